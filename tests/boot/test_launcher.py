@@ -104,6 +104,26 @@ def test_starting_again_reads_nothing_twice():
     assert result.stderr == "NOTE: Picked up JDK_JAVA_OPTIONS: -Xmx32m\n"
 
 
+@pytest.mark.parametrize("launcher", [[MIDDEN], [JDK / "bin/java", f"-XXaltjvm={LIBRARY}"]], ids=["midden", "java"])
+@pytest.mark.parametrize("script", [
+    '"$@" -XX:VMOptionsFile=<(echo "$OPTIONS") Probe property key',
+    'echo "$OPTIONS" | "$@" -XX:VMOptionsFile=/dev/stdin Probe property key',
+    'echo "$OPTIONS" | JAVA_TOOL_OPTIONS=-XX:VMOptionsFile=/dev/stdin "$@" Probe property key',
+])
+def test_starting_again_keeps_a_piped_options_file(launcher, script):
+    result = run("bash", "-c", script, "bash", *launcher, "-cp", CLASSES, OPTIONS=f"{LARGE_TLS} '-Dkey=was piped'")
+    assert output(result) == "was piped"
+
+
+def test_java_refuses_to_start_again_without_a_piped_argument_file():
+    def run_java(script):
+        return run("bash", "-c", script, "bash", JDK / "bin/java", f"-XXaltjvm={LIBRARY}", LARGE_TLS, "-cp", CLASSES)
+
+    result = run_java('echo Probe echo | "$@" @/dev/stdin')
+    assert result.returncode == 1 and "@/dev/stdin is a pipe" in result.stderr
+    assert output(run_java('echo | "$@" Probe echo @/dev/stdin')) == "echo|@/dev/stdin"
+
+
 def test_java_starts_again_too():
     result = run(JDK / "bin/java", f"-XXaltjvm={LIBRARY}", LARGE_TLS, "-cp", CLASSES, "Probe", "echo", "@a", "")
     assert output(result) == "echo|@a|"

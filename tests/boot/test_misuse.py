@@ -1,7 +1,9 @@
 """Each misuse gets one message that names its cause, and exit code 1."""
+import shutil
+
 import pytest
 
-from launching import CLASSES, MIDDEN, midden, probe, run
+from launching import CLASSES, MIDDEN, midden, output, probe, run
 
 
 def assert_refused(result, *phrases):
@@ -58,10 +60,22 @@ def test_heap_too_small_to_start_in():
     assert_refused(probe(["-Xmx1m", *padding], "echo"), "too small", "-Xmx")
 
 
-@pytest.mark.parametrize("megabytes", range(220, 460, 20))
-def test_too_little_address_space_is_never_a_crash(megabytes):
-    result = run("prlimit", f"--as={megabytes << 20}", MIDDEN, "-Xmx16m", "-cp", CLASSES, "Probe", "echo")
-    assert result.stdout == "echo\n" or (result.returncode == 1 and result.stderr)
+@pytest.mark.parametrize("options", ["-XX:GC=appel", "-XX:GC=malloc -Xmx16m", "-XX:GC=g1 -Xmx16m -Xss16m"])
+def test_address_space_is_too_little_up_to_some_limit_and_enough_beyond_it(options):
+    results = [run("prlimit", f"--as={megabytes << 20}", MIDDEN, *options.split(), "-cp", CLASSES, "Probe", "echo")
+               for megabytes in range(4, 900, 18)]
+    first_success = [result.returncode for result in results].index(0)
+    assert first_success > 0
+    for result in results[:first_success]:
+        assert_refused(result, "`ulimit -v`")
+    assert {output(result) for result in results[first_success:]} == {"echo"}
+
+
+def test_installation_with_a_broken_vm(tmp_path):
+    for folder in "bin", "lib/midden":
+        (tmp_path / folder).mkdir(parents=True)
+    (tmp_path / "lib/midden/libjvm.so").touch()
+    assert_refused(run(shutil.copy(MIDDEN, tmp_path / "bin"), "-version"), "libjvm.so")
 
 
 def test_jemalloc_configured_against_the_collector():

@@ -4,13 +4,13 @@
 #include "vm/base/build.h"
 #include "vm/base/flags.h"
 #include "vm/base/log.h"
+#include "vm/base/relaunch.h"
 #include "vm/base/text.h"
 
 #include <errno.h>
 #include <getopt.h>
 #include <libgen.h>
 #include <string.h>
-#include <unistd.h>
 
 static const char usage[] =
     "Usage: midden-gc-check [OPTION]... MODULE [-XX:FLAG]... [-Xlog:SELECTOR]...\n"
@@ -142,18 +142,15 @@ static void apply_flag(const char *text) {
 }
 
 static void load_module(char **arguments) {
-    static const char tunable[] = "glibc.rtld.optional_static_tls=8192";
+    bool may_relaunch = !process_was_relaunched();
     SCOPED_FREE char *program = realpath("/proc/self/exe", NULL);
     SCOPED_FREE char *folder = text_format("%s/../" MIDDEN_LIBRARY_DIR "/collectors", dirname(program));
     flags_register(heap_flags);
     if (heap_load_collector(options.module, folder) != NULL)
         return;
-    const char *tunables = getenv("GLIBC_TUNABLES");
-    if (tunables == NULL || strcmp(tunables, tunable) != 0) {
-        setenv("GLIBC_TUNABLES", tunable, true);
-        execv("/proc/self/exe", arguments);
-    }
-    refuse("%s needs more static thread-local storage than %s leaves", options.module, tunable);
+    if (may_relaunch)
+        relaunch(arguments);
+    refuse("%s needs more static thread-local storage than " RELAUNCH_TUNABLE " leaves", options.module);
 }
 
 static void print_indented(char *text) {

@@ -3,8 +3,9 @@
 
 #include "vm/base/flags.h"
 #include "vm/base/memory.h"
+#include "vm/base/relaunch.h"
 #include "vm/boot/java_home.h"
-#include "vm/boot/relaunch.h"
+#include "vm/boot/second_start.h"
 #include "vm/heap/heap.h"
 
 #include <dlfcn.h>
@@ -58,7 +59,7 @@ bool collector_is_by_path(void) {
     return strpbrk(chosen, "/.") != NULL;
 }
 
-void collector_load(bool may_relaunch) {
+void collector_load(const argument_list *arguments, bool may_relaunch) {
     may_relaunch &= !process_was_relaunched();
     Dl_info library;
     CHECK(dladdr(&chosen, &library) != 0);
@@ -66,14 +67,14 @@ void collector_load(bool may_relaunch) {
     SCOPED_FREE char *folder = text_format("%s/collectors", library_folder);
     if (wants_help && !was_named) {
         if (may_relaunch)
-            relaunch();
+            second_start_begin(arguments);
         heap_print_collectors(folder);
         exit(0);
     }
     if (heap_load_collector(chosen, folder) != NULL)
         return;
     if (may_relaunch)
-        relaunch();
+        second_start_begin(arguments);
     refuse("the collector '%s' needs more thread-local storage than is left; start the program with "
            "GLIBC_TUNABLES=" RELAUNCH_TUNABLE,
            chosen);

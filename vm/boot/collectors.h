@@ -2,6 +2,8 @@
 #ifndef VM_BOOT_COLLECTORS_H
 #define VM_BOOT_COLLECTORS_H
 
+#include "vm/boot/arguments.h"
+
 #include <midden/flag.h>
 
 #include <stddef.h>
@@ -15,7 +17,7 @@ const char *collector_alias_at(size_t position);
 /* Whether it is the user's own module, not an installed one. */
 bool collector_is_by_path(void);
 /* Loads the chosen collector, or prints them all and exits. It may start the process again, if `may_relaunch`. */
-void collector_load(bool may_relaunch);
+void collector_load(const argument_list *arguments, bool may_relaunch);
 /* With -XX:GC=help beside a collector's name or path: describes that one and its chosen policies, and exits. */
 void collector_help_if_asked(void);
 

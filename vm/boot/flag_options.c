@@ -47,7 +47,7 @@ void flag_options_begin(const argument_list *arguments, bool ignores_unknown, bo
         if (setting != NULL && !collector_choose(setting) && strstr(setting, "IgnoreUnrecognizedVMOptions") != NULL)
             flags_apply(setting);
     }
-    collector_load(may_relaunch);
+    collector_load(arguments, may_relaunch);
     for (size_t i = 0; i < arguments->count; i++) {
         const char *setting = text_after(arguments->items[i], "-XX:");
         if (setting != NULL)

@@ -3,6 +3,8 @@
 
 #include "vm/base/build.h"
 #include "vm/base/embedder.h"
+#include "vm/base/relaunch.h"
+#include "vm/boot/address_space.h"
 #include "vm/boot/collectors.h"
 #include "vm/boot/crash.h"
 #include "vm/boot/flag_options.h"
@@ -10,7 +12,7 @@
 #include "vm/boot/java_home.h"
 #include "vm/boot/layouts.h"
 #include "vm/boot/options.h"
-#include "vm/boot/relaunch.h"
+#include "vm/boot/second_start.h"
 #include "vm/heap/access.h"
 #include "vm/heap/heap.h"
 #include "vm/interp/interpreter.h"
@@ -20,6 +22,7 @@
 #include "vm/natives/process/signals.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/options.h"
 #include "vm/runtime/stack_text.h"
 #include "vm/runtime/threads.h"
 
@@ -115,8 +118,7 @@ static void start_jmx_agent(struct thread *self) {
 /* All that comes before the first Java thread, and so all that an embedding program can survive the failure of. */
 static void configure(const JavaVMInitArgs *given, struct boot_options *options) {
     static argument_list arguments;
-    process_was_relaunched();
-    arguments = arguments_gather(given);
+    arguments = process_was_relaunched() ? second_start_arguments() : arguments_gather(given);
     options->java_home = find_java_home();
     const char *jdk_version = java_home_check(options->java_home);
     set_default_properties(options->java_home);
@@ -128,6 +130,7 @@ static void configure(const JavaVMInitArgs *given, struct boot_options *options)
     crash_reports_prepare(collector_is_by_path());
     set_identity_properties();
     heap_initialize(jdk_version, arguments.items, arguments.count);
+    address_space_check(options->java_home, runtime_options.thread_stack_kb << 10, 0);
 }
 
 /* A launcher would add two lines of its own to a refusal, so under one the process just ends. */

@@ -69,7 +69,16 @@ static void throw_index(struct thread *self, const struct op *pc, const union va
               array_length(operand(pc, fp, array_position)));
 }
 
+/* The cast stands for a checkcast, or for the test of an invokespecial's receiver. */
 OUT_OF_LINE void throw_cast(struct thread *self, const struct class *class, const struct class *target) {
+    const struct code *code = frame_header(self->anchor.slots)->code;
+    const struct site *site = code_site_at(code, self->anchor.pc);
+    if (code->scopes[site->scope].method->info->code[site->bci] == OP_invokespecial) {
+        throw_new(self, EXC_ILLEGAL_ACCESS_ERROR,
+                  "Receiver class %s must be the current class or a subtype of interface %s", class->external_name,
+                  target->external_name);
+        return;
+    }
     SCOPED_FREE char *origins = classes_describe_origins(&self->mutator, class, target);
     throw_new(self, EXC_CLASS_CAST, "class %s cannot be cast to class %s (%s)", class->external_name,
               target->external_name, origins);

@@ -6,7 +6,6 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -64,24 +63,12 @@ static void add_entries(const char *module_name, const char *list) {
     }
 }
 
-/* libjimage maps the file without checking that it could, and crashes at the first search. */
-static void check_mappable(const char *path) {
-    struct stat status;
-    if (stat(path, &status) != 0)
-        return;
-    void *room = mmap(NULL, status.st_size + 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    if (room == MAP_FAILED)
-        refuse("the system has no address space left to map the class library %s; lower -Xmx", path);
-    munmap(room, status.st_size + 1);
-}
-
 void boot_path_open(const struct boot_options *options) {
     java_home = text_format("%s", options->java_home);
     void *(*open_image)(const char *path, int32_t *error) = jdk_function("libjimage.so", "JIMAGE_Open");
     image.find = jdk_function("libjimage.so", "JIMAGE_FindResource");
     image.read = jdk_function("libjimage.so", "JIMAGE_GetResource");
     SCOPED_FREE char *path = text_format("%s/lib/modules", java_home);
-    check_mappable(path);
     int32_t error;
     image.file = open_image(path, &error);
     if (image.file == NULL)

@@ -56,4 +56,7 @@ expect(refuses_a_huge_heap 1 "at most 32g" semispace -Xmx33g)
 expect(refuses_a_tiny_heap 1 "at least 1m" semispace -Xmx64k)
 expect(refuses_crossed_sizes 1 "above the maximum" semispace -Xms32m -Xmx16m)
 expect(refuses_a_full_disk 1 "cannot write events to /dev/full: No space" semispace -XX:GCEvents=/dev/full)
+expect(starts_again_for_thread_local_storage 0 "malloc: 1 passed" malloc --only roots)
+set_tests_properties(gc_check_starts_again_for_thread_local_storage
+                     PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.rtld.optional_static_tls=512)
 expect(reads_any_letter_case 0 "semispace: 1 passed" SemiSpace --only Roots)

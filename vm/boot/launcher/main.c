@@ -2,9 +2,11 @@
 #include "vm/base/build.h"
 #include "vm/base/files.h"
 #include "vm/base/memory.h"
+#include "vm/base/relaunch.h"
+#include "vm/boot/address_space.h"
 #include "vm/boot/arguments.h"
 #include "vm/boot/java_home.h"
-#include "vm/boot/relaunch.h"
+#include "vm/boot/second_start.h"
 
 #include <dlfcn.h>
 #include <jni.h>
@@ -37,6 +39,8 @@ static const char usage[] =
     "\n"
     "The class library comes from MIDDEN_JDK, else from JAVA_HOME if that is a JDK 17, else from\n" MIDDEN_DEFAULT_JDK
     ".\n";
+
+enum { LIBJVM_BYTES = 164 << 20 }; /* Nearly all is its tables of classes, which are touched only as they fill. */
 
 char **midden_expanded_arguments;
 
@@ -143,6 +147,7 @@ static void select_vm(argument_list *list, char *option) {
 static void tune_malloc(void) {
     mallopt(M_TOP_PAD, 8 << 20);
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
+    address_space_limit_arenas();
 }
 
 int main(int count, char **arguments) {
@@ -150,16 +155,18 @@ int main(int count, char **arguments) {
         fputs(usage, count == 1 ? stderr : stdout);
         return count == 1;
     }
-    tune_malloc();
     const char *java_home = java_home_choose();
     free(java_home_check(java_home));
+    address_space_check(java_home, 0, LIBJVM_BYTES);
+    tune_malloc();
     libjli = dlopen(text_format("%s/lib/libjli.so", java_home), RTLD_NOW);
     if (libjli == NULL)
         refuse("cannot load the JDK's launcher library: %s", dlerror());
 
     char *folder = text_format("%s/" MIDDEN_LIBRARY_DIR, folder_above("/proc/self/exe", 2));
-    if (access(text_format("%s/libjvm.so", folder), R_OK) != 0)
-        refuse("the installation is not whole: %s/libjvm.so is missing", folder);
+    /* libjli would report a failure in its own words, and exit with 6. */
+    if (dlopen(text_format("%s/libjvm.so", folder), RTLD_NOW | RTLD_GLOBAL) == NULL)
+        refuse("cannot load the VM: %s", dlerror());
     if (getenv(RELAUNCH_VARIABLE) == NULL) {
         argument_list list = expand(count, arguments);
         select_vm(&list, text_format("-XXaltjvm=%s", folder));

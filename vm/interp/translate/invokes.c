@@ -183,6 +183,12 @@ void emit_object_constructor(struct body *body, struct operand object) {
     emit_keep(body, object);
 }
 
+/* The verifier lets any reference pass as an interface, so an interface's invokespecial has to test its receiver. */
+static void emit_receiver_test(struct body *body, struct operand receiver) {
+    struct ir *ir = emit_op(body, DO_cast_other, NO_SLOT, &receiver);
+    ir->kind = bind_class(&ir->op, OP_checkcast, body->method->holder);
+}
+
 static void translate_method_call(struct body *body, struct call *call, const struct instruction *instruction) {
     struct translation *translation = body->translation;
     enum opcode opcode = instruction->opcode;
@@ -252,6 +258,9 @@ void translate_invoke(struct body *body, const struct instruction *instruction) 
             emit_op(body, DO_null_check, NO_SLOT, &receiver);
         translate_call_site(body, &call, site);
     } else {
+        if (opcode == OP_invokespecial && class_is_interface(holder) &&
+            pool_member_name(holder->file, instruction->index) != known.init_name)
+            emit_receiver_test(body, arguments[0]);
         translate_method_call(body, &call, instruction);
     }
     if (call.result_type != TYPE_VOID)

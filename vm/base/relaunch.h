@@ -1,7 +1,7 @@
 /* Starting the process again with more static thread-local storage. A library such as jemalloc needs more than glibc
  * spares for dlopen, and that amount is fixed when a process starts. */
-#ifndef VM_BOOT_RELAUNCH_H
-#define VM_BOOT_RELAUNCH_H
+#ifndef VM_BASE_RELAUNCH_H
+#define VM_BASE_RELAUNCH_H
 
 #include <stdbool.h>
 
@@ -9,10 +9,7 @@
 /* Set for the second start, to the user's own GLIBC_TUNABLES. */
 #define RELAUNCH_VARIABLE "MIDDEN_RELAUNCHED_FROM_TUNABLES"
 
-/* `midden` exports this: its arguments with the argument files read, since a pipe cannot be read twice. */
-extern __attribute__((visibility("default"))) char **midden_expanded_arguments;
-
-_Noreturn void relaunch(void);
+_Noreturn void relaunch(char **command_line);
 /* The first call puts the environment back. */
 bool process_was_relaunched(void);
 
