@@ -74,7 +74,10 @@ def export(installation: Installation, options: Namespace) -> int:
     destination = options.out or events.with_suffix(".trace.json")
     if destination.exists() and destination.samefile(events):
         raise LabError(f"the trace would overwrite its own event file {events}")
-    export_trace(events, destination)
+    target = destination.resolve()
+    if not target.parent.is_dir() or (destination.exists() and not destination.is_file()):
+        raise LabError(f"cannot write {destination}: --out must name a file in a folder that exists")
+    export_trace(events, target)
     print(f"Trace for ui.perfetto.dev: {destination}")
     return 0
 

@@ -112,6 +112,12 @@ def read_records(path: Path, visit: Callable[[Record], object], start: int = 0, 
             offset += len(line)
 
 
+def measurements(record: Record) -> Record:
+    """The numeric fields of a collector's own event, less those that the VM adds."""
+    return {name: value for name, value in record.items()
+            if name not in ("id", "time_ns") and isinstance(value, (int, float))}
+
+
 def read_latencies(path: Path) -> Array:
     """A program's own record of its requests: one latency a line, in nanoseconds."""
     lines = path.read_bytes().splitlines() if path.exists() else []

@@ -30,9 +30,9 @@ def census(allocated_bytes, trigger="collection", **fields):
     """Of 4 MiB: half is live, a quarter dead, and the free quarter is half in 64-byte holes."""
     holes = [0] * 20
     holes[6] = holes[19] = MIB // 2
-    return {"type": "census", "time_ns": allocated_bytes, "trigger": trigger, "allocated_bytes": allocated_bytes,
-            "heap_bytes": 4 * MIB, "live_bytes": 2 * MIB, "dead_bytes": MIB, "padding_bytes": 0, "free_bytes": MIB,
-            "reserve_bytes": 0, "largest_free_bytes": MIB // 2, "holes": holes,
+    return {"type": "census", "time_ns": allocated_bytes, "duration_ns": MS, "trigger": trigger,
+            "allocated_bytes": allocated_bytes, "heap_bytes": 4 * MIB, "live_bytes": 2 * MIB, "dead_bytes": MIB,
+            "padding_bytes": 0, "free_bytes": MIB, "reserve_bytes": 0, "largest_free_bytes": MIB // 2, "holes": holes,
             "dead_classes": [{"name": "Ring", "objects": 1, "bytes": MIB}],
             "map": {"cell_bytes": MIB, "live": [MIB, MIB, 0, 0], "dead": [0, 0, MIB, 0], "padding": [0] * 4,
                     "free": [0, 0, 0, MIB], "reserve": [0] * 4}, **fields}

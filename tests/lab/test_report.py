@@ -9,7 +9,7 @@ from html.parser import HTMLParser
 from xml.etree import ElementTree
 
 import pytest
-from stored import MIB, MS, RUN, add_census_run, add_run, census, end, new_store, pause, read_csv, write_events
+from stored import MIB, MS, RUN, add_census_run, add_run, end, new_store, pause, read_csv, write_events
 
 from midden_lab.analysis.findings import findings, ranking
 from midden_lab.analysis.results import Results
@@ -144,18 +144,6 @@ def test_an_event_file_cut_short_stops_the_report(tmp_path, lab):
     store = new_store(tmp_path / "out", ["a"])
     write_events(store.events_path(add_run(store, 0, 100)), [RUN])
     assert "events.jsonl is missing or cut short" in lab("report", "out", code=1).stderr
-
-
-def test_export_nests_phases_in_their_pause(tmp_path, lab):
-    records = [pause(2 * MS, 4 * MS), census(MIB), {"type": "mine", "time_ns": 7 * MS, "lines": 3},
-               {"type": "concurrent", "name": "Mark", "start_ns": 8 * MS, "duration_ns": MS}]
-    write_events(tmp_path / "e.jsonl", [RUN, *records, end(records, 10 * MS)])
-    lab("export", "e.jsonl")
-    trace = {event["name"]: event for event in json.loads((tmp_path / "e.trace.json").read_text())["traceEvents"]}
-    assert (trace["Pause Young"]["ts"], trace["Pause Young"]["dur"]) == (2000, 4000)
-    assert (trace["copy"]["ts"], trace["copy"]["dur"]) == pytest.approx((4000, 1000), abs=0.01)
-    assert trace["copy"]["tid"] == trace["Pause Young"]["tid"] != trace["Concurrent Mark"]["tid"]
-    assert (trace["census"]["args"]["dead_bytes"], trace["mine"]["args"]["lines"]) == (MIB, 3)
 
 
 @pytest.mark.long

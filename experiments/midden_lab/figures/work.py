@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ..analysis.results import WORK, Cell
-from ..events import Array
+from ..events import Array, measurements
 from ..units import MIB, MS, SECOND, number_text
 from .figure import Bar, Drawing, Figure, Style, bars, curves, extremes, line
 from .palette import NEUTRAL
@@ -74,8 +74,8 @@ def _own_fields(cells: list[Cell]) -> dict[str, dict[str, list[tuple[float, floa
     for cell in cells:
         label = cell.label
         for event in cell.typical_run.trace.own_events:
-            for name, value in event.items():
-                if name not in ("id", "time_ns") and isinstance(value, (int, float)) and "time_ns" in event:
+            if "time_ns" in event:
+                for name, value in measurements(event).items():
                     fields[f"{event['type']}: {name}"][label].append((event["time_ns"] / SECOND, value))
     return fields
 
