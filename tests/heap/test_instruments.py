@@ -12,6 +12,7 @@ from pathlib import Path
 import pytest
 
 BUILD = Path(os.environ["MIDDEN_BUILD"])
+CLASSES = BUILD / "tests/heap/classes"
 COLLECTORS = sorted(path.stem[3:] for path in (BUILD / "lib/midden/collectors").glob("lib*.so"))
 COLLECTING = [name for name in COLLECTORS if name != "epsilon"]
 BYTE_CLASSES = ["live", "dead", "padding", "free", "reserve"]
@@ -19,7 +20,7 @@ VISUALVM = Path("/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-j
 
 
 def command(flags, arguments):
-    return [BUILD / "bin/midden", "-Xmx16m", *flags, "-cp", BUILD / "tests/java/gc", "Instrumented", *arguments.split()]
+    return [BUILD / "bin/midden", "-Xmx16m", *flags, "-cp", CLASSES, "Instrumented", *arguments.split()]
 
 
 def run(arguments, *flags, code=0, **options):

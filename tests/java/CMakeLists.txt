@@ -1,8 +1,10 @@
-# Each AREA/Name.java is a program whose output and exit code must equal AREA/Name.out. Its first lines may say:
+# Each AREA/Name.java is a program whose output and exit code must equal AREA/Name.out. It opens with
+# what it checks, and may then say:
 #     // flags: ...        for the VM; -Xmx64m unless it sets its own
 #     // needs: tracing    it makes cyclic garbage, so counting collectors run it with -XX:+CollectCycles
 #     // native: FILE.c    built as libFILE.so, on java.library.path
 #     // collectors: ...   it runs under these alone
+# Classes that programs share are in support/.
 # Every program runs under the default collector, and again with everything retranslated at once. Those in gc/ run under
 # each collector. The long tests run everything under each collector with verification, and under allocation stress.
 if(NOT MIDDEN_TESTS)
@@ -35,24 +37,24 @@ endforeach()
 file(GLOB outputs CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */*.out)
 list(TRANSFORM outputs REPLACE "/.*" "" OUTPUT_VARIABLE areas)
 list(REMOVE_DUPLICATES areas)
+file(GLOB support CONFIGURE_DEPENDS support/*.java)
 add_custom_target(java_tests ALL)
 foreach(area ${areas})
     set(folder ${CMAKE_CURRENT_SOURCE_DIR}/${area})
     set(classes ${CMAKE_CURRENT_BINARY_DIR}/${area})
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.java)
-    add_custom_command(OUTPUT ${classes}.stamp DEPENDS ${sources}
+    add_custom_command(OUTPUT ${classes}.stamp DEPENDS ${sources} ${support}
                        COMMAND ${CMAKE_COMMAND} -E env LC_ALL=C.UTF-8 # Some classes' names are not ASCII.
                                ${MIDDEN_JAVAC} -nowarn -Xlint:none -XDignore.symbol.file
-                               -encoding UTF-8 ${exports} -d ${classes} ${sources}
+                               -encoding UTF-8 ${exports} -sourcepath ${CMAKE_CURRENT_SOURCE_DIR}/support
+                               -d ${classes} ${sources}
                        COMMAND ${CMAKE_COMMAND} -E touch ${classes}.stamp)
     add_custom_target(java_${area} DEPENDS ${classes}.stamp)
     add_dependencies(java_tests java_${area})
 
     foreach(source ${sources})
         get_filename_component(name ${source} NAME_WE)
-        if(NOT EXISTS ${folder}/${name}.out)
-            continue()
-        endif()
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
         foreach(directive flags needs native collectors)
             read_directive(${source} ${directive} ${directive})
         endforeach()

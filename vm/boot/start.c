@@ -119,6 +119,8 @@ static void start_jmx_agent(struct thread *self) {
 static void configure(const JavaVMInitArgs *given, struct boot_options *options) {
     static argument_list arguments;
     arguments = process_was_relaunched() ? second_start_arguments() : arguments_gather(given);
+    if (arguments_are_from_launcher(given)) /* The JDK's own has not done so. */
+        address_space_limit_arenas();
     options->java_home = find_java_home();
     const char *jdk_version = java_home_check(options->java_home);
     set_default_properties(options->java_home);

@@ -59,13 +59,17 @@ static struct object *collect_until_it_fits(struct thread *self, struct allocati
     return object;
 }
 
+static void collect_holding_lock(struct thread *self, enum effort effort, const char *cause) {
+    pause_stop_world(self);
+    pause_collect(&(struct collection_request){.effort = effort}, cause);
+    pause_resume_world(self);
+}
+
 void heap_collect_with_effort(struct thread *self, enum effort effort, const char *cause) {
     if (!may_collect(self))
         return;
     pause_lock(self);
-    pause_stop_world(self);
-    pause_collect(&(struct collection_request){.effort = effort}, cause);
-    pause_resume_world(self);
+    collect_holding_lock(self, effort, cause);
     pause_unlock();
 }
 
@@ -127,7 +131,17 @@ void heap_collect(struct thread *self, const char *cause) {
     heap_collect_with_effort(self, EFFORT_FULL, cause);
 }
 
+/* Callers that wait together share a collection, as on HotSpot. Relaxed: this thread is running at its first look, so a
+ * collection that is counted later also stops the world later. */
 void heap_collect_explicitly(struct thread *self) {
-    if (!heap_options.ignore_explicit)
-        heap_collect(self, "System.gc()");
+    static uint64_t begun_count; /* written under the pause's lock */
+    if (heap_options.ignore_explicit || !may_collect(self))
+        return;
+    uint64_t seen = __atomic_load_n(&begun_count, __ATOMIC_RELAXED);
+    pause_lock(self);
+    if (begun_count == seen) {
+        __atomic_store_n(&begun_count, seen + 1, __ATOMIC_RELAXED);
+        collect_holding_lock(self, EFFORT_FULL, "System.gc()");
+    }
+    pause_unlock();
 }

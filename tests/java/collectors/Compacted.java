@@ -1,4 +1,4 @@
-// Checks that compaction makes room for the array that Fragmented cannot place.
+// Compaction makes room for the array that Fragmented cannot place.
 // flags: -Xms16m -Xmx16m
 // collectors: markcompact appel cms
 public class Compacted {

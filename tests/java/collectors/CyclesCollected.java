@@ -1,4 +1,4 @@
-// Checks that the backup trace cures the leak of CyclesLeak.
+// The backup trace cures the leak of CyclesLeak.
 // flags: -Xmx16m -XX:+CollectCycles
 // collectors: refcount
 public class CyclesCollected {

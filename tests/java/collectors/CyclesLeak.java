@@ -1,4 +1,4 @@
-// Checks that counting frees many heaps' worth of acyclic garbage, and runs out of memory on the same amount of cycles.
+// Counting frees many heaps' worth of acyclic garbage, and runs out of memory on the same amount of cycles.
 // flags: -Xmx16m
 // collectors: refcount
 public class CyclesLeak {

@@ -1,4 +1,4 @@
-// Checks that with every other small object of a full heap freed, a large array fails although half the heap is free.
+// With every other small object of a full heap freed, a large array fails although half the heap is free.
 // flags: -Xms16m -Xmx16m
 // collectors: marksweep refcount malloc
 public class Fragmented {

@@ -1,4 +1,4 @@
-// Checks that stores into the same slots coalesce: shifting a long list again and again does not pause each time.
+// Stores into the same slots coalesce: shifting a long list again and again does not pause each time.
 // collectors: refcount
 import java.lang.management.GarbageCollectorMXBean;
 import java.lang.management.ManagementFactory;

@@ -1,4 +1,4 @@
-// Checks random object graph mutation against a primitive-array shadow, first in one thread and then in four.
+// Random object graph mutation against a primitive-array shadow, first in one thread and then in four.
 // flags: -Xmx32m
 public class GraphShadow {
     static final int SLOTS = 2000, EDGES = 3;

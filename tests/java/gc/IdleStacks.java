@@ -1,4 +1,4 @@
-// Checks that a thread whose stack young collections have stopped scanning is scanned again once it has run.
+// A thread whose stack young collections have stopped scanning is scanned again once it has run.
 // flags: -Xmx32m
 import java.util.concurrent.Semaphore;
 

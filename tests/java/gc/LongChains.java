@@ -1,4 +1,4 @@
-// Checks that million-long chains and huge arrays are traced and freed without recursion, and that new memory is zeroed.
+// Million-long chains and huge arrays are traced and freed without recursion, and new memory is zeroed.
 // flags: -Xmx192m
 public class LongChains {
     static final class Link { final Link next; final int value; Link(Link next, int value) { this.next = next; this.value = value; } }

@@ -1,4 +1,4 @@
-// Checks that objects whose only reference keeps moving between old holders and the stack survive concurrent marking.
+// Objects whose only reference keeps moving between old holders and the stack survive concurrent marking.
 // flags: -Xmx64m
 public class MovingTargets {
     static final int HOLDERS = 30000, CARRIED = 50;

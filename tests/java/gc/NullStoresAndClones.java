@@ -1,4 +1,4 @@
-// Checks that each way of storing null lets go of the old value, and that a clone holds what it points to.
+// Each way of storing null lets go of the old value, and a clone holds what it points to.
 // flags: -Xmx32m
 import java.lang.invoke.*;
 import java.lang.ref.WeakReference;

@@ -1,4 +1,4 @@
-// Checks that a young object survives when its only reference is stored in an old one, for each way of storing it.
+// A young object survives when its only reference is stored in an old one, for each way of storing it.
 // flags: -Xmx32m
 import java.lang.invoke.*;
 import java.lang.reflect.*;

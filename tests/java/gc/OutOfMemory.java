@@ -1,4 +1,4 @@
-// Checks that OutOfMemoryError is thrown, can be caught repeatedly, and leaves the heap intact and fully reusable.
+// OutOfMemoryError is thrown, can be caught repeatedly, and leaves the heap intact and fully reusable.
 // flags: -Xmx24m
 public class OutOfMemory {
     static final class Cell { final Cell next; final byte[] data; Cell(Cell next, int size) { this.next = next; data = new byte[size]; } }

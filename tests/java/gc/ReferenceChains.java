@@ -1,4 +1,4 @@
-// Checks references that only other references, or a resurrected object, lead to, across moving collections.
+// References that only other references, or a resurrected object, lead to, across moving collections.
 // flags: -Xmx32m
 import java.lang.ref.*;
 import java.util.*;

@@ -1,21 +1,18 @@
-// Checks weak, soft and phantom references, WeakHashMap, Cleaner and finalizers on acyclic objects.
+// Weak, soft and phantom references, WeakHashMap, Cleaner and finalizers on acyclic objects.
 // flags: -Xmx32m
 import java.lang.ref.*;
 import java.util.*;
+import java.util.concurrent.*;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.BooleanSupplier;
 
 public class References {
-    static boolean eventually(BooleanSupplier condition) throws InterruptedException {
-        for (int i = 0; i < 200; i++) { System.gc(); if (condition.getAsBoolean()) return true; Thread.sleep(10); }
-        return false;
-    }
     static Object strong;
     static volatile Phoenix risen;
     static final AtomicInteger finalized = new AtomicInteger(), cleaned = new AtomicInteger();
+    static final Semaphore finalizations = new Semaphore(0), cleanings = new Semaphore(0);
     static class Phoenix {
         final int[] feathers = {1, 2, 3};
-        @Override @SuppressWarnings("deprecation") protected void finalize() { finalized.incrementAndGet(); risen = this; }
+        @Override @SuppressWarnings("deprecation") protected void finalize() { finalized.incrementAndGet(); risen = this; finalizations.release(); }
     }
 
     public static void main(String[] args) throws Exception {
@@ -25,17 +22,21 @@ public class References {
         System.gc();
         System.out.println("held " + (weak.get() == strong) + " " + queue.poll());
         strong = null;
-        System.out.println("dropped " + eventually(() -> queue.poll() == weak) + " " + weak.get());
+        System.gc();
+        System.out.println("dropped " + (queue.remove() == weak) + " " + weak.get());
 
         strong = new Phoenix();
         WeakReference<Object> weakPhoenix = new WeakReference<>(strong);
         PhantomReference<Object> phantom = new PhantomReference<>(strong, queue);
         strong = null;
-        System.out.println("risen " + eventually(() -> risen != null) + " " + Arrays.toString(risen.feathers) + " weak " + weakPhoenix.get());
         System.gc();
-        System.out.println("phantom waits " + (queue.remove(50) == null) + " " + phantom.refersTo(risen));
+        finalizations.acquire();
+        System.out.println("risen " + (risen != null) + " " + Arrays.toString(risen.feathers) + " weak " + weakPhoenix.get());
+        ReferenceHandling.collectAndAwait();
+        System.out.println("phantom waits " + (queue.poll() == null) + " " + phantom.refersTo(risen));
         risen = null;
-        System.out.println("phantom " + eventually(() -> queue.poll() == phantom) + " " + phantom.refersTo(null) + " finalized " + finalized);
+        do System.gc(); while (!phantom.refersTo(null)); // The finalizer's thread may not have let go yet.
+        System.out.println("phantom " + (queue.remove() == phantom) + " " + phantom.refersTo(null) + " finalized " + finalized);
 
         Map<Object, Integer> map = new WeakHashMap<>();
         List<Object> keys = new ArrayList<>();
@@ -43,11 +44,12 @@ public class References {
         for (int i = 0; i < 1000; i++) {
             strong = new Object();
             map.put(strong, i);
-            cleaner.register(strong, cleaned::incrementAndGet);
+            cleaner.register(strong, () -> { cleaned.incrementAndGet(); cleanings.release(); });
             if (i % 10 == 0) keys.add(strong);
         }
         strong = null;
-        eventually(() -> map.size() == 100 && cleaned.get() == 900);
+        ReferenceHandling.collectAndAwait();
+        cleanings.acquire(900);
         int sum = 0;
         for (Object key : keys) sum += map.get(key);
         System.out.println("map " + map.size() + " " + sum + " cleaned " + cleaned);

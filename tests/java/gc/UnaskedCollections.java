@@ -1,5 +1,5 @@
-// Checks, with no System.gc() to stop a concurrent cycle, that old objects which threads take back from weak references
-// and finalizers stay whole, and that old class loaders and their classes go.
+// With no System.gc() to stop a concurrent cycle, old objects which threads take back from weak references
+// and finalizers stay whole, and old class loaders and their classes go.
 // flags: -Xmx24m
 // needs: tracing
 import java.lang.ref.*;
@@ -20,10 +20,10 @@ public class UnaskedCollections {
         public int getAsInt() { return answer[0]; }
     }
 
-    static class Loader extends ClassLoader {
+    static class Loader extends OneShotLoader {
         IntSupplier guest(byte[] code) throws Exception {
             loaders.add(new PhantomReference<>(this, unloaded));
-            return (IntSupplier) defineClass(null, code, 0, code.length).getConstructor().newInstance();
+            return (IntSupplier) define(code).getConstructor().newInstance();
         }
     }
 
@@ -65,7 +65,7 @@ public class UnaskedCollections {
     }
 
     public static void main(String[] arguments) throws Exception {
-        byte[] code = Guest.class.getResourceAsStream("UnaskedCollections$Guest.class").readAllBytes();
+        byte[] code = ClassFiles.read("UnaskedCollections$Guest");
         ExecutorService pool = Executors.newFixedThreadPool(THREADS);
         List<Callable<Void>> jobs = new ArrayList<>();
         for (int i = 0; i < THREADS; i++) { int seed = i; jobs.add(() -> churn(seed, code)); }

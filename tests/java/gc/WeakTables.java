@@ -1,4 +1,4 @@
-// Checks that interned strings, weak JNI handles and monitors keep nothing alive: each holds several heaps' worth.
+// Interned strings, weak JNI handles and monitors keep nothing alive: each holds several heaps' worth.
 // flags: -Xmx16m
 // native: weak_handles.c
 public class WeakTables {

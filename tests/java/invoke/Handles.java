@@ -1,4 +1,4 @@
-// Checks method handles, VarHandles, dynamic proxies, core reflection and annotations.
+// Method handles, VarHandles, dynamic proxies, core reflection and annotations.
 import java.lang.annotation.*;
 import java.lang.invoke.*;
 import java.lang.reflect.*;

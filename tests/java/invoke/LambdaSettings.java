@@ -1,5 +1,5 @@
-// flags: -Djdk.internal.lambda.disableEagerInitialization=true
 // The class library's settings for lambda classes take effect: this one gives a stateless lambda a static field.
+// flags: -Djdk.internal.lambda.disableEagerInitialization=true
 import java.lang.reflect.Field;
 
 public class LambdaSettings {

@@ -30,17 +30,6 @@ public class Lambdas extends ArrayList<String> {
     BiConsumer<Integer, Integer> inherited() { return this::removeRange; }
     Supplier<String> viaSuper() { return super::toString; }
 
-    interface Action { Object run() throws Throwable; }
-
-    static void show(String what, Action action) {
-        try {
-            Object result = action.run();
-            System.out.println(what + ": " + (result instanceof Object[] all ? Arrays.deepToString(all) : result));
-        } catch (Throwable e) {
-            System.out.println(what + ": " + e + (e.getCause() == null ? "" : " from " + e.getCause()));
-        }
-    }
-
     static String shape(Object lambda) {
         Class<?> c = lambda.getClass();
         List<String> members = new ArrayList<>();
@@ -73,33 +62,33 @@ public class Lambdas extends ArrayList<String> {
         Supplier<String> captures = () -> big + text + half;
         System.out.println(shape(stateless()) + "\n" + shape(captures) + "\n" + shape((Both & Marker) () -> "both"));
         System.out.println(shape((Runnable & Serializable) () -> {}));
-        show("one instance", () -> (stateless() == stateless()) + " " + (capturing(1) == capturing(1)));
-        show("captures", captures::get);
+        Outcomes.show("one instance", () -> (stateless() == stateless()) + " " + (capturing(1) == capturing(1)));
+        Outcomes.show("captures", captures::get);
         Both both = () -> "bridged";
-        show("bridges", () -> ((Loose) both).get() + ((Tight) both).get());
+        Outcomes.show("bridges", () -> ((Loose) both).get() + ((Tight) both).get());
 
         Lambdas list = new Lambdas();
         list.addAll(List.of("a", "b", "c"));
         list.inherited().accept(0, 1);
-        show("private, super", () -> ((Function<String, String>) list::own).apply("!") + list.viaSuper().get());
-        show("in an interface", () -> new Implementor().both().get());
-        show("unbound", () -> ((BiFunction<List<String>, Integer, String>) List::get).apply(list, 1));
-        show("Object's", () -> ((Function<List<String>, String>) List::toString).apply(list));
-        show("constructor", () -> ((Function<Integer, ArrayList<String>>) ArrayList::new).apply(3));
-        show("arrays", () -> ((Function<int[], int[]>) int[]::clone).apply(((IntFunction<int[]>) int[]::new).apply(2)).length);
+        Outcomes.show("private, super", () -> ((Function<String, String>) list::own).apply("!") + list.viaSuper().get());
+        Outcomes.show("in an interface", () -> new Implementor().both().get());
+        Outcomes.show("unbound", () -> ((BiFunction<List<String>, Integer, String>) List::get).apply(list, 1));
+        Outcomes.show("Object's", () -> ((Function<List<String>, String>) List::toString).apply(list));
+        Outcomes.show("constructor", () -> ((Function<Integer, ArrayList<String>>) ArrayList::new).apply(3));
+        Outcomes.show("arrays", () -> ((Function<int[], int[]>) int[]::clone).apply(((IntFunction<int[]>) int[]::new).apply(2)).length);
         IntSupplier lazy = Lazy::value;
         System.out.println("linked");
-        show("called", lazy::getAsInt);
+        Outcomes.show("called", lazy::getAsInt);
 
-        show("widening", () -> ((Wide) Lambdas::widened).apply((byte) -1, 'a', 3, 4, 0.5f));
-        show("unbox, widen", () -> ((Function<Character, Double>) Math::sqrt).apply('d'));
-        show("unbox an Integer", () -> ((Function<Integer, String>) Long::toHexString).apply(-1));
-        show("box", () -> ((IntFunction<String>) Objects::toString).apply(7));
-        show("generic result", () -> ((ToLongFunction<Integer>) Lambdas::same).applyAsLong(5) + " "
+        Outcomes.show("widening", () -> ((Wide) Lambdas::widened).apply((byte) -1, 'a', 3, 4, 0.5f));
+        Outcomes.show("unbox, widen", () -> ((Function<Character, Double>) Math::sqrt).apply('d'));
+        Outcomes.show("unbox an Integer", () -> ((Function<Integer, String>) Long::toHexString).apply(-1));
+        Outcomes.show("box", () -> ((IntFunction<String>) Objects::toString).apply(7));
+        Outcomes.show("generic result", () -> ((ToLongFunction<Integer>) Lambdas::same).applyAsLong(5) + " "
                 + ((Predicate<Boolean>) Lambdas::same).test(true) + " " + ((ToIntFunction<Character>) Character::charValue).applyAsInt('a'));
-        show("dropped result", () -> { ((LongConsumer) Math::abs).accept(-1); return "dropped"; });
+        Outcomes.show("dropped result", () -> { ((LongConsumer) Math::abs).accept(-1); return "dropped"; });
         Function raw = (Function<String, Integer>) String::length;
-        show("bad argument", () -> raw.apply(1));
+        Outcomes.show("bad argument", () -> raw.apply(1));
         for (Runnable failing : List.<Runnable>of(() -> raw.apply(null), () -> ((Function<Integer, Integer>) Math::abs).apply(null)))
             try {
                 failing.run();
@@ -107,10 +96,10 @@ public class Lambdas extends ArrayList<String> {
                 System.out.println(e.getStackTrace()[0].getClassName() + " " + e.getStackTrace().length + " " + e.getMessage());
             }
 
-        show("saved lambda", () -> copy((Saved<String, String>) s -> s + big + half + text).apply("x"));
-        show("saved virtual", () -> copy((Saved<String, Integer>) String::length).apply("four"));
-        show("saved interface", () -> copy((Saved<List<String>, Integer>) List::size).apply(list));
-        show("saved constructor", () -> copy((Saved<String, StringBuilder>) StringBuilder::new).apply("new"));
-        show("saved comparator", () -> copy(Comparator.comparing((Saved<String, Integer>) String::length)).compare("aa", "b"));
+        Outcomes.show("saved lambda", () -> copy((Saved<String, String>) s -> s + big + half + text).apply("x"));
+        Outcomes.show("saved virtual", () -> copy((Saved<String, Integer>) String::length).apply("four"));
+        Outcomes.show("saved interface", () -> copy((Saved<List<String>, Integer>) List::size).apply(list));
+        Outcomes.show("saved constructor", () -> copy((Saved<String, StringBuilder>) StringBuilder::new).apply("new"));
+        Outcomes.show("saved comparator", () -> copy(Comparator.comparing((Saved<String, Integer>) String::length)).compare("aa", "b"));
     }
 }

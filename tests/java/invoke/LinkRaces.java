@@ -1,6 +1,5 @@
-// needs: tracing
 // Threads that link a call site at once agree on it, and what linking made goes away with the class's loader.
-import java.io.InputStream;
+// needs: tracing
 import java.lang.invoke.*;
 import java.lang.ref.WeakReference;
 import java.util.*;
@@ -24,12 +23,8 @@ public class LinkRaces {
         }
     }
 
-    static class Loader extends ClassLoader {
-        Class<?> define(byte[] bytes) { return defineClass(null, bytes, 0, bytes.length); }
-    }
-
-    static WeakReference<Loader> race(byte[] bytes, int round) throws Exception {
-        Loader loader = new Loader();
+    static WeakReference<OneShotLoader> race(byte[] bytes, int round) throws Exception {
+        OneShotLoader loader = new OneShotLoader();
         Callable<?> sites = (Callable<?>) loader.define(bytes).getConstructor(int.class).newInstance(round);
         CyclicBarrier start = new CyclicBarrier(THREADS);
         List<FutureTask<List<?>>> tasks = new ArrayList<>();
@@ -48,13 +43,11 @@ public class LinkRaces {
     }
 
     public static void main(String[] args) throws Exception {
-        List<WeakReference<Loader>> loaders = new ArrayList<>();
-        try (InputStream in = LinkRaces.class.getResourceAsStream("LinkRaces$Sites.class")) {
-            byte[] bytes = in.readAllBytes();
-            for (int round = 0; round < ROUNDS; round++) {
-                loaders.add(race(bytes, round));
-                System.gc();
-            }
+        List<WeakReference<OneShotLoader>> loaders = new ArrayList<>();
+        byte[] bytes = ClassFiles.read("LinkRaces$Sites");
+        for (int round = 0; round < ROUNDS; round++) {
+            loaders.add(race(bytes, round));
+            System.gc();
         }
         System.gc();
         System.out.println("loaders left: " + loaders.stream().filter(loader -> loader.get() != null).count());

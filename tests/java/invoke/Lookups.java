@@ -23,40 +23,29 @@ public class Lookups {
     @Override public String toString() { return "overridden"; }
     static int twice(int x) { return 2 * x; }
 
-    interface Action { Object run() throws Throwable; }
-
-    static void show(String what, Action action) {
-        try {
-            Object result = action.run();
-            System.out.println(what + ": " + (result instanceof Object[] all ? Arrays.deepToString(all) : result));
-        } catch (Throwable e) {
-            System.out.println(what + ": " + e + (e.getCause() == null ? "" : " from " + e.getCause()));
-        }
-    }
-
     public static void main(String[] args) throws Throwable {
         MethodHandles.Lookup lookup = MethodHandles.lookup();
         MethodType text = methodType(String.class);
         for (MethodHandle handle : List.of(lookup.findVirtual(Named.class, "name", text), lookup.findVirtual(Partial.class, "name", text),
                 lookup.findVirtual(Whole.class, "title", text), lookup.findVirtual(Whole.class, "last", text),
                 lookup.unreflect(Named.class.getMethod("title"))))
-            show(lookup.revealDirect(handle).toString(), () -> handle.invoke(new Whole()));
-        show("Object's, through an interface", () -> lookup.findVirtual(List.class, "getClass", methodType(Class.class)).invoke(new ArrayList<>()));
-        show("special", () -> ((String) lookup.findSpecial(Object.class, "toString", text, Lookups.class).invoke(new Lookups())).startsWith("Lookups@"));
-        show("array clone", () -> MethodHandles.publicLookup().findVirtual(String[].class, "clone", methodType(Object.class)).invoke(new String[] {"a"}));
-        show("constructor", () -> lookup.findConstructor(StringBuilder.class, methodType(void.class, String.class)).invoke("built"));
-        show("null receiver", () -> lookup.findVirtual(Whole.class, "last", text).invoke(null));
-        show("no method", () -> lookup.findVirtual(Whole.class, "absent", text));
-        show("no constructor", () -> lookup.findConstructor(Integer.class, methodType(void.class)));
-        show("no field", () -> lookup.findGetter(Whole.class, "absent", int.class));
-        show("private field", () -> {
+            Outcomes.show(lookup.revealDirect(handle).toString(), () -> handle.invoke(new Whole()));
+        Outcomes.show("Object's, through an interface", () -> lookup.findVirtual(List.class, "getClass", methodType(Class.class)).invoke(new ArrayList<>()));
+        Outcomes.show("special", () -> ((String) lookup.findSpecial(Object.class, "toString", text, Lookups.class).invoke(new Lookups())).startsWith("Lookups@"));
+        Outcomes.show("array clone", () -> MethodHandles.publicLookup().findVirtual(String[].class, "clone", methodType(Object.class)).invoke(new String[] {"a"}));
+        Outcomes.show("constructor", () -> lookup.findConstructor(StringBuilder.class, methodType(void.class, String.class)).invoke("built"));
+        Outcomes.show("null receiver", () -> lookup.findVirtual(Whole.class, "last", text).invoke(null));
+        Outcomes.show("no method", () -> lookup.findVirtual(Whole.class, "absent", text));
+        Outcomes.show("no constructor", () -> lookup.findConstructor(Integer.class, methodType(void.class)));
+        Outcomes.show("no field", () -> lookup.findGetter(Whole.class, "absent", int.class));
+        Outcomes.show("private field", () -> {
             try {
                 return lookup.findGetter(String.class, "hash", int.class);
             } catch (IllegalAccessException e) {
                 return e.getMessage().split(",")[0];
             }
         });
-        for (Action refused : List.<Action>of(() -> lookup.findStatic(Whole.class, "name", text),
+        for (Outcomes.Action refused : List.<Outcomes.Action>of(() -> lookup.findStatic(Whole.class, "name", text),
                 () -> lookup.findVirtual(String.class, "isLatin1", methodType(boolean.class)),
                 () -> lookup.findStaticGetter(Lookups.class, "level", double.class),
                 () -> lookup.findVirtual(MethodHandle.class, "invokeBasic", text)))
@@ -68,11 +57,11 @@ public class Lookups {
 
         MethodHandle getter = lookup.findStaticGetter(Lazy.class, "value", long.class);
         System.out.println("found");
-        show("static field", () -> (long) getter.invokeExact());
+        Outcomes.show("static field", () -> (long) getter.invokeExact());
         MethodHandle twice = lookup.findStatic(Lookups.class, "twice", methodType(int.class, int.class));
-        show("inexact", () -> (long) twice.invokeExact(1));
-        show("invoker", () -> lookup.findVirtual(MethodHandle.class, "invoke", methodType(long.class, short.class)).invoke(twice, (short) 4));
-        show("reflected invoker", () -> {
+        Outcomes.show("inexact", () -> (long) twice.invokeExact(1));
+        Outcomes.show("invoker", () -> lookup.findVirtual(MethodHandle.class, "invoke", methodType(long.class, short.class)).invoke(twice, (short) 4));
+        Outcomes.show("reflected invoker", () -> {
             try {
                 return MethodHandle.class.getMethod("invoke", Object[].class).invoke(twice, (Object) new Object[] {1});
             } catch (java.lang.reflect.InvocationTargetException e) {
@@ -91,15 +80,15 @@ public class Lookups {
 
         VarHandle level = lookup.findVarHandle(Lookups.class, "level", double.class);
         Lookups holder = new Lookups();
-        show("VarHandle", () -> level.compareAndSet(holder, 0.0, 1.5) + " " + level.getAndAdd(holder, 1) + " " + level.getAcquire(holder));
-        show("access mode", () -> level.toMethodHandle(VarHandle.AccessMode.GET_AND_SET).invoke(holder, 9));
-        show("unsupported mode", () -> level.getAndBitwiseOr(holder, 1.0));
+        Outcomes.show("VarHandle", () -> level.compareAndSet(holder, 0.0, 1.5) + " " + level.getAndAdd(holder, 1) + " " + level.getAcquire(holder));
+        Outcomes.show("access mode", () -> level.toMethodHandle(VarHandle.AccessMode.GET_AND_SET).invoke(holder, 9));
+        Outcomes.show("unsupported mode", () -> level.getAndBitwiseOr(holder, 1.0));
 
-        byte[] bytes = Lookups.class.getResourceAsStream("Lookups$Template.class").readAllBytes();
+        byte[] bytes = ClassFiles.read("Lookups$Template");
         MethodHandles.Lookup hidden = lookup.defineHiddenClass(bytes, true, MethodHandles.Lookup.ClassOption.NESTMATE);
         MethodHandle make = hidden.findConstructor(hidden.lookupClass(), methodType(void.class));
         hidden = null;
         System.gc();
-        show("hidden", () -> ((IntUnaryOperator) make.invoke()).applyAsInt(100));
+        Outcomes.show("hidden", () -> ((IntUnaryOperator) make.invoke()).applyAsInt(100));
     }
 }

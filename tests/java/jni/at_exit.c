@@ -1,4 +1,4 @@
-/* For JniAtExit: asks for the VM from an exit handler, as the destructor of a C++ library's static object does. */
+/* For AtExit: asks for the VM from an exit handler, as the destructor of a C++ library's static object does. */
 #include <jni.h>
 #include <stdio.h>
 #include <stdlib.h>

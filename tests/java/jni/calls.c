@@ -1,11 +1,10 @@
-/* The native half of JniCalls. */
+/* The native half of Calls. */
 #include <jni.h>
 #include <stdio.h>
 #include <string.h>
 
 #define UNUSED __attribute__((unused))
-#define NATIVE(type, name, ...) \
-    JNIEXPORT type Java_JniCalls_##name(UNUSED JNIEnv *env, UNUSED jobject self, ##__VA_ARGS__)
+#define NATIVE(type, name, ...) JNIEXPORT type Java_Calls_##name(UNUSED JNIEnv *env, UNUSED jobject self, ##__VA_ARGS__)
 
 NATIVE(jint, emptyTableSlots) {
     void *const *slots = (void *const *)*env;

@@ -1,10 +1,9 @@
-/* The native half of JniData. */
+/* The native half of Data. */
 #include <jni.h>
 #include <stdio.h>
 
 #define UNUSED __attribute__((unused))
-#define NATIVE(type, name, ...) \
-    JNIEXPORT type Java_JniData_##name(UNUSED JNIEnv *env, UNUSED jclass self, ##__VA_ARGS__)
+#define NATIVE(type, name, ...) JNIEXPORT type Java_Data_##name(UNUSED JNIEnv *env, UNUSED jclass self, ##__VA_ARGS__)
 
 #define PRIMITIVES(X)              \
     X(Boolean, jboolean, "z", "Z") \

@@ -1,4 +1,4 @@
-/* The native half of JniLinking. */
+/* The native half of Linking. */
 #include <jni.h>
 
 #define UNUSED __attribute__((unused))
@@ -19,7 +19,7 @@ JNIEXPORT jint Java_Plugin_4b(UNUSED JNIEnv *env, UNUSED jclass self) {
 JNIEXPORT void JNI_OnUnload(JavaVM *vm, UNUSED void *reserved) {
     JNIEnv *env;
     (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_10);
-    jclass found = (*env)->FindClass(env, "JniLinking");
+    jclass found = (*env)->FindClass(env, "Linking");
     if (found != NULL)
         (*env)->CallStaticVoidMethod(env, found, (*env)->GetStaticMethodID(env, found, "unloaded", "()V"));
 }

@@ -1,4 +1,4 @@
-/* The native half of JniReferences. */
+/* The native half of References. */
 #include <jni.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -7,7 +7,7 @@
 
 #define UNUSED __attribute__((unused))
 #define NATIVE(type, name, ...) \
-    JNIEXPORT type Java_JniReferences_##name(UNUSED JNIEnv *env, UNUSED jclass self, ##__VA_ARGS__)
+    JNIEXPORT type Java_References_##name(UNUSED JNIEnv *env, UNUSED jclass self, ##__VA_ARGS__)
 
 static JavaVM *vm;
 static jclass loaded_class;
@@ -18,7 +18,7 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *given, UNUSED void *reserved) {
     JNIEnv *env;
     vm = given;
     (*vm)->GetEnv(vm, (void **)&env, JNI_VERSION_10);
-    loaded_class = (*env)->NewGlobalRef(env, (*env)->FindClass(env, "JniReferences"));
+    loaded_class = (*env)->NewGlobalRef(env, (*env)->FindClass(env, "References"));
     return JNI_VERSION_10;
 }
 
@@ -178,7 +178,7 @@ static void *visit_java(void *context) {
     JavaVMAttachArgs arguments = {JNI_VERSION_1_8, visit->name, NULL};
     (visit->is_daemon ? (*vm)->AttachCurrentThreadAsDaemon : (*vm)->AttachCurrentThread)(vm, (void **)&env, &arguments);
     (*vm)->AttachCurrentThread(vm, (void **)&again, NULL);
-    jclass class = (*env)->FindClass(env, "JniReferences");
+    jclass class = (*env)->FindClass(env, "References");
     jstring greeting = (*env)->CallStaticObjectMethod(
         env, class, (*env)->GetStaticMethodID(env, class, "greet", "()Ljava/lang/String;"));
     (*env)->MonitorEnter(env, class); /* Detaching releases it. */

@@ -1,4 +1,4 @@
-// Checks every arithmetic, shift, comparison and conversion bytecode on edge values, and both switch forms.
+// Every arithmetic, shift, comparison and conversion bytecode on edge values, and both switch forms.
 import java.util.*;
 
 public class Arithmetic {

@@ -1,4 +1,4 @@
-// Checks virtual, default, private and super dispatch, subtype tests, lambdas, records and sealed types.
+// Virtual, default, private and super dispatch, subtype tests, lambdas, records and sealed types.
 import java.io.Serializable;
 import java.util.*;
 import java.util.function.*;

@@ -1,4 +1,4 @@
-// Checks exception tables, finally, VM-raised exceptions with their messages, and stack trace line numbers.
+// Exception tables, finally, VM-raised exceptions with their messages, and stack trace line numbers.
 import java.util.*;
 
 public class Exceptions {

@@ -6,7 +6,7 @@ public class HotCode {
     static class Base { Base link; int size = 1; int size() { return size; } final int linked() { return link.size(); } }
     static class Late extends Base { @Override int size() { return 100; } }
     static class Lazy { static final int VALUE = announce(); }
-    static class Finalized { static final java.util.concurrent.atomic.AtomicInteger count = new java.util.concurrent.atomic.AtomicInteger(); @Override @SuppressWarnings("deprecation") protected void finalize() { count.incrementAndGet(); } }
+    static class Finalized { static final java.util.concurrent.Semaphore done = new java.util.concurrent.Semaphore(0); @Override @SuppressWarnings("deprecation") protected void finalize() { done.release(); } }
     static volatile boolean spinning = true;
 
     static int announce() { System.out.println("initialised on first use"); return 7; }
@@ -48,9 +48,8 @@ public class HotCode {
             new Finalized();
         System.gc();
         System.runFinalization();
-        while (Finalized.count.get() < 2000)
-            Thread.sleep(1);
-        System.out.println("finalized " + Finalized.count);
+        Finalized.done.acquire(2000);
+        System.out.println("finalized " + (2000 + Finalized.done.availablePermits()));
 
         Thread spinner = new Thread(() -> { for (long i = 0; i >= 0 && spinning; i++) { } });
         spinner.start();

@@ -1,4 +1,4 @@
-// Checks operand stack values that stay live across stores to the same local, the dup forms, and wide locals.
+// Operand stack values that stay live across stores to the same local, the dup forms, and wide locals.
 import java.util.Arrays;
 
 public class OperandStack {

@@ -1,6 +1,6 @@
-// flags: --add-exports java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // Seeded random methods, in shapes that javac never makes: deep stacks across branches and loops, every dup and swap,
 // stores under pending loads, handlers, locks and calls that get inlined. The right digests come from HotSpot.
+// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.*;
 import java.util.*;

@@ -1,4 +1,4 @@
-// Checks that StackOverflowError is recoverable: plain, with monitors held, through reflection and in other threads.
+// StackOverflowError is recoverable: plain, with monitors held, through reflection and in other threads.
 import java.lang.reflect.*;
 
 public class StackOverflow {

@@ -1,6 +1,6 @@
-// needs: tracing
-// flags: -Xmx48m
 // Pools, collectors, GcInfo, notifications and thresholds.
+// flags: -Xmx48m
+// needs: tracing
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GcInfo;
 import java.lang.management.*;

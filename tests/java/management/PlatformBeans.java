@@ -1,5 +1,5 @@
-// flags: -Xmx64m -Dmarker=given -Xlog:class+load:file=classes.log
 // The platform MBean server, every attribute in it, and the options that libraries probe.
+// flags: -Xmx64m -Dmarker=given -Xlog:class+load:file=classes.log
 import com.sun.management.HotSpotDiagnosticMXBean;
 import java.lang.management.*;
 import java.nio.file.*;

@@ -12,7 +12,6 @@ public class ThreadBeans {
 
     static Thread start(String name, Runnable body) { Thread thread = new Thread(body, name); thread.setDaemon(true); thread.start(); return thread; }
     static void meet(CountDownLatch latch) { latch.countDown(); while (latch.getCount() > 0) Thread.yield(); }
-    static void await(Thread thread, Thread.State state) { while (thread.getState() != state) Thread.yield(); }
     static List<String> classes(LockInfo[] locks) { return Arrays.stream(locks).map(LockInfo::getClassName).toList(); }
 
     static void describe(long[] ids) {
@@ -38,7 +37,7 @@ public class ThreadBeans {
         bean.setThreadContentionMonitoringEnabled(true);
         First lock = new First();
         Thread waiter = start("waiter", () -> { synchronized (lock) { try { lock.wait(); } catch (InterruptedException e) { return; } } });
-        await(waiter, Thread.State.WAITING);
+        ThreadStates.await(waiter, Thread.State.WAITING);
         Thread.sleep(30);
         ThreadInfo info = bean.getThreadInfo(waiter.getId(), 1);
         System.out.println(info.getThreadState() + " " + info.getLockInfo().getClassName() + " " + info.getLockOwnerId() + " " + info.getWaitedCount() + " " + (info.getWaitedTime() >= 20)
@@ -73,7 +72,7 @@ public class ThreadBeans {
         Thread b = start("b", () -> { synchronized (second) { meet(latch); synchronized (first) { sink = first; } } });
         Thread c = start("c", () -> { lock.lock(); meet(latch); synchronized (third) { sink = third; } });
         Thread d = start("d", () -> { synchronized (third) { meet(latch); lock.lock(); } });
-        for (long[] ids; (ids = bean.findDeadlockedThreads()) == null || ids.length < 4;) Thread.sleep(5);
+        for (long[] ids; (ids = bean.findDeadlockedThreads()) == null || ids.length < 4;) Thread.yield();
         describe(bean.findDeadlockedThreads());
         System.out.println("on monitors alone " + bean.findMonitorDeadlockedThreads().length);
         bean.resetPeakThreadCount();

@@ -1,5 +1,4 @@
 // Access-control contexts: the domains on the stack, privileged frames, and what a new thread inherits.
-import java.io.*;
 import java.security.*;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
@@ -51,10 +50,8 @@ public class AccessContexts {
 
     static class Loader extends ClassLoader {
         Object instance(Class<?> original) throws Exception {
-            try (InputStream in = original.getResourceAsStream(original.getName() + ".class")) {
-                byte[] bytes = in.readAllBytes();
-                return defineClass(original.getName(), bytes, 0, bytes.length, domain(true)).getConstructor().newInstance();
-            }
+            byte[] bytes = ClassFiles.read(original.getName());
+            return defineClass(original.getName(), bytes, 0, bytes.length, domain(true)).getConstructor().newInstance();
         }
     }
 

@@ -1,5 +1,5 @@
-// flags: -Xss256k
 // Method.invoke and Constructor.newInstance: dispatch, conversions, wrapped exceptions, and generated accessors.
+// flags: -Xss256k
 import java.lang.reflect.*;
 import java.util.*;
 
@@ -39,29 +39,18 @@ public class Invocation {
         }
     }
 
-    interface Action { Object run() throws Throwable; }
-
-    static void show(String what, Action action) {
-        try {
-            Object result = action.run();
-            System.out.println(what + ": " + (result instanceof Object[] all ? Arrays.deepToString(all) : result));
-        } catch (Throwable e) {
-            System.out.println(what + ": " + e + (e.getCause() == null ? "" : " from " + e.getCause()));
-        }
-    }
-
     static Method method(Class<?> holder, String name, Class<?>... types) throws Exception {
         return holder.getDeclaredMethod(name, types);
     }
 
     public static void main(String[] args) throws Exception {
         Method open = method(Parent.class, "open");
-        show("virtual", () -> open.invoke(new Child()));
-        show("private", () -> method(Parent.class, "secret").invoke(new Child()));
-        show("interface", () -> method(Named.class, "name").invoke(new Child()));
-        show("array", () -> method(Object.class, "getClass").invoke(new int[0]));
-        show("wrong receiver", () -> open.invoke("text"));
-        show("too many", () -> open.invoke(new Child(), 1));
+        Outcomes.show("virtual", () -> open.invoke(new Child()));
+        Outcomes.show("private", () -> method(Parent.class, "secret").invoke(new Child()));
+        Outcomes.show("interface", () -> method(Named.class, "name").invoke(new Child()));
+        Outcomes.show("array", () -> method(Object.class, "getClass").invoke(new int[0]));
+        Outcomes.show("wrong receiver", () -> open.invoke("text"));
+        Outcomes.show("too many", () -> open.invoke(new Child(), 1));
         try {
             open.invoke(null);
         } catch (NullPointerException e) {
@@ -79,13 +68,13 @@ public class Invocation {
             System.out.println(type + " " + row);
         }
         Method mixed = method(Invocation.class, "mixed", long.class, Object.class, double.class, int[].class);
-        show("mixed", () -> mixed.invoke("ignored", 1, new StringBuilder("b"), 'c', new int[] {4}));
-        show("mismatch", () -> mixed.invoke(null, 1, 2, 3, new long[1]));
-        show("thrown", () -> Integer.class.getMethod("parseInt", String.class).invoke(null, "x"));
-        show("constructed", () -> Child.class.getDeclaredConstructor().newInstance().open());
-        show("constructor throws", () -> Child.class.getDeclaredConstructor(double.class, String.class).newInstance(2, "w"));
-        show("abstract", () -> Abstract.class.getDeclaredConstructor().newInstance());
-        show("initializer", () -> method(Broken.class, "touch").invoke(null));
+        Outcomes.show("mixed", () -> mixed.invoke("ignored", 1, new StringBuilder("b"), 'c', new int[] {4}));
+        Outcomes.show("mismatch", () -> mixed.invoke(null, 1, 2, 3, new long[1]));
+        Outcomes.show("thrown", () -> Integer.class.getMethod("parseInt", String.class).invoke(null, "x"));
+        Outcomes.show("constructed", () -> Child.class.getDeclaredConstructor().newInstance().open());
+        Outcomes.show("constructor throws", () -> Child.class.getDeclaredConstructor(double.class, String.class).newInstance(2, "w"));
+        Outcomes.show("abstract", () -> Abstract.class.getDeclaredConstructor().newInstance());
+        Outcomes.show("initializer", () -> method(Broken.class, "touch").invoke(null));
 
         Method max = Math.class.getMethod("max", int.class, int.class);
         Constructor<StringBuilder> builder = StringBuilder.class.getConstructor(String.class);
@@ -93,6 +82,6 @@ public class Invocation {
         for (int i = 0; i < 40; i++)
             total += (int) max.invoke(null, i, 20) + builder.newInstance("ab").length();
         System.out.println("often: " + total);
-        show("deep", () -> recurse(method(Invocation.class, "recurse", Method.class)));
+        Outcomes.show("deep", () -> recurse(method(Invocation.class, "recurse", Method.class)));
     }
 }

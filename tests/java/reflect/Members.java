@@ -35,17 +35,6 @@ public class Members {
 
     record Pair(@Tag("left") int left, @Use(4) String right) {}
 
-    interface Action { Object run() throws Throwable; }
-
-    static void show(String what, Action action) {
-        try {
-            Object result = action.run();
-            System.out.println(what + ": " + (result instanceof Object[] all ? Arrays.deepToString(all) : result));
-        } catch (Throwable e) {
-            System.out.println(what + ": " + e + (e.getCause() == null ? "" : " from " + e.getCause()));
-        }
-    }
-
     static List<String> sorted(Object[] members) {
         return Arrays.stream(members).map(String::valueOf).sorted().toList();
     }
@@ -58,25 +47,25 @@ public class Members {
         Method pick = c.getMethod("pick", long.class, Object.class);
         Constructor<?> constructor = c.getConstructor(int.class, String[].class);
         Field items = c.getDeclaredField("items");
-        show("generic", () -> List.of(pick.toGenericString(), constructor.toGenericString(), items.toGenericString()));
-        show("bridge", () -> c.getDeclaredMethod("compareTo", Object.class).isBridge() + " " + constructor.isVarArgs());
+        Outcomes.show("generic", () -> List.of(pick.toGenericString(), constructor.toGenericString(), items.toGenericString()));
+        Outcomes.show("bridge", () -> c.getDeclaredMethod("compareTo", Object.class).isBridge() + " " + constructor.isVarArgs());
         All all = c.getAnnotation(All.class);
-        show("values", () -> List.of(all.b(), all.j(), all.f(), all.d(), all.s().chars().sum(), all.c(), all.e()[0]));
-        show("default", () -> All.class.getMethod("j").getDefaultValue());
-        show("on members", () -> new Object[] {pick.getAnnotations(), constructor.getAnnotations(), items.getAnnotations()});
-        show("on parameters", () -> new Object[] {pick.getParameterAnnotations(), constructor.getParameterAnnotations()});
-        show("on types", () -> List.of(c.getAnnotatedSuperclass(), items.getAnnotatedType(), pick.getAnnotatedReturnType()));
+        Outcomes.show("values", () -> List.of(all.b(), all.j(), all.f(), all.d(), all.s().chars().sum(), all.c(), all.e()[0]));
+        Outcomes.show("default", () -> All.class.getMethod("j").getDefaultValue());
+        Outcomes.show("on members", () -> new Object[] {pick.getAnnotations(), constructor.getAnnotations(), items.getAnnotations()});
+        Outcomes.show("on parameters", () -> new Object[] {pick.getParameterAnnotations(), constructor.getParameterAnnotations()});
+        Outcomes.show("on types", () -> List.of(c.getAnnotatedSuperclass(), items.getAnnotatedType(), pick.getAnnotatedReturnType()));
         RecordComponent[] parts = Pair.class.getRecordComponents();
-        show("on components", () -> new Object[] {parts[0].getAnnotations(), parts[1].getAnnotatedType()});
-        show("unnamed parameters", () -> pick.getParameters());
-        show("named parameters", () -> Pair.class.getDeclaredConstructors()[0].getParameters());
-        show("initialised on access", () -> c.getDeclaredField("counter").getInt(null));
+        Outcomes.show("on components", () -> new Object[] {parts[0].getAnnotations(), parts[1].getAnnotatedType()});
+        Outcomes.show("unnamed parameters", () -> pick.getParameters());
+        Outcomes.show("named parameters", () -> Pair.class.getDeclaredConstructors()[0].getParameters());
+        Outcomes.show("initialised on access", () -> c.getDeclaredField("counter").getInt(null));
         for (Field field : List.of(c.getDeclaredField("CONSTANT"), Pair.class.getDeclaredField("left")))
-            show("trusted final", () -> {
+            Outcomes.show("trusted final", () -> {
                 field.setAccessible(true);
                 field.set(new Pair(1, ""), 2);
                 return "written";
             });
-        show("no injected field", () -> Arrays.stream(Class.class.getDeclaredFields()).anyMatch(f -> f.getName().equals("pointer")));
+        Outcomes.show("no injected field", () -> Arrays.stream(Class.class.getDeclaredFields()).anyMatch(f -> f.getName().equals("pointer")));
     }
 }

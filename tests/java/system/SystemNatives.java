@@ -1,5 +1,5 @@
-// flags: -XX:ActiveProcessorCount=3
 // The native methods of Object, System and Runtime.
+// flags: -XX:ActiveProcessorCount=3
 import java.io.*;
 import java.time.Instant;
 import java.util.Arrays;

@@ -1,9 +1,8 @@
-// flags: -Xmx32m
 // sun.misc.Unsafe, and the buffers and atomics that stand on the internal one.
+// flags: -Xmx32m
 import java.lang.reflect.Field;
 import java.nio.*;
 import java.util.Arrays;
-import java.util.concurrent.Callable;
 import sun.misc.Unsafe;
 
 public class UnsafeAccess {
@@ -15,11 +14,6 @@ public class UnsafeAccess {
     static volatile Object sink;
 
     static long at(String name) throws Exception { return u.objectFieldOffset(Holder.class.getDeclaredField(name)); }
-
-    static void show(String label, Callable<?> action) {
-        try { System.out.println(label + ": " + action.call()); }
-        catch (Throwable e) { System.out.println(label + ": " + e.getClass().getName()); }
-    }
 
     static void fields() throws Exception {
         Holder h = (Holder) u.allocateInstance(Holder.class);
@@ -37,8 +31,8 @@ public class UnsafeAccess {
         Field shared = Holder.class.getDeclaredField("shared");
         u.putObject(u.staticFieldBase(shared), u.staticFieldOffset(shared), "static");
         System.out.println(Holder.shared);
-        show("instance offset of a static", () -> u.objectFieldOffset(shared));
-        show("static offset of an instance field", () -> u.staticFieldOffset(Holder.class.getDeclaredField("i")));
+        Outcomes.showWithoutMessage("instance offset of a static", () -> u.objectFieldOffset(shared));
+        Outcomes.showWithoutMessage("static offset of an instance field", () -> u.staticFieldOffset(Holder.class.getDeclaredField("i")));
     }
 
     // An old array that alone holds young objects: a store with no barrier loses them.
@@ -73,7 +67,7 @@ public class UnsafeAccess {
         u.copyMemory(null, block, bytes, Unsafe.ARRAY_BYTE_BASE_OFFSET, bytes.length);
         u.freeMemory(block);
         System.out.println(Arrays.toString(bytes));
-        show("too much memory", () -> u.allocateMemory(Long.MAX_VALUE / 2));
+        Outcomes.showWithoutMessage("too much memory", () -> u.allocateMemory(Long.MAX_VALUE / 2));
 
         ByteBuffer direct = ByteBuffer.allocateDirect(129).position(1).slice().order(ByteOrder.BIG_ENDIAN);
         short[] shorts = new short[16]; int[] ints = new int[16]; long[] longs = new long[16];
@@ -106,8 +100,8 @@ public class UnsafeAccess {
         System.out.println(u.shouldBeInitialized(Lazy.class));
         u.ensureClassInitialized(Lazy.class);
         System.out.println(u.shouldBeInitialized(Lazy.class));
-        for (Class<?> type : new Class<?>[] {Abstract.class, int[].class, int.class, Class.class}) show("allocate " + type, () -> u.allocateInstance(type));
-        show("throw", () -> { u.throwException(new java.io.IOException()); return null; });
+        for (Class<?> type : new Class<?>[] {Abstract.class, int[].class, int.class, Class.class}) Outcomes.showWithoutMessage("allocate " + type, () -> u.allocateInstance(type));
+        Outcomes.showWithoutMessage("throw", () -> { u.throwException(new java.io.IOException()); return null; });
         System.out.println("load averages " + u.getLoadAverage(new double[3], 2));
     }
 }

@@ -1,6 +1,6 @@
+// Interning is unique across threads and collections, and keeps no string alive.
 // flags: -Xmx16m
 // needs: tracing
-// Checks that interning is unique across threads and collections, and keeps no string alive.
 import java.lang.ref.WeakReference;
 import java.util.*;
 

@@ -1,4 +1,4 @@
-// Checks locks that are taken again out of order, nested past the lock stack, and inflated by others while held.
+// Locks that are taken again out of order, nested past the lock stack, and inflated by others while held.
 import java.util.*;
 
 public class LockShapes {

@@ -1,6 +1,6 @@
+// Each of several threads can fill the heap, catch the error and go on, time after time.
 // flags: -Xmx16m
 // needs: tracing
-// Checks that each of several threads can fill the heap, catch the error and go on, time after time.
 public class OutOfMemoryAgain {
     static OutOfMemoryError fill() {
         Object[] chain = null;

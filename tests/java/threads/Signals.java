@@ -1,4 +1,4 @@
-// Checks handlers for signals, the signals that the VM keeps, and that SIGTERM runs the shutdown hooks.
+// Handlers for signals, the signals that the VM keeps, and SIGTERM runs the shutdown hooks.
 import java.util.concurrent.SynchronousQueue;
 import sun.misc.*;
 

@@ -1,6 +1,6 @@
+// Threads, monitors, stack traces and interned strings give back the native memory that they took.
 // flags: -Xms24m -Xmx24m -XX:+AlwaysPreTouch
 // collectors: appel
-// Checks that threads, monitors, stack traces and interned strings give back the native memory that they took.
 import java.nio.file.*;
 
 public class SteadyMemory {

@@ -1,4 +1,4 @@
-// Checks that a thousand threads, blocked in every way, keep their references through collections.
+// A thousand threads, blocked in every way, keep their references through collections.
 import java.util.*;
 import java.util.concurrent.*;
 import java.util.concurrent.atomic.AtomicLong;

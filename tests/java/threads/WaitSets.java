@@ -1,4 +1,4 @@
-// Checks that no notification is lost to an interrupt or a timeout, and the state that each kind of waiting shows.
+// No notification is lost to an interrupt or a timeout, and the state that each kind of waiting shows.
 import java.util.*;
 import java.util.concurrent.locks.LockSupport;
 
@@ -11,14 +11,12 @@ public class WaitSets {
         return thread;
     }
 
-    static void await(Thread thread, Thread.State state) { while (thread.getState() != state) Thread.yield(); }
-
     static int woken, items, taken;
 
     public static void main(String[] args) throws Exception {
         Object lock = new Object();
         Thread waiter = start(() -> { synchronized (lock) { lock.wait(); System.out.println("notified, interrupted " + Thread.interrupted()); } });
-        await(waiter, Thread.State.WAITING);
+        ThreadStates.await(waiter, Thread.State.WAITING);
         synchronized (lock) {
             lock.notify();
             System.out.println("after notify " + waiter.getState());
@@ -28,7 +26,7 @@ public class WaitSets {
 
         List<Thread> waiters = new ArrayList<>();
         for (int i = 0; i < 5; i++) waiters.add(start(() -> { synchronized (lock) { lock.wait(); woken++; } }));
-        for (Thread thread : waiters) await(thread, Thread.State.WAITING);
+        for (Thread thread : waiters) ThreadStates.await(thread, Thread.State.WAITING);
         synchronized (lock) {
             lock.notify();
             System.out.println("still waiting " + waiters.stream().filter(t -> t.getState() == Thread.State.WAITING).count());
@@ -40,7 +38,7 @@ public class WaitSets {
         for (Body body : new Body[] {() -> Thread.sleep(Long.MAX_VALUE), () -> { synchronized (lock) { lock.wait(Long.MAX_VALUE); } },
                                      () -> LockSupport.parkNanos(Long.MAX_VALUE), () -> LockSupport.parkUntil(Long.MAX_VALUE)}) {
             Thread thread = start(body);
-            await(thread, Thread.State.TIMED_WAITING);
+            ThreadStates.await(thread, Thread.State.TIMED_WAITING);
             thread.interrupt();
             thread.join();
         }

@@ -1,5 +1,5 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // A malformed class file ends in HotSpot's error. Whatever byte of a class is changed, the VM survives.
+// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 import java.util.*;
 import java.util.function.Consumer;
 import jdk.internal.org.objectweb.asm.*;

@@ -1,5 +1,5 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // Class files with no stack maps, and the instructions that javac no longer writes or seldom needs: jsr, ret and wide.
+// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 public class OldBytecode {
     static void show(String what, String text) { new Assembly(49).main(4, 400, text).show(what); }
 

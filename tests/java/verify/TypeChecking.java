@@ -1,5 +1,5 @@
-// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 // Ill-typed bytecode is rejected with HotSpot's error, and its nearest sound neighbour is accepted.
+// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 public class TypeChecking {
     static final String NEW = "new java/lang/Object", INIT = "invokespecial java/lang/Object <init> ()V";
     static final String SUPER = "invokespecial java/util/AbstractList <init> ()V";

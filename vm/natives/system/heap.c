@@ -4,6 +4,7 @@
 #include "vm/base/clock.h"
 #include "vm/heap/access.h"
 #include "vm/heap/history.h"
+#include "vm/heap/pause.h"
 #include "vm/heap/references.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/system/builtins.h"
@@ -48,9 +49,14 @@ JVM_EXPORT(jlong, JVM_MaxObjectInspectionAge, void) {
     return (jlong)((clock_uptime_ns() - last_ns) / NS_PER_MS);
 }
 
+/* Waits out the collections that other threads have asked for, as HotSpot does. ByteBuffer.allocateDirect takes each
+ * "no" for a sign that nothing can be freed, and gives up after nine. */
 JVM_EXPORT(jboolean, JVM_HasReferencePendingList, JNIEnv *env) {
     VM_ENTRY(env);
-    return references_pending();
+    pause_lock(self);
+    bool has_any = references_pending();
+    pause_unlock();
+    return has_any;
 }
 
 JVM_EXPORT(void, JVM_WaitForReferencePendingList, JNIEnv *env) {

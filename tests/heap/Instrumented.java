@@ -1,0 +1,58 @@
+// The program that test_instruments.py measures. The first argument picks what it does.
+import java.lang.management.ManagementFactory;
+
+public class Instrumented {
+    static final class Node {
+        Node next;
+        final long number;
+        final double[] half = {0.5};
+        Node(Node next, long number) { this.next = next; this.number = number; }
+    }
+
+    static volatile Object sink;
+    static Node kept;
+
+    static void churn(long count) {
+        for (long i = 0; i < count; i++) sink = new byte[1000];
+    }
+
+    static void keep(int count) {
+        for (int i = 0; i < count; i++) kept = new Node(kept, i);
+    }
+
+    static void inThreads(int threadCount, long total) throws InterruptedException {
+        Thread[] threads = new Thread[threadCount];
+        for (int i = 0; i < threadCount; i++) {
+            threads[i] = new Thread() { @Override public void run() { churn(total / threadCount); } };
+            threads[i].start();
+        }
+        for (Thread thread : threads) thread.join();
+    }
+
+    static void measureAllocation(long count) {
+        var threads = (com.sun.management.ThreadMXBean) ManagementFactory.getThreadMXBean();
+        churn(1);
+        threads.getCurrentThreadAllocatedBytes();
+        long before = threads.getCurrentThreadAllocatedBytes();
+        churn(count);
+        System.out.println(threads.getCurrentThreadAllocatedBytes() - before);
+    }
+
+    static void exhaust() {
+        for (Object[] local = null; ; ) local = new Object[] {local, new int[1000]};
+    }
+
+    public static void main(String[] args) throws Exception {
+        long count = Long.parseLong(args[1]);
+        switch (args[0]) {
+            case "churn" -> churn(count);
+            case "explicit" -> { keep(5000); churn(count); System.gc(); churn(count); }
+            case "exit" -> { churn(count); System.exit(3); }
+            case "threads" -> inThreads((int) count, 40000);
+            case "allocated" -> measureAllocation(count);
+            case "exhaust" -> { keep((int) count); exhaust(); }
+            case "cycles" -> { for (;;) { Node node = new Node(null, 0); node.next = new Node(node, 1); } }
+            default -> throw new IllegalArgumentException(args[0]);
+        }
+    }
+}

@@ -1,0 +1,53 @@
+// Parent-first and child-first loaders, one name in two loaders, duplicate definitions and the java.* ban.
+import java.util.*;
+import java.util.function.Supplier;
+
+public class Delegation {
+    static final String PLUGIN = "Delegation$Plugin", PART = "Delegation$Part";
+    public static class Part { public static int uses; }
+    public static class Plugin implements Supplier<String> {
+        public String get() { return Part.class.getClassLoader().getName() + " " + ++Part.uses; }
+    }
+    public static class Open { String name() { return "Open"; } public String call() { return name(); } }
+    public static class Sub extends Open { @Override String name() { return "Sub"; } }
+
+    static class ChildFirst extends ClassLoader {
+        final Set<String> own; final List<String> asked = new ArrayList<>();
+        ChildFirst(String name, String... own) { super(name, Delegation.class.getClassLoader()); this.own = Set.of(own); }
+        @Override protected Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!own.contains(name)) return super.loadClass(name, resolve);
+            asked.add(name);
+            Class<?> c = findLoadedClass(name);
+            return c != null ? c : define(name, ClassFiles.read(name));
+        }
+        Class<?> define(String name, byte[] b) { return defineClass(name, b, 0, b.length); }
+        boolean has(String name) { return findLoadedClass(name) != null; }
+    }
+    static void show(String what, java.util.concurrent.Callable<Object> c) {
+        try { System.out.println(what + ": " + c.call()); } catch (Throwable t) { System.out.println(what + ": " + t.getClass().getName()); }
+    }
+    static Object create(ClassLoader loader, String name) throws Exception { return Class.forName(name, true, loader).getConstructor().newInstance(); }
+
+    public static void main(String[] args) throws Exception {
+        ChildFirst one = new ChildFirst("one", PLUGIN, PART), two = new ChildFirst("two", PLUGIN, PART), half = new ChildFirst("half", PLUGIN), none = new ChildFirst("none");
+        for (ChildFirst loader : List.of(one, two, one, half, none)) {
+            Object plugin = create(loader, PLUGIN);
+            System.out.println(loader.getName() + ": " + ((Supplier<?>) plugin).get() + " " + (plugin instanceof Plugin) + " " + loader.asked);
+        }
+        show("cast", () -> (Plugin) create(one, PLUGIN));
+        show("array store", () -> ((Object[]) new Plugin[1])[0] = create(one, PLUGIN));
+        show("array loader", () -> Class.forName("[[L" + PART + ";", false, two).getClassLoader().getName());
+        show("initiating loader", () -> half.has(PART) + " " + new ChildFirst("new").has(PART));
+        show("same package", () -> new Sub().call());
+        show("other runtime package", () -> ((Open) create(new ChildFirst("sub", "Delegation$Sub"), "Delegation$Sub")).call());
+        show("duplicate", () -> one.define(PART, ClassFiles.read(PART)));
+        show("wrong name", () -> none.define("Other", ClassFiles.read(PART)));
+        show("no name", () -> new ChildFirst("anonymous").define(null, ClassFiles.read(PART)).getName());
+        show("java package", () -> none.define("java.lang.Extra", ClassFiles.read(PART)));
+        show("missing", () -> Class.forName("no.Such", false, one));
+        show("slashes", () -> Class.forName("java/lang/String"));
+        show("boot cannot see app", () -> Class.forName(PART, false, null));
+        show("built-in", () -> String.class.getClassLoader() + " " + int[].class.getClassLoader() + " " + java.sql.Date.class.getClassLoader().getName()
+            + " " + String.class.getModule() + " " + Delegation.class.getModule().isNamed());
+    }
+}
