@@ -78,7 +78,7 @@ static void initialize(const struct host *host, struct barriers *barriers) {
     module_initialize(host);
     team_enable();
     old_initialize(barriers);
-    marking_initialize(barriers->cards);
+    marking_initialize();
     cycle_initialize(collect_before_remark);
 }
 

@@ -9,22 +9,21 @@
 /* Not clean, so young collections still scan the card; not dirty, so a store shows. */
 enum { CARD_PRECLEANED = 2 };
 enum { BATCH_BYTES = 128 * KB, PREFETCH_CARDS = 4 };
-enum { STEP_ITEMS = 512, STEP_BYTES = 16 * KB, RESET_STEP_BYTES = 8 * MB, GROUP_CARDS = sizeof(uint64_t) };
-static const uint64_t GROUP_DIRTY = 0x0101010101010101 * CARD_DIRTY;
+enum { STEP_ITEMS = 512, STEP_BYTES = 16 * KB, RESET_STEP_BYTES = 8 * MB, WORD_CARDS = sizeof(uint64_t) };
+static const uint64_t WORD_DIRTY = 0x0101010101010101 * CARD_DIRTY;
 
 uint64_t marking_precleaned_cards, marking_remarked_cards, marking_remarked_bytes;
 
 static struct tracer tracer;
 static struct bitmap marks;
-static uint8_t *cards, *mod_union;
+static uint8_t *mod_union;
 static narrow_ref old_first, old_count; /* the old generation, as a range of references */
 static bool is_active;
 static size_t marked_bytes, promoted_bytes;
 static struct extent unscanned_survivors;
 static char *marks_end; /* the spare bitmap is clear from here on */
 
-void marking_initialize(uint8_t *card_table) {
-    cards = card_table;
+void marking_initialize(void) {
     mod_union = heap_table_new(CARD_SHIFT, 1);
     marks = bitmap_new();
     tracer_initialize(&tracer, true);
@@ -100,22 +99,22 @@ static void rescan_card(const char *card) {
 }
 
 /* A bit in each byte whose card needs scanning. Relaxed: a card that is missed now stays dirty for the remark. */
-static uint64_t changed_in_group(size_t first_card) {
-    uint64_t dirty = __atomic_load_n((uint64_t *)&cards[first_card], __ATOMIC_RELAXED);
-    return (dirty | *(uint64_t *)&mod_union[first_card]) & GROUP_DIRTY;
+static uint64_t changed_in_word(size_t first_card) {
+    uint64_t dirty = __atomic_load_n((uint64_t *)&card_table.cards[first_card], __ATOMIC_RELAXED);
+    return (dirty | *(uint64_t *)&mod_union[first_card]) & WORD_DIRTY;
 }
 
 /* The extent is at most a batch. Its changed cards are listed first, so that they can be fetched ahead. */
 static size_t rescan_batch(const char *start, const char *end) {
     uint32_t listed[BATCH_BYTES / CARD_BYTES];
     size_t count = 0;
-    for (size_t group = card_index(start); card_start(group) < end; group += GROUP_CARDS) {
-        for (uint64_t changed = changed_in_group(group); changed != 0; changed &= changed - 1) {
-            size_t card = listed[count++] = group + __builtin_ctzll(changed) / 8;
+    for (size_t first = card_index(start); card_start(first) < end; first += WORD_CARDS) {
+        for (uint64_t changed = changed_in_word(first); changed != 0; changed &= changed - 1) {
+            size_t card = listed[count++] = first + __builtin_ctzll(changed) / 8;
             mod_union[card] = CARD_CLEAN;
             /* Cleaned before the scan, with a full fence, so a store that races with us dirties the card again. */
-            if (__atomic_load_n(&cards[card], __ATOMIC_RELAXED) == CARD_DIRTY)
-                (void)__atomic_exchange_n(&cards[card], CARD_PRECLEANED, __ATOMIC_SEQ_CST);
+            if (__atomic_load_n(&card_table.cards[card], __ATOMIC_RELAXED) == CARD_DIRTY)
+                (void)__atomic_exchange_n(&card_table.cards[card], CARD_PRECLEANED, __ATOMIC_SEQ_CST);
             __builtin_prefetch(bitmap_word(marks, card_start(card)));
         }
     }
@@ -136,14 +135,15 @@ static void note_survivors(void) {
 
 /* Turns dirty cards into precleaned ones. With `are_stores`, the mod-union table keeps them. */
 static void settle_cards(bool are_stores) {
-    uint64_t *groups = (uint64_t *)cards, *unions = (uint64_t *)mod_union;
-    for (size_t i = card_index(old_space.start) / GROUP_CARDS; card_start(i * GROUP_CARDS) < old_space.fresh; i++) {
-        uint64_t dirty = groups[i] & GROUP_DIRTY;
-        if (dirty == 0)
-            continue;
-        groups[i] += dirty * (CARD_PRECLEANED - CARD_DIRTY);
-        if (are_stores)
-            unions[i] |= dirty;
+    uint64_t *words = (uint64_t *)card_table.cards, *unions = (uint64_t *)mod_union;
+    size_t card = card_index(old_space.start), end = card_index(old_space.fresh + CARD_BYTES - 1);
+    for (; (card = cards_next_dirty_group(card, end)) < end; card += GROUP_CARDS) {
+        for (size_t i = card / WORD_CARDS; i * WORD_CARDS < MIN(card + GROUP_CARDS, end); i++) {
+            uint64_t dirty = words[i] & WORD_DIRTY;
+            words[i] += dirty * (CARD_PRECLEANED - CARD_DIRTY);
+            if (are_stores)
+                unions[i] |= dirty;
+        }
     }
 }
 
@@ -274,7 +274,7 @@ const char *marking_check_edge(struct object *holder, narrow_ref *slot) {
         !bitmap_test(marks, holder + 1) || ((traits & LAYOUT_REF_ARRAY) && array_length(holder) > SLICE_SLOTS) ||
         ((traits & LAYOUT_REFERENCE) && slot == referent_slot(holder)))
         return NULL;
-    return cards[card_index(slot)] == CARD_DIRTY || mod_union[card_index(slot)] == CARD_DIRTY
+    return card_table.cards[card_index(slot)] == CARD_DIRTY || mod_union[card_index(slot)] == CARD_DIRTY
                ? NULL
                : "a scanned object points to an unmarked one from a card that will not be scanned again";
 }

@@ -13,7 +13,7 @@
 
 extern uint64_t marking_precleaned_cards, marking_remarked_cards, marking_remarked_bytes;
 
-void marking_initialize(uint8_t *card_table);
+void marking_initialize(void);
 bool marking_is_active(void);
 
 /* In a pause. After `marking_finish`, the marks are the old space's map of what is occupied. */

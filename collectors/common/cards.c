@@ -3,26 +3,32 @@
 #include <immintrin.h>
 #include <string.h>
 
-enum { CARD_WORDS = CARD_BYTES / sizeof(narrow_ref), GROUP_CARDS = 64 };
+enum { CARD_WORDS = CARD_BYTES / sizeof(narrow_ref) };
 
-uint8_t *cards_new(struct barriers *barriers) {
-    barriers->kinds |= BARRIER_CARD_MARK;
-    barriers->cards = heap_table_new(CARD_SHIFT, 1);
-    return barriers->cards;
+struct card_table card_table;
+
+void cards_initialize(struct barriers *barriers) {
+    card_table = (struct card_table){heap_table_new(CARD_SHIFT, 1), heap_table_new(CARD_GROUP_SHIFT, 1)};
+    barriers->card_table = card_table;
 }
 
-void cards_fill(uint8_t *cards, struct extent extent, uint8_t value) {
-    if (extent.start < extent.end)
-        memset(&cards[card_index(extent.start)], value, card_index(extent.end - 1) + 1 - card_index(extent.start));
+void cards_fill(struct extent extent, uint8_t value) {
+    heap_table_fill(card_table.cards, CARD_SHIFT, extent, value);
+    if (value == CARD_DIRTY)
+        heap_table_fill(card_table.groups, CARD_GROUP_SHIFT, extent, value);
 }
 
-/* A bit for each of 64 cards that is not clean. */
-static uint64_t dirty_bits(const uint8_t *group) {
-    const __m128i *vectors = (const __m128i *)group;
-    __m128i any = (_mm_loadu_si128(vectors) | _mm_loadu_si128(vectors + 1)) |
-                  (_mm_loadu_si128(vectors + 2) | _mm_loadu_si128(vectors + 3));
-    if (LIKELY(_mm_testz_si128(any, any)))
-        return 0;
+size_t cards_next_dirty_group(size_t card, size_t end) {
+    if (card >= end)
+        return end;
+    size_t first = card / GROUP_CARDS, last = (end - 1) / GROUP_CARDS;
+    const uint8_t *found = memchr(&card_table.groups[first], CARD_DIRTY, last + 1 - first);
+    return found != NULL ? (size_t)(found - card_table.groups) * GROUP_CARDS : end;
+}
+
+/* A bit for each of a group's cards that is not clean. */
+static uint64_t dirty_bits(const uint8_t *cards) {
+    const __m128i *vectors = (const __m128i *)cards;
     uint64_t clean = 0;
     for (unsigned i = 0; i < 4; i++)
         clean |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(_mm_loadu_si128(vectors + i), _mm_setzero_si128()))
@@ -30,20 +36,16 @@ static uint64_t dirty_bits(const uint8_t *group) {
     return ~clean;
 }
 
-size_t cards_take_dirty(uint8_t *cards, struct extent extent, uint32_t *indices) {
-    size_t count = 0, card = card_index(extent.start), end = card_index(extent.end + CARD_BYTES - 1);
-    for (; card + GROUP_CARDS <= end; card += GROUP_CARDS) {
-        uint64_t bits = dirty_bits(&cards[card]);
-        if (bits != 0)
-            memset(&cards[card], CARD_CLEAN, GROUP_CARDS);
+size_t cards_take_dirty(struct extent extent, uint32_t *indices) {
+    size_t count = 0, end = card_index(extent.end + CARD_BYTES - 1);
+    for (size_t card = card_index(extent.start); (card = cards_next_dirty_group(card, end)) < end;
+         card += GROUP_CARDS) {
+        size_t width = MIN(end - card, GROUP_CARDS);
+        uint64_t bits = dirty_bits(&card_table.cards[card]) & ~0ULL >> (GROUP_CARDS - width);
+        memset(&card_table.cards[card], CARD_CLEAN, width);
+        card_table.groups[card / GROUP_CARDS] = CARD_CLEAN;
         for (; bits != 0; bits &= bits - 1)
             indices[count++] = card + __builtin_ctzll(bits);
-    }
-    for (; card < end; card++) {
-        if (cards[card] != CARD_CLEAN) {
-            cards[card] = CARD_CLEAN;
-            indices[count++] = card;
-        }
     }
     return count;
 }

@@ -1,4 +1,5 @@
-/* The card table (GC Handbook, 11.8): a byte for every 512 bytes of the heap, dirtied by each reference store.
+/* The card table (GC Handbook, 11.8): a byte for every 512 bytes of the heap, dirtied by each reference store, and
+ * above those a byte for every 64 cards, so that a search follows the dirty cards and not the size of the heap.
  * A card holds 128 words that could be slots. They are filtered with vector compares first, and only a card with a word
  * that looks like a young reference has its objects parsed. */
 #ifndef COMMON_CARDS_H
@@ -9,8 +10,10 @@
 /* Bit i stands for the four bytes at offset 4 * i of a card. */
 typedef unsigned __int128 card_mask;
 
-/* The table is biased. Declares the barrier. */
-uint8_t *cards_new(struct barriers *barriers);
+extern __attribute__((visibility("hidden"))) struct card_table card_table;
+
+/* Gives the table to the barriers. The caller declares the kind that uses it. */
+void cards_initialize(struct barriers *barriers);
 
 ALWAYS_INLINE size_t card_index(const void *address) {
     return (uintptr_t)address >> CARD_SHIFT;
@@ -20,11 +23,21 @@ ALWAYS_INLINE char *card_start(size_t index) {
     return (char *)(index << CARD_SHIFT);
 }
 
-/* Sets every card that the extent touches. */
-void cards_fill(uint8_t *cards, struct extent extent, uint8_t value);
+/* Under -XX:+VerifyGC: whether `cards_take_dirty` would find the address's card. */
+ALWAYS_INLINE bool card_is_remembered(const void *address) {
+    return card_table.cards[card_index(address)] != CARD_CLEAN &&
+           card_table.groups[(uintptr_t)address >> CARD_GROUP_SHIFT] != CARD_CLEAN;
+}
 
-/* With the world stopped: cleans the extent's dirty cards and lists their indices in order. Returns how many. */
-size_t cards_take_dirty(uint8_t *cards, struct extent extent, uint32_t *indices);
+/* Sets every card that the extent touches, and for CARD_DIRTY their groups. */
+void cards_fill(struct extent extent, uint8_t value);
+
+/* With the world stopped: the first card of the first dirty group from `card`'s on, or `end` if none starts before. */
+size_t cards_next_dirty_group(size_t card, size_t end);
+
+/* With the world stopped: cleans the extent's dirty cards and lists their indices in order. Returns how many.
+ * The extent starts a group. The cards that follow it in its last group are forgotten. */
+size_t cards_take_dirty(struct extent extent, uint32_t *indices);
 
 /* The card's words whose values, as references, point into `target`. */
 card_mask card_words_into(const char *card, struct extent target);

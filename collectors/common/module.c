@@ -18,6 +18,12 @@ void *heap_table_new(unsigned shift, size_t entry_bytes) {
     return (void *)((uintptr_t)gc_host->side_table_new((last - first + 2) * entry_bytes) - first * entry_bytes);
 }
 
+void heap_table_fill(uint8_t *table, unsigned shift, struct extent extent, uint8_t value) {
+    size_t first = (uintptr_t)extent.start >> shift;
+    if (extent.start < extent.end)
+        memset(&table[first], value, (((uintptr_t)extent.end - 1) >> shift) + 1 - first);
+}
+
 void poison(char *start, char *end) {
     if (gc_host->verifying && start < end)
         memset(start, POISON_BYTE, (size_t)(end - start));

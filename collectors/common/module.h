@@ -67,6 +67,9 @@ ALWAYS_INLINE void prefetch_exclusive(const void *address) {
  * `address >> shift`, with no heap base to subtract. */
 void *heap_table_new(unsigned shift, size_t entry_bytes);
 
+/* For a table of bytes: sets every entry that the extent touches. */
+void heap_table_fill(uint8_t *table, unsigned shift, struct extent extent, uint8_t value);
+
 /* Under -XX:+VerifyGC, overwrites freed memory with what is neither a header nor a reference. */
 void poison(char *start, char *end);
 

@@ -31,8 +31,8 @@ void remembered_set_initialize(struct remembered_set *set) {
     prefault(set->slots, sizeof *set->slots);
 }
 
-void remembered_set_add_dirty(struct remembered_set *set, uint8_t *cards, struct extent extent) {
-    set->count += cards_take_dirty(cards, extent, set->cards + set->count);
+void remembered_set_add_dirty(struct remembered_set *set, struct extent extent) {
+    set->count += cards_take_dirty(extent, set->cards + set->count);
 }
 
 void remembered_set_find_slots(struct remembered_set *set, const struct old_generation *old, struct extent young) {

@@ -19,7 +19,7 @@ struct remembered_set {
 void remembered_set_initialize(struct remembered_set *set);
 
 /* Adds the extent's dirty cards, and cleans them. */
-void remembered_set_add_dirty(struct remembered_set *set, uint8_t *cards, struct extent extent);
+void remembered_set_add_dirty(struct remembered_set *set, struct extent extent);
 
 /* Once all are added: finds their slots that point into `young`. Uses the team if there are many. */
 void remembered_set_find_slots(struct remembered_set *set, const struct old_generation *old, struct extent young);

@@ -3,7 +3,6 @@
 
 struct copier_scope {
     narrow_ref young_first, young_count; /* the young generation, as a range of references */
-    uint8_t *cards;
     narrow_ref *crossing_map;
 };
 
@@ -26,10 +25,9 @@ ALWAYS_INLINE bool is_tenured(const struct copier *self, const struct object *ob
     return false;
 }
 
-/* Relaxed: racing workers store the same value. */
 ALWAYS_INLINE void remember_survivor(struct copier *self, narrow_ref *slot) {
     if (!is_wanted(self, ref_encode((struct object *)slot)))
-        __atomic_store_n(&self->scope.cards[card_index(slot)], CARD_DIRTY, __ATOMIC_RELAXED);
+        card_table_dirty(&card_table, slot);
 }
 
 ALWAYS_INLINE void remember(struct copier *self, narrow_ref *slot, narrow_ref value) {
@@ -97,11 +95,10 @@ void scavenger_run(struct scavenge *scavenge) {
     current = scavenge;
     taken_from_old_bytes = 0;
     struct copier_scope scope = {ref_encode((struct object *)scavenge->young.start),
-                                 extent_bytes(scavenge->young) / OBJECT_ALIGN_BYTES, scavenge->cards,
-                                 scavenge->old->crossing_map};
+                                 extent_bytes(scavenge->young) / OBJECT_ALIGN_BYTES, scavenge->old->crossing_map};
     struct copier *leader = copiers_begin(scope, scavenge->threshold, bump_space_capacity_bytes(scavenge->tospace));
     gc_host->phase("Cards");
-    remembered_set_add_dirty(&remembered, scavenge->cards, scavenge->old->in_use());
+    remembered_set_add_dirty(&remembered, scavenge->old->in_use());
     remembered_set_find_slots(&remembered, scavenge->old, scavenge->young);
     gc_host->phase("Roots");
     roots_scan(ROOTS_STRONG | ROOTS_CLASSES | ROOTS_RECENT, process_root, &leader->tracer);

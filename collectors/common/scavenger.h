@@ -10,7 +10,6 @@
 
 struct scavenge {
     const struct old_generation *old;
-    uint8_t *cards;
     struct extent young; /* everything in it is collected, but for `tospace` */
     struct bump_space *tospace;
     unsigned threshold;           /* objects of this age are promoted */

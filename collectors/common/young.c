@@ -28,7 +28,6 @@ static struct bump_space *const all_spaces[YOUNG_SPACE_COUNT] = {&eden, &survivo
 static struct bump_space *fromspace = &survivors[0], *tospace = &survivors[1];
 static struct extent reserved;
 static const struct old_generation *old_generation;
-static uint8_t *cards;
 
 static struct sizer sizer;
 static size_t initial_bytes;
@@ -83,7 +82,8 @@ struct old_bounds young_initialize(const struct old_generation *old, struct barr
         sizer.input.min_bytes = MIN(initial_bytes, SHRUNK_MIN_BYTES);
 
     old_generation = old;
-    cards = cards_new(barriers);
+    barriers->kinds |= BARRIER_CARD_MARK;
+    cards_initialize(barriers);
     ages_initialize();
     size_t rest_bytes = gc_host->initial_bytes > initial_bytes ? gc_host->initial_bytes - initial_bytes
                                                                : align_up(gc_host->initial_bytes / 2, PAGE_BYTES);
@@ -140,7 +140,7 @@ static void swap_survivors(void) {
 bool young_collect(void) {
     sizer_begin(&sizer);
     bump_space_retire_buffers(&eden);
-    struct scavenge scavenge = {old_generation, cards, reserved, tospace, ages_threshold(), SIZE_MAX};
+    struct scavenge scavenge = {old_generation, reserved, tospace, ages_threshold(), SIZE_MAX};
     if (forces_failure && (collection_count + 1) % failure_interval == 0) {
         scavenge.threshold = 0;
         scavenge.promotion_limit_bytes = bump_space_used_bytes(fromspace) / 4;
@@ -181,10 +181,10 @@ void young_compact_heap(struct compaction_range *old) {
     if (bump_space_used_bytes(tospace) != 0)
         swap_survivors();
 
-    cards_fill(cards, old_before, CARD_CLEAN);
+    cards_fill(old_before, CARD_CLEAN);
     is_congested = used_bytes() != 0;
     if (is_congested)
-        cards_fill(cards, (struct extent){old->start, old->top}, CARD_DIRTY);
+        cards_fill((struct extent){old->start, old->top}, CARD_DIRTY);
     /* Without young collections to correct it, one bad guess would rule them out for ever. */
     promoted_bytes.mean *= 0.75;
     promoted_bytes.deviation *= 0.75;
@@ -227,7 +227,6 @@ void young_verify(void) {
 
 const char *young_check_edge(struct object *holder, narrow_ref *slot) {
     bool is_old_to_young = !extent_contains(reserved, holder) && extent_contains(reserved, ref_decode(*slot));
-    return is_old_to_young && cards[card_index(slot)] == CARD_CLEAN
-               ? "an old object points to a young one from a clean card"
-               : NULL;
+    return is_old_to_young && !card_is_remembered(slot) ? "an old object points to a young one from a clean card"
+                                                        : NULL;
 }

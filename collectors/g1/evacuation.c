@@ -64,8 +64,8 @@ ALWAYS_INLINE bool is_tenured(const struct copier *self, const struct object *ob
 
 ALWAYS_INLINE void remember_survivor(struct copier *self, narrow_ref *slot) {
     (void)self;
-    if (UNLIKELY(__atomic_load_n(&region_cards[card_index(slot)], __ATOMIC_RELAXED) == CARD_CLEAN))
-        remsets_dirty_card(slot);
+    if (UNLIKELY(card_table_is_clean(&card_table, slot)))
+        card_table_dirty(&card_table, slot);
 }
 
 ALWAYS_INLINE void remember(struct copier *self, narrow_ref *slot, narrow_ref value) {
@@ -179,7 +179,7 @@ static void scan_cards(struct extent hull) {
     remsets_merge(current->old_regions, current->old_count);
     FOR_EACH_REGION (region)
         if (region->kind >= REGION_OLD && *fate_of_region(region) != FATE_OLD)
-            remsets_take_dirty(&remembered, region);
+            remembered_set_add_dirty(&remembered, region_objects(region));
     current->card_count = remembered.count;
     if (hull.start >= hull.end)
         remembered.count = 0;
@@ -227,8 +227,7 @@ static void keep_failed_region(struct region *region) {
         object->status &= ~STATUS_SELF_FORWARDED;
         region_fill(kept_end, (char *)object);
         crossing_map_record(region_crossings, object, object_bytes(object));
-        for (size_t card = card_index(object); card_start(card) < next; card++)
-            remsets_dirty_card(card_start(card));
+        cards_fill((struct extent){(char *)object, next}, CARD_DIRTY);
         kept_end = next;
     }
     bump_space_set_top(&region->space, kept_end);

@@ -15,6 +15,7 @@
 #include "sizes.h"
 
 #include "common/ages.h"
+#include "common/team.h"
 #include "policies/policies.h"
 
 static uint64_t mixed_count;

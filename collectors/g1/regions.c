@@ -3,7 +3,7 @@
 #include <stdlib.h>
 
 /* By default a large heap has about MANY_REGIONS, and a small one at least FEW_REGIONS. */
-enum { REGION_MIN_BYTES = 32 * KB, REGION_USUAL_BYTES = MB, REGION_MAX_BYTES = 32 * MB };
+enum { REGION_MIN_BYTES = GROUP_CARDS * CARD_BYTES, REGION_USUAL_BYTES = MB, REGION_MAX_BYTES = 32 * MB };
 enum { FEW_REGIONS = 128, MANY_REGIONS = 2048, LEAST_REGIONS = 4 };
 
 static uint64_t wanted_bytes;
@@ -20,7 +20,6 @@ _Atomic size_t region_counts[REGION_KINDS];
 size_t region_bytes;
 unsigned region_shift;
 pthread_mutex_t regions_lock = PTHREAD_MUTEX_INITIALIZER;
-uint8_t *region_cards;
 narrow_ref *region_crossings;
 
 static size_t max_count;
@@ -36,7 +35,6 @@ void regions_initialize(void) {
         gc_host->refuse("a heap of %zuk must hold %d regions of %zuk; lower -XX:G1HeapRegionSize or raise -Xmx",
                         heap_bytes / KB, LEAST_REGIONS, region_bytes / KB);
     regions_end = lowest_free = highest_free = regions = gc_host->side_table_new(max_count * sizeof *regions);
-    region_cards = heap_table_new(CARD_SHIFT, 1);
     region_crossings = crossing_map_new();
 }
 
@@ -99,7 +97,7 @@ struct region *region_take(enum region_kind kind) {
         highest_free--;
     struct region *region = kind == REGION_OLD ? lowest_free : highest_free;
     if (kind != REGION_OLD)
-        cards_fill(region_cards, whole(region), CARD_YOUNG);
+        cards_fill(whole(region), CARD_YOUNG);
     set_kind(region, kind);
     return region;
 }
@@ -142,7 +140,7 @@ void regions_prefault(size_t young_count, size_t old_count) {
 }
 
 void region_reset(struct region *region, char *top) {
-    cards_fill(region_cards, whole(region), CARD_CLEAN);
+    cards_fill(whole(region), CARD_CLEAN);
     bump_space_set_top(&region->space, top);
     set_kind(region, top == region->space.start ? REGION_FREE : REGION_OLD);
     region->age = 0;
@@ -200,7 +198,7 @@ void regions_verify(void) {
         bump_space_verify(&region->space);
         if (region->kind <= REGION_FREE && region->space.top != region->space.start)
             gc_host->fatal("the free region at %p is not empty", (void *)region->space.start);
-        if (region_is_young(region) != (region_cards[card_index(region->space.start)] == CARD_YOUNG))
+        if (region_is_young(region) != (card_table.cards[card_index(region->space.start)] == CARD_YOUNG))
             gc_host->fatal("the cards of the region at %p do not say whether it is young", (void *)region->space.start);
         if (region->kind == REGION_OLD)
             crossing_map_verify(region_crossings, region_objects(region));

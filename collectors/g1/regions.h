@@ -58,7 +58,6 @@ extern _Atomic size_t region_counts[REGION_KINDS];
 extern size_t region_bytes;
 extern unsigned region_shift;
 extern pthread_mutex_t regions_lock;
-extern uint8_t *region_cards;
 extern narrow_ref *region_crossings; /* covers the old regions */
 #pragma GCC visibility pop
 

@@ -4,22 +4,19 @@
 
 enum { COMMON_FILINGS = 8 };
 
-bool *remsets_dirty_regions;
-
 static uint8_t *filings; /* biased, by card: how many sets it has entered in this cycle; relaxed, as it only elects */
 static struct card_set common = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static void remember(struct mutator *mutator, narrow_ref *slot) {
     (void)mutator;
-    remsets_dirty_card(slot);
+    card_table_dirty(&card_table, slot);
 }
 
 void remsets_initialize(struct barriers *barriers) {
-    remsets_dirty_regions = heap_table_new(region_shift, sizeof *remsets_dirty_regions);
+    cards_initialize(barriers);
     filings = heap_table_new(CARD_SHIFT, sizeof *filings);
     barriers->kinds |= BARRIER_CROSS_REGION;
     barriers->region_shift = region_shift;
-    barriers->cards = region_cards;
     barriers->remember = remember;
 }
 
@@ -55,7 +52,7 @@ static void merge(const struct card_set *set) {
         const char *card = card_start(set->indices.items[i]);
         const struct region *source = region_of(card);
         if (source->kind >= REGION_OLD && card < source->space.top)
-            remsets_dirty_card(card);
+            card_table_dirty(&card_table, card);
     }
 }
 
@@ -69,16 +66,9 @@ void remsets_merge(struct region *const *candidates, size_t count) {
 void remsets_reset(void) {
     common.indices.count = common.sorted_count = 0;
     FOR_EACH_REGION (region) {
-        cards_fill(filings, (struct extent){region->space.start, region->space.end}, 0);
+        heap_table_fill(filings, CARD_SHIFT, (struct extent){region->space.start, region->space.end}, 0);
         gc_host->work_yield();
     }
-}
-
-void remsets_take_dirty(struct remembered_set *set, const struct region *region) {
-    bool *is_dirty = &remsets_dirty_regions[(uintptr_t)region->space.start >> region_shift];
-    if (*is_dirty)
-        remembered_set_add_dirty(set, region_cards, region_objects(region));
-    *is_dirty = false;
 }
 
 static int compare_cards(const void *left, const void *right) {
@@ -96,7 +86,7 @@ static bool is_filed(struct card_set *set, uint32_t card) {
 const char *remsets_check_edge(const struct object *holder, const narrow_ref *slot) {
     struct region *source = region_of(slot), *target = region_of(ref_decode(*slot));
     if (region_is_young(source) || source == target ||
-        (region_cards[card_index(slot)] == CARD_DIRTY && remsets_dirty_regions[(uintptr_t)slot >> region_shift]))
+        (card_table.cards[card_index(slot)] == CARD_DIRTY && card_is_remembered(slot)))
         return NULL;
     if (region_is_young(target) || region_is_young_humongous(target))
         return "an old object points to a young one from a clean card";

@@ -7,7 +7,7 @@
 #include <midden/mutator.h>
 
 enum barrier_kind {
-    BARRIER_CARD_MARK = 1 << 0,    /* after a store: dirty the slot's card */
+    BARRIER_CARD_MARK = 1 << 0,    /* after a store: dirty the slot's card and its group */
     BARRIER_SNAPSHOT = 1 << 1,     /* before a store, while `marking`: `shade` the old value */
     BARRIER_LOG_BIT = 1 << 2,      /* before a store, if the slot's log bit is set: `log_slot` */
     BARRIER_CROSS_REGION = 1 << 3, /* after a store that crosses regions, if the slot's card is clean: `remember` */
@@ -17,16 +17,23 @@ enum barrier_kind {
 };
 
 enum { CARD_SHIFT = 9, CARD_BYTES = 1 << CARD_SHIFT, CARD_CLEAN = 0, CARD_DIRTY = 1 };
+enum { CARD_GROUP_SHIFT = 15, GROUP_CARDS = 1 << (CARD_GROUP_SHIFT - CARD_SHIFT) };
+
+/* Two levels, so that a search for dirty cards need not read them all. In a pause, a dirty card's group is dirty. */
+struct card_table {
+    uint8_t *cards;  /* cards[address >> CARD_SHIFT] */
+    uint8_t *groups; /* groups[address >> CARD_GROUP_SHIFT]; cleaned only while the world is stopped */
+};
 
 /* The collector fills this in `initialize`. After that only `marking` changes, and only while the world is stopped.
- * Both tables are biased: they are indexed by shifted address, with no heap base to subtract. */
+ * All tables are biased: they are indexed by shifted address, with no heap base to subtract. */
 struct barriers {
     uint32_t kinds;
     bool marking;
-    uint8_t region_shift;    /* log2 of a region's size; regions are aligned to it */
-    uint8_t log_shift;       /* log2 of the bytes that one log bit covers; 2 gives a bit to each slot */
-    uint8_t *cards;          /* cards[address >> CARD_SHIFT] */
-    const uint8_t *log_bits; /* with n = address >> log_shift, bit n % 8 of log_bits[n / 8] */
+    uint8_t region_shift;         /* log2 of a region's size; regions are aligned to it */
+    uint8_t log_shift;            /* log2 of the bytes that one log bit covers; 2 gives a bit to each slot */
+    struct card_table card_table; /* BARRIER_CROSS_REGION needs only its cards */
+    const uint8_t *log_bits;      /* with n = address >> log_shift, bit n % 8 of log_bits[n / 8] */
 
     /* Slow paths. They run on the mutator's thread, race with other mutators, and must not wait for a pause. */
     void (*shade)(struct mutator *mutator, struct object *object);
@@ -36,6 +43,19 @@ struct barriers {
     void (*on_write)(struct mutator *mutator, struct object *holder, narrow_ref *slot, narrow_ref value);
 };
 
+/* Release: a collector thread that sees the dirty card also sees the store. The group is tested first, as threads that
+ * all wrote to that small table would fight over its cache lines. */
+ALWAYS_INLINE void card_table_dirty(const struct card_table *table, const void *address) {
+    uint8_t *group = &table->groups[(uintptr_t)address >> CARD_GROUP_SHIFT];
+    __atomic_store_n(&table->cards[(uintptr_t)address >> CARD_SHIFT], CARD_DIRTY, __ATOMIC_RELEASE);
+    if (UNLIKELY(__atomic_load_n(group, __ATOMIC_RELAXED) == CARD_CLEAN))
+        __atomic_store_n(group, CARD_DIRTY, __ATOMIC_RELAXED);
+}
+
+ALWAYS_INLINE bool card_table_is_clean(const struct card_table *table, const void *address) {
+    return __atomic_load_n(&table->cards[(uintptr_t)address >> CARD_SHIFT], __ATOMIC_RELAXED) == CARD_CLEAN;
+}
+
 /* Acquire: pairs with the release that clears the bit, so the old value is logged before we replace it. */
 ALWAYS_INLINE bool barrier_must_log(const struct barriers *barriers, const narrow_ref *slot) {
     uintptr_t bit = (uintptr_t)slot >> barriers->log_shift;
@@ -44,8 +64,8 @@ ALWAYS_INLINE bool barrier_must_log(const struct barriers *barriers, const narro
 
 /* The card comes first: few that are stored to are clean, while no processor can predict where a value lies. */
 ALWAYS_INLINE bool barrier_must_remember(const struct barriers *barriers, const narrow_ref *slot, narrow_ref value) {
-    return __atomic_load_n(&barriers->cards[(uintptr_t)slot >> CARD_SHIFT], __ATOMIC_RELAXED) == CARD_CLEAN &&
-           value != 0 && ((uintptr_t)slot ^ (uintptr_t)ref_decode(value)) >> barriers->region_shift != 0;
+    return card_table_is_clean(&barriers->card_table, slot) && value != 0 &&
+           ((uintptr_t)slot ^ (uintptr_t)ref_decode(value)) >> barriers->region_shift != 0;
 }
 
 /* False if this store needs at most a card mark. */
@@ -78,9 +98,8 @@ ALWAYS_INLINE void barrier_before_write(const struct barriers *barriers, uint32_
 
 ALWAYS_INLINE void barrier_after_write(const struct barriers *barriers, uint32_t kinds, struct mutator *mutator,
                                        narrow_ref *slot, narrow_ref value) {
-    /* Release: a collector thread that sees the dirty card also sees the store. */
     if (kinds & BARRIER_CARD_MARK)
-        __atomic_store_n(&barriers->cards[(uintptr_t)slot >> CARD_SHIFT], CARD_DIRTY, __ATOMIC_RELEASE);
+        card_table_dirty(&barriers->card_table, slot);
     if ((kinds & BARRIER_CROSS_REGION) && barrier_must_remember(barriers, slot, value)) {
         mutator->barrier_slow_paths++;
         barriers->remember(mutator, slot);

@@ -59,7 +59,7 @@ def test_the_package_names_its_dependencies_and_works_where_it_is_unpacked(tmp_p
     subprocess.run(["cpack", "-B", tmp_path], cwd=BUILD, check=True)
     [package] = tmp_path.glob("midden_*_amd64.deb")
     depends = re.split("[ ,\n]", subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True))
-    assert {"libc6", "libffi8", "libjemalloc2", "libhwloc15", "openjdk-17-jdk-headless"} <= set(depends)
+    assert {"libc6", "libffi8", "libisal2", "libjemalloc2", "libhwloc15", "openjdk-17-jdk-headless"} <= set(depends)
     subprocess.run(["dpkg-deb", "--extract", package, tmp_path / "root"], check=True)
     outsider = Outsider(tmp_path / "root/usr", tmp_path)
     outsider.types("midden-lab compare --gc appel,malloc --workload trees --heap 32m --runs 1 --out out")

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+enum { CHECKED_BATCH_SLOTS = 256 };
+
 struct barriers heap_barriers;
 
 struct copy {
@@ -65,7 +67,7 @@ static void remember_copies(struct mutator *mutator, narrow_ref *slot, narrow_re
         narrow_ref *card_end = MIN(end, (narrow_ref *)((card + 1) << CARD_SHIFT));
         do
             after_copy(mutator, slot++);
-        while (slot < card_end && __atomic_load_n(&heap_barriers.cards[card], __ATOMIC_RELAXED) == CARD_CLEAN);
+        while (slot < card_end && card_table_is_clean(&heap_barriers.card_table, slot));
         slot = card_end;
     }
 }
@@ -96,24 +98,60 @@ static void move_slots(narrow_ref *to, const narrow_ref *from, size_t count) {
     }
 }
 
-void array_copy_refs(struct mutator *mutator, struct object *from, size_t from_index, struct object *to,
-                     size_t to_index, size_t count) {
+/* Runs the read barrier on the slots, which may then be read plainly. */
+ALWAYS_INLINE const narrow_ref *read_slots(struct mutator *mutator, struct object *array, size_t index, size_t count) {
+    if (UNLIKELY(heap_barriers.kinds & BARRIER_CALL_READ))
+        for (size_t i = 0; i < count; i++)
+            array_load_ref(mutator, array, index + i);
+    return array_slots(array) + index;
+}
+
+static void write_slots(struct mutator *mutator, struct object *array, size_t index, const narrow_ref *values,
+                        size_t count) {
     if (count == 0)
         return;
-    narrow_ref *source = array_slots(from) + from_index, *target = array_slots(to) + to_index;
-    if (has_work_before_copy()) {
-        struct copy copy = {mutator, from, to, target - source};
+    narrow_ref *target = array_slots(array) + index;
+    if (has_work_before_copy())
         for (size_t i = 0; i < count; i++)
-            before_copy(&copy, source + i);
-    }
-    move_slots(target, source, count);
+            barrier_before_write(&heap_barriers, heap_barriers.kinds, mutator, array, &target[i],
+                                 __atomic_load_n(&values[i], __ATOMIC_ACQUIRE));
+    move_slots(target, values, count);
     if (heap_barriers.kinds & BARRIER_CROSS_REGION) {
         remember_copies(mutator, target, target + count);
     } else if (heap_barriers.kinds & BARRIER_CARD_MARK) {
         uintptr_t last_card = (uintptr_t)(target + count - 1) >> CARD_SHIFT;
         for (uintptr_t card = (uintptr_t)target >> CARD_SHIFT; card <= last_card; card++)
-            barrier_after_write(&heap_barriers, BARRIER_CARD_MARK, mutator, (narrow_ref *)(card << CARD_SHIFT), 0);
+            card_table_dirty(&heap_barriers.card_table, (void *)(card << CARD_SHIFT));
     }
+}
+
+void array_copy_refs(struct mutator *mutator, struct object *from, size_t from_index, struct object *to,
+                     size_t to_index, size_t count) {
+    write_slots(mutator, to, to_index, read_slots(mutator, from, from_index, count), count);
+}
+
+/* The elements wait in a buffer, so that a racing store to the source cannot slip in one that was not checked. */
+bool array_copy_storable_refs(struct mutator *mutator, struct object *from, size_t from_index, struct object *to,
+                              size_t to_index, size_t count) {
+    const struct class *component = object_class(to)->component;
+    uint32_t accepted_index = component->index;
+    for (size_t done = 0; done < count; done += CHECKED_BATCH_SLOTS) {
+        narrow_ref batch[CHECKED_BATCH_SLOTS];
+        size_t batch_count = MIN(count - done, CHECKED_BATCH_SLOTS), fitting = 0;
+        move_slots(batch, read_slots(mutator, from, from_index + done, batch_count), batch_count);
+        for (; fitting < batch_count; fitting++) {
+            const struct object *element = ref_decode(batch[fitting]);
+            if (LIKELY(element == NULL || object_class_index(element) == accepted_index))
+                continue;
+            if (!class_is_subtype(object_class(element), component))
+                break;
+            accepted_index = object_class_index(element);
+        }
+        write_slots(mutator, to, to_index + done, batch, fitting);
+        if (fitting < batch_count)
+            return false;
+    }
+    return true;
 }
 
 void object_copy_body(struct mutator *mutator, struct object *from, struct object *to) {

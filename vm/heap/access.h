@@ -52,6 +52,9 @@ void referent_clear(struct object *reference);
 /* Bounds and types are already checked. The ranges may overlap. */
 void array_copy_refs(struct mutator *mutator, struct object *from, size_t from_index, struct object *to,
                      size_t to_index, size_t count);
+/* For two arrays, where not every element of `from` need fit in `to`. False if it stopped at one that does not. */
+bool array_copy_storable_refs(struct mutator *mutator, struct object *from, size_t from_index, struct object *to,
+                              size_t to_index, size_t count);
 /* Object.clone: copies all but the header into a new object of the same class and length. */
 void object_copy_body(struct mutator *mutator, struct object *from, struct object *to);
 

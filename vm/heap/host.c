@@ -121,6 +121,27 @@ static size_t estimate_usable_max_bytes(void) {
     return host.max_bytes - (size_t)((unsigned __int128)host.max_bytes * total.reserve_bytes / total.committed_bytes);
 }
 
+static const char *missing_barrier_member(const struct barriers *barriers) {
+    const struct {
+        uint32_t kinds;
+        bool is_set;
+        const char *name;
+    } members[] = {
+        {BARRIER_CARD_MARK | BARRIER_CROSS_REGION, barriers->card_table.cards != NULL, "card_table.cards"},
+        {BARRIER_CARD_MARK, barriers->card_table.groups != NULL, "card_table.groups"},
+        {BARRIER_SNAPSHOT | BARRIER_WEAK_LOAD, barriers->shade != NULL, "shade"},
+        {BARRIER_LOG_BIT, barriers->log_bits != NULL, "log_bits"},
+        {BARRIER_LOG_BIT, barriers->log_slot != NULL, "log_slot"},
+        {BARRIER_CROSS_REGION, barriers->remember != NULL, "remember"},
+        {BARRIER_CALL_READ, barriers->on_read != NULL, "on_read"},
+        {BARRIER_CALL_WRITE, barriers->on_write != NULL, "on_write"},
+    };
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        if ((barriers->kinds & members[i].kinds) && !members[i].is_set)
+            return members[i].name;
+    return NULL;
+}
+
 void heap_initialize(const char *jdk_version, const char *const *arguments, size_t argument_count) {
     bool takes_census = heap_options.census || heap_options.census_interval_bytes != 0;
     if (takes_census && heap_options.events_path == NULL && !log_enabled("gc+census"))
@@ -135,6 +156,9 @@ void heap_initialize(const char *jdk_version, const char *const *arguments, size
 
     log_line("gc", "Using %s", collector->name);
     collector->initialize(&host, &heap_barriers);
+    if (missing_barrier_member(&heap_barriers) != NULL)
+        refuse("the collector %s declares a barrier that needs `%s`, and does not set it", collector->name,
+               missing_barrier_member(&heap_barriers));
     usable_max_bytes = estimate_usable_max_bytes();
     references_note_usage(0);
     if (heap_options.events_path != NULL)

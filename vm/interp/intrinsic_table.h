@@ -33,6 +33,8 @@
     ROW(X, utf16_put_char, "java/lang/StringUTF16", "putChar", "([BII)V")                                              \
     ROW(X, has_negatives, "java/lang/StringCoding", "hasNegatives", "([BII)Z")                                         \
     ROW(X, mismatch, "jdk/internal/util/ArraysSupport", "vectorizedMismatch", "(" OBJECT_TYPE "J" OBJECT_TYPE "JII)I") \
+    ROW(X, crc32_array, "java/util/zip/CRC32", "updateBytes", "(I[BII)I")                                              \
+    ROW(X, crc32_memory, "java/util/zip/CRC32", "updateByteBuffer", "(IJII)I")                                         \
     ROW(X, crc32c_array, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I")                                            \
     ROW(X, crc32c_memory, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I")                                 \
     ROW(X, fill_bytes, "java/util/Arrays", "fill", "([BB)V")                                                           \

@@ -53,34 +53,6 @@ static __attribute__((cold)) bool throw_wrong_element(struct thread *self, const
     return false;
 }
 
-/* False if it stopped at an element that does not fit. */
-ALWAYS_INLINE bool copy_while_storable(uint32_t barrier_kinds, struct mutator *mutator, struct object *from,
-                                       narrow_ref *source, struct object *to, narrow_ref *target, size_t count) {
-    const struct class *component = object_class(to)->component;
-    uint32_t accepted_index = component->index;
-    for (size_t i = 0; i < count; i++) {
-        narrow_ref element = barrier_load(&heap_barriers, barrier_kinds, mutator, from, &source[i]);
-        if (element != 0 && UNLIKELY(object_class_index(ref_decode(element)) != accepted_index)) {
-            if (!class_is_subtype(object_class(ref_decode(element)), component))
-                return false;
-            accepted_index = object_class_index(ref_decode(element));
-        }
-        barrier_store(&heap_barriers, barrier_kinds, mutator, to, &target[i], element);
-    }
-    return true;
-}
-
-static bool copy_checking_types(struct thread *self, struct object *from, size_t from_index, struct object *to,
-                                size_t to_index, size_t count) {
-    narrow_ref *source = array_slots(from) + from_index, *target = array_slots(to) + to_index;
-    uint32_t kinds = heap_barriers.kinds;
-    bool fits = kinds == 0 ? copy_while_storable(0, &self->mutator, from, source, to, target, count)
-                : kinds == BARRIER_CARD_MARK
-                    ? copy_while_storable(BARRIER_CARD_MARK, &self->mutator, from, source, to, target, count)
-                    : copy_while_storable(kinds, &self->mutator, from, source, to, target, count);
-    return fits || throw_wrong_element(self, object_class(from)->component, object_class(to)->component);
-}
-
 bool array_copy(struct thread *self, struct object *from, int32_t from_index, struct object *to, int32_t to_index,
                 int32_t count) {
     if (UNLIKELY(from == NULL || to == NULL)) {
@@ -100,8 +72,9 @@ bool array_copy(struct thread *self, struct object *from, int32_t from_index, st
         return true;
     }
     if (layout != to_layout && !class_is_subtype(object_class(from)->component, object_class(to)->component))
-        return copy_checking_types(self, from, (size_t)from_index, to, (size_t)to_index, (size_t)count);
-    if (count != 0)
-        array_copy_refs(&self->mutator, from, (size_t)from_index, to, (size_t)to_index, (size_t)count);
+        return array_copy_storable_refs(&self->mutator, from, (size_t)from_index, to, (size_t)to_index,
+                                        (size_t)count) ||
+               throw_wrong_element(self, object_class(from)->component, object_class(to)->component);
+    array_copy_refs(&self->mutator, from, (size_t)from_index, to, (size_t)to_index, (size_t)count);
     return true;
 }

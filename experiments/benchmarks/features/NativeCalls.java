@@ -1,15 +1,15 @@
-import java.util.zip.CRC32;
+import java.util.zip.Adler32;
 
 /** JNI calls into the JDK's own libraries, with and without a critical region. */
 public class NativeCalls {
     public static void main(String[] args) {
         byte[] bytes = new byte[16];
-        CRC32 crc = new CRC32();
+        Adler32 checksum = new Adler32();
         double sum = 0;
         for (int i = 0; i < 3_000_000; i++) {
-            crc.update(bytes, 0, i % bytes.length);
+            checksum.update(bytes, 0, i % bytes.length);
             sum += StrictMath.atan(i);
         }
-        System.out.println(crc.getValue() + " " + sum);
+        System.out.println(checksum.getValue() + " " + sum);
     }
 }

@@ -48,6 +48,9 @@ add_test(NAME contract_read_barrier COMMAND midden-gc-check $<TARGET_FILE:module
 
 expect(refuses_another_abi 1 "built for version 2 of the collector ABI" $<TARGET_FILE:module_future>)
 expect(refuses_an_empty_module 1 "lacks `initialize`" $<TARGET_FILE:module_empty>)
+expect(refuses_a_barrier_without_its_table 1 "needs `card_table.groups`" $<TARGET_FILE:module_faulty>
+       -XX:Fault=no_card_groups)
+expect(refuses_a_barrier_without_its_slow_path 1 "needs `on_write`" $<TARGET_FILE:module_faulty> -XX:Fault=no_slow_path)
 expect(refuses_another_library 1 "is not a collector" $<TARGET_FILE:module_stranger>)
 expect(refuses_a_text_file 1 "cannot load the collector.*ELF" ${CMAKE_CURRENT_LIST_FILE})
 expect(refuses_a_wrong_name 1 "did you mean 'semispace'" semispce)

@@ -7,7 +7,7 @@
 /* clang-format off */
 #define FAULTS(X)                                                                                             \
     X(none) X(lost_root) X(missed_barrier) X(copied_twice) X(hidden_garbage) X(missing_bytes) X(dirty_memory) \
-    X(lost_hash) X(strong_weak_roots) X(hidden_moves) X(hang)
+    X(lost_hash) X(strong_weak_roots) X(hidden_moves) X(hang) X(no_card_groups) X(no_slow_path)
 /* clang-format on */
 #define AS_ENUM(name) FAULT_##name,
 #define AS_TEXT(name) #name,
@@ -51,6 +51,10 @@ static void initialize(const struct host *real_host, struct barriers *barriers) 
     wrapped.initialize(&crooked_host, barriers);
     if (fault == FAULT_missed_barrier)
         barriers->kinds = 0;
+    if (fault == FAULT_no_card_groups)
+        barriers->card_table.groups = NULL;
+    if (fault == FAULT_no_slow_path)
+        barriers->kinds |= BARRIER_CALL_WRITE;
     midden_collector.moves_objects = fault != FAULT_hidden_moves;
 }
 

@@ -4,7 +4,6 @@
 
 #include "vm/interp/steps/intrinsics.h"
 
-#include <nmmintrin.h>
 #include <string.h>
 
 ALWAYS_INLINE uint8_t *bytes_of(struct object *array) {
@@ -79,27 +78,6 @@ STEP(mismatch) {
     REQUIRE(ARGUMENT(4).i >= 0);
     size_t size_bytes = (size_t)ARGUMENT(4).i << ARGUMENT(5).i, position = first_difference(left, right, size_bytes);
     return give_i(m, position == size_bytes ? ~0U : position >> ARGUMENT(5).i);
-}
-
-/* For the methods that take (crc, bytes, start, end). */
-ALWAYS_INLINE handler *give_crc32c(struct machine *m, const uint8_t *bytes) {
-    uint32_t crc = ARGUMENT(0).i;
-    ptrdiff_t position = ARGUMENT(2).i, end = ARGUMENT(3).i;
-    for (; position + 8 <= end; position += 8)
-        crc = _mm_crc32_u64(crc, FIELD_AT(uint64_t, bytes, position));
-    for (; position < end; position++)
-        crc = _mm_crc32_u8(crc, bytes[position]);
-    return give_i(m, crc);
-}
-
-STEP(crc32c_array) {
-    OBJECT_ARGUMENT(array, 1);
-    REQUIRE(ARGUMENT(2).i >= 0 && array_has_range(array, 0, ARGUMENT(3).i));
-    return give_crc32c(m, bytes_of(array));
-}
-
-STEP(crc32c_memory) {
-    return give_crc32c(m, (const uint8_t *)ARGUMENT(1).j);
 }
 
 #endif

@@ -5,6 +5,7 @@
 #include "vm/interp/steps/arithmetic.h"
 #include "vm/interp/steps/array_intrinsics.h"
 #include "vm/interp/steps/calls.h"
+#include "vm/interp/steps/checksum_intrinsics.h"
 #include "vm/interp/steps/control.h"
 #include "vm/interp/steps/intrinsics.h"
 #include "vm/interp/steps/memory.h"
