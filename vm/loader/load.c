@@ -56,7 +56,8 @@ static struct class *ask_loader(struct thread *self, struct loader *loader, cons
     if (method == NULL)
         return NULL;
     SCOPED_FREE char *text = name_with_dots(name);
-    struct object *string = string_from_utf8(self, text);
+    /* Loaders keep the name as the key of a lock. Interned, it is the string that Class.getName keeps too. */
+    struct object *string = string_intern_utf8(self, text);
     if (string == NULL)
         return NULL;
     struct object *mirror =
