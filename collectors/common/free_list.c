@@ -132,6 +132,10 @@ size_t free_list_take_holes(struct free_list *space, size_t min_bytes, size_t wa
     pthread_mutex_lock(&space->lock);
     for (struct hole hole; count < max_pieces && wanted_bytes >= min_bytes &&
                            (hole = space->fit->take(space->index, min_bytes)).size_bytes != 0;) {
+        if (hole.size_bytes > FREE_LIST_LARGE_BYTES) {
+            index_hole(space, (char *)hole.start, (char *)hole.start + hole.size_bytes);
+            break;
+        }
         pieces[count] = occupy(space, hole, wanted_bytes);
         wanted_bytes -= extent_bytes(pieces[count++]);
     }

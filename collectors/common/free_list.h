@@ -16,6 +16,7 @@
 #include <pthread.h>
 
 enum { FREE_LIST_ROOMY_BYTES = 256 }; /* a smaller hole is tiny */
+enum { FREE_LIST_LARGE_BYTES = 64 * KB };
 
 struct free_list {
     const char *name;
@@ -55,7 +56,8 @@ struct extent free_list_take(struct free_list *space, size_t min_bytes, size_t w
  * Returns how many pieces it filled in, each a whole number of cells. */
 size_t free_list_take_cells(struct free_list *space, size_t cell_bytes, size_t wanted_bytes, struct extent *pieces,
                             size_t max_pieces);
-/* The same for holes of `min_bytes` or more, as they come. It does not sweep. */
+/* The same for holes of `min_bytes` or more, as they come. It does not sweep, and stops at a large hole, which a large
+ * object may need. */
 size_t free_list_take_holes(struct free_list *space, size_t min_bytes, size_t wanted_bytes, struct extent *pieces,
                             size_t max_pieces);
 void free_list_give_back(struct free_list *space, const struct extent *pieces, size_t count);

@@ -6,6 +6,8 @@
 
 enum { POISON_BYTE = 0xdb };
 
+enum { PREFAULT_STEP_BYTES = 512 * KB };
+
 const struct host *gc_host;
 
 void module_initialize(const struct host *host) {
@@ -30,9 +32,10 @@ void poison(char *start, char *end) {
 }
 
 void prefault(void *start, size_t size_bytes) {
-    uintptr_t first = align_down((uintptr_t)start, PAGE_BYTES);
+    uintptr_t next = align_down((uintptr_t)start, PAGE_BYTES), end = (uintptr_t)start + size_bytes;
     /* Only advice: if it fails, the pages come on first touch. */
-    madvise((void *)first, (uintptr_t)start + size_bytes - first, MADV_POPULATE_WRITE);
+    for (; next < end && !__atomic_load_n(gc_host->stop_requested, __ATOMIC_RELAXED); next += PREFAULT_STEP_BYTES)
+        madvise((void *)next, MIN(end - next, PREFAULT_STEP_BYTES), MADV_POPULATE_WRITE);
 }
 
 void *checked_realloc(void *memory, size_t size_bytes) {

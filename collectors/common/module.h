@@ -73,7 +73,8 @@ void heap_table_fill(uint8_t *table, unsigned shift, struct extent extent, uint8
 /* Under -XX:+VerifyGC, overwrites freed memory with what is neither a header nor a reference. */
 void poison(char *start, char *end);
 
-/* Has the system back the pages now, so that a pause does not wait for them. Changes no byte. */
+/* Has the system back the pages now, so that a pause does not wait for them. Changes no byte. It gives up when a
+ * pause is requested, as that would wait for it. */
 void prefault(void *start, size_t size_bytes);
 
 /* `realloc` for a collector's own lists. Never NULL. */

@@ -96,10 +96,12 @@ bool young_should_pretenure(size_t size_bytes) {
 
 static void prepare_pause(void) {
     scavenger_prepare();
-    size_t survivor_bytes = bump_space_capacity_bytes(tospace);
-    bump_space_prefault(tospace, collection_count == 0 ? survivor_bytes : 2 * bump_space_used_bytes(fromspace));
+    /* Before the first collection nothing is known, so a full survivor space is assumed. */
+    size_t survivor_bytes =
+        collection_count == 0 ? bump_space_capacity_bytes(tospace) : bump_space_used_bytes(fromspace);
+    bump_space_prefault(tospace, 2 * survivor_bytes);
     if (old_generation->prepare != NULL)
-        old_generation->prepare(young_expected_promotion_bytes() + 2 * bump_space_used_bytes(fromspace));
+        old_generation->prepare(young_expected_promotion_bytes() + 2 * survivor_bytes);
 }
 
 struct object *young_allocate(struct mutator *mutator, size_t size_bytes) {

@@ -115,6 +115,10 @@ def tables(group: str, installation: Installation, jdk11: Path | None) -> Iterat
         machines = against("appel", "Serial")
         yield Table("Young pause, ms", pauses_ms(lambda ms: statistics.median(ms[-9:]), "Young"), machines, programs, 0)
         yield Table("Full pause, ms", pauses_ms(lambda ms: ms[-1], "Full"), machines, programs, 0)
+    elif group == "simple":
+        for collector in ("marksweep", "semispace", "refcount", "malloc"):
+            machines = against(collector) | against("appel") | against("markcompact")
+            yield Table("Against our best, ms", wall_ms, machines, applications(3, "-Xms256m", "-Xmx256m"))
     elif group == "minheap":
         yield Table("Minimum heap, MB", minimum_heap_mb, against("markcompact", "Serial"), applications(1), 0)
     else:
@@ -151,8 +155,8 @@ def print_table(table: Table, runs: int, only: str) -> None:
 
 
 def main() -> None:
-    groups = ["kernels", "apps", "features", "startup", "appel", "markcompact", "parallel", "g1", "minheap",
-              "growth", "compilers", "cms"]
+    groups = ["kernels", "apps", "features", "startup", "appel", "markcompact", "parallel", "g1", "simple",
+              "minheap", "growth", "compilers", "cms"]
     parser = argparse.ArgumentParser(prog="experiments/benchmark", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(groups)} (default: all)")
     parser.add_argument("--runs", type=int, default=3, help="of each program on each VM (default: 3)")
