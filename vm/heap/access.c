@@ -106,15 +106,30 @@ ALWAYS_INLINE const narrow_ref *read_slots(struct mutator *mutator, struct objec
     return array_slots(array) + index;
 }
 
+/* Where logging is all there is to do, a clear byte of the log bits spares all the slots that it covers. */
+static void before_writes(struct mutator *mutator, struct object *array, narrow_ref *target, const narrow_ref *values,
+                          size_t count) {
+    bool only_logs = heap_barriers.kinds == BARRIER_LOG_BIT;
+    unsigned byte_shift = heap_barriers.log_shift + 3;
+    for (narrow_ref *slot = target; slot < target + count;) {
+        uintptr_t byte = (uintptr_t)slot >> byte_shift;
+        if (only_logs && __atomic_load_n(&heap_barriers.log_bits[byte], __ATOMIC_ACQUIRE) == 0) {
+            slot = (narrow_ref *)((byte + 1) << byte_shift);
+            continue;
+        }
+        barrier_before_write(&heap_barriers, heap_barriers.kinds, mutator, array, slot,
+                             __atomic_load_n(&values[slot - target], __ATOMIC_ACQUIRE));
+        slot++;
+    }
+}
+
 static void write_slots(struct mutator *mutator, struct object *array, size_t index, const narrow_ref *values,
                         size_t count) {
     if (count == 0)
         return;
     narrow_ref *target = array_slots(array) + index;
     if (has_work_before_copy())
-        for (size_t i = 0; i < count; i++)
-            barrier_before_write(&heap_barriers, heap_barriers.kinds, mutator, array, &target[i],
-                                 __atomic_load_n(&values[i], __ATOMIC_ACQUIRE));
+        before_writes(mutator, array, target, values, count);
     move_slots(target, values, count);
     if (heap_barriers.kinds & BARRIER_CROSS_REGION) {
         remember_copies(mutator, target, target + count);
