@@ -5,4 +5,5 @@ foreach(collector ${MIDDEN_TESTED_COLLECTORS})
     set_tests_properties(soak.${collector} PROPERTIES LABELS long TIMEOUT 7200)
 endforeach()
 midden_python_test(soak.native_memory test_soak.py -k native_memory)
-set_tests_properties(soak.native_memory PROPERTIES LABELS long TIMEOUT 7200)
+# The cost starts it first, so that the other tests run during its hour.
+set_tests_properties(soak.native_memory PROPERTIES LABELS long TIMEOUT 7200 COST 3600)
