@@ -1,3 +1,4 @@
+// Operations that work in blocks, at lengths on both sides of a block's end.
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Random;
@@ -5,7 +6,6 @@ import java.util.zip.CRC32;
 import java.util.zip.CRC32C;
 import java.util.zip.Checksum;
 
-/** Operations that work in blocks, at lengths on both sides of a block's end. */
 public class BulkOperations {
     static void checksums(Checksum checksum) {
         byte[] bytes = new byte[20_000];

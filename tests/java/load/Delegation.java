@@ -23,9 +23,6 @@ public class Delegation {
         Class<?> define(String name, byte[] b) { return defineClass(name, b, 0, b.length); }
         boolean has(String name) { return findLoadedClass(name) != null; }
     }
-    static void show(String what, java.util.concurrent.Callable<Object> c) {
-        try { System.out.println(what + ": " + c.call()); } catch (Throwable t) { System.out.println(what + ": " + t.getClass().getName()); }
-    }
     static Object create(ClassLoader loader, String name) throws Exception { return Class.forName(name, true, loader).getConstructor().newInstance(); }
 
     public static void main(String[] args) throws Exception {
@@ -34,20 +31,20 @@ public class Delegation {
             Object plugin = create(loader, PLUGIN);
             System.out.println(loader.getName() + ": " + ((Supplier<?>) plugin).get() + " " + (plugin instanceof Plugin) + " " + loader.asked);
         }
-        show("cast", () -> (Plugin) create(one, PLUGIN));
-        show("array store", () -> ((Object[]) new Plugin[1])[0] = create(one, PLUGIN));
-        show("array loader", () -> Class.forName("[[L" + PART + ";", false, two).getClassLoader().getName());
-        show("initiating loader", () -> half.has(PART) + " " + new ChildFirst("new").has(PART));
-        show("same package", () -> new Sub().call());
-        show("other runtime package", () -> ((Open) create(new ChildFirst("sub", "Delegation$Sub"), "Delegation$Sub")).call());
-        show("duplicate", () -> one.define(PART, ClassFiles.read(PART)));
-        show("wrong name", () -> none.define("Other", ClassFiles.read(PART)));
-        show("no name", () -> new ChildFirst("anonymous").define(null, ClassFiles.read(PART)).getName());
-        show("java package", () -> none.define("java.lang.Extra", ClassFiles.read(PART)));
-        show("missing", () -> Class.forName("no.Such", false, one));
-        show("slashes", () -> Class.forName("java/lang/String"));
-        show("boot cannot see app", () -> Class.forName(PART, false, null));
-        show("built-in", () -> String.class.getClassLoader() + " " + int[].class.getClassLoader() + " " + java.sql.Date.class.getClassLoader().getName()
+        Outcomes.showWithoutMessage("cast", () -> (Plugin) create(one, PLUGIN));
+        Outcomes.showWithoutMessage("array store", () -> ((Object[]) new Plugin[1])[0] = create(one, PLUGIN));
+        Outcomes.showWithoutMessage("array loader", () -> Class.forName("[[L" + PART + ";", false, two).getClassLoader().getName());
+        Outcomes.showWithoutMessage("initiating loader", () -> half.has(PART) + " " + new ChildFirst("new").has(PART));
+        Outcomes.showWithoutMessage("same package", () -> new Sub().call());
+        Outcomes.showWithoutMessage("other runtime package", () -> ((Open) create(new ChildFirst("sub", "Delegation$Sub"), "Delegation$Sub")).call());
+        Outcomes.showWithoutMessage("duplicate", () -> one.define(PART, ClassFiles.read(PART)));
+        Outcomes.showWithoutMessage("wrong name", () -> none.define("Other", ClassFiles.read(PART)));
+        Outcomes.showWithoutMessage("no name", () -> new ChildFirst("anonymous").define(null, ClassFiles.read(PART)).getName());
+        Outcomes.showWithoutMessage("java package", () -> none.define("java.lang.Extra", ClassFiles.read(PART)));
+        Outcomes.showWithoutMessage("missing", () -> Class.forName("no.Such", false, one));
+        Outcomes.showWithoutMessage("slashes", () -> Class.forName("java/lang/String"));
+        Outcomes.showWithoutMessage("boot cannot see app", () -> Class.forName(PART, false, null));
+        Outcomes.showWithoutMessage("built-in", () -> String.class.getClassLoader() + " " + int[].class.getClassLoader() + " " + java.sql.Date.class.getClassLoader().getName()
             + " " + String.class.getModule() + " " + Delegation.class.getModule().isNamed());
     }
 }

@@ -1,5 +1,4 @@
 // A loader which is not parallel capable, and waits on itself, is still asked for each name once.
-import java.io.*;
 import java.util.*;
 import java.util.concurrent.*;
 
@@ -10,14 +9,14 @@ public class YieldingLoader extends ClassLoader {
 
     @Override public Class<?> loadClass(String name) throws ClassNotFoundException {
         if (!name.endsWith("$Wanted")) return super.loadClass(name);
-        try (InputStream in = getSystemResourceAsStream(name + ".class")) {
+        try {
             if (requests++ == 0) {
                 entered.countDown();
                 wait(); // The VM notifies when a second thread wants the name.
             }
-            byte[] bytes = in.readAllBytes();
+            byte[] bytes = ClassFiles.read(name);
             return defineClass(name, bytes, 0, bytes.length);
-        } catch (IOException | InterruptedException e) {
+        } catch (InterruptedException e) {
             throw new ClassNotFoundException(name, e);
         }
     }

@@ -37,7 +37,7 @@ public class ThreadBeans {
         bean.setThreadContentionMonitoringEnabled(true);
         First lock = new First();
         Thread waiter = start("waiter", () -> { synchronized (lock) { try { lock.wait(); } catch (InterruptedException e) { return; } } });
-        ThreadStates.await(waiter, Thread.State.WAITING);
+        Threads.await(waiter, Thread.State.WAITING);
         Thread.sleep(30);
         ThreadInfo info = bean.getThreadInfo(waiter.getId(), 1);
         System.out.println(info.getThreadState() + " " + info.getLockInfo().getClassName() + " " + info.getLockOwnerId() + " " + info.getWaitedCount() + " " + (info.getWaitedTime() >= 20)

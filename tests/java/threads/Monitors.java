@@ -3,21 +3,15 @@ import java.util.*;
 import java.util.concurrent.locks.LockSupport;
 
 public class Monitors {
-    interface Body { void run() throws Exception; }
-    static Thread start(Body body) {
-        Thread t = new Thread(() -> { try { body.run(); } catch (Exception e) { System.out.println("unexpected " + e); } });
-        t.start();
-        return t;
-    }
     static void await(Thread t, Thread.State state) {
-        ThreadStates.await(t, state);
+        Threads.await(t, state);
         System.out.println(t.getState());
     }
-    static void expect(String what, Body body) {
+    static void expect(String what, Threads.Body body) {
         try { body.run(); System.out.println(what + " returned"); }
         catch (Exception e) { System.out.println(what + " " + e.getClass().getSimpleName() + " interrupted=" + Thread.interrupted()); }
     }
-    static void nest(Object lock, int depth, Body body) throws Exception { synchronized (lock) { if (depth == 0) body.run(); else nest(lock, depth - 1, body); } }
+    static void nest(Object lock, int depth, Threads.Body body) throws Exception { synchronized (lock) { if (depth == 0) body.run(); else nest(lock, depth - 1, body); } }
     static int counter, turn;
     static volatile boolean go;
 
@@ -30,22 +24,22 @@ public class Monitors {
         int hash; Thread blocked;
         synchronized (lock) {
             hash = lock.hashCode();
-            blocked = start(() -> { synchronized (lock) { counter++; } });
+            blocked = Threads.start(() -> { synchronized (lock) { counter++; } });
             await(blocked, Thread.State.BLOCKED);
             System.gc();
             System.out.println("excluded " + counter + " hash " + (hash == lock.hashCode()));
         }
         blocked.join();
-        Thread waiter = start(() -> nest(lock, 600, () -> { while (!go) lock.wait(); System.out.println("woke holding " + Thread.holdsLock(lock)); }));
+        Thread waiter = Threads.start(() -> nest(lock, 600, () -> { while (!go) lock.wait(); System.out.println("woke holding " + Thread.holdsLock(lock)); }));
         await(waiter, Thread.State.WAITING);
         System.gc();
         synchronized (lock) { go = true; lock.notify(); }
         waiter.join();
-        Thread sleeper = start(() -> { synchronized (lock) { expect("timed wait", () -> { for (;;) lock.wait(60000); }); System.out.println(Thread.holdsLock(lock)); } });
+        Thread sleeper = Threads.start(() -> { synchronized (lock) { expect("timed wait", () -> { for (;;) lock.wait(60000); }); System.out.println(Thread.holdsLock(lock)); } });
         await(sleeper, Thread.State.TIMED_WAITING);
         sleeper.interrupt(); sleeper.join();
         LockSupport.unpark(Thread.currentThread()); LockSupport.park();
-        Thread parked = start(() -> { while (!Thread.currentThread().isInterrupted()) LockSupport.park(lock); });
+        Thread parked = Threads.start(() -> { while (!Thread.currentThread().isInterrupted()) LockSupport.park(lock); });
         await(parked, Thread.State.WAITING);
         parked.interrupt(); parked.join();
         System.out.println(parked.getState() + " " + parked.isAlive());
@@ -55,7 +49,7 @@ public class Monitors {
         StringBuilder order = new StringBuilder();
         for (int t = 0; t < 4; t++) {
             int id = t;
-            threads.add(start(() -> {
+            threads.add(Threads.start(() -> {
                 for (int i = 0; i < 40000; i++) synchronized (lock) { counter += new byte[400].length / 400; }
                 for (int i = 0; i < 300; i++) synchronized (order) { while (turn % 4 != id) order.wait(); order.append(id); turn++; order.notifyAll(); }
             }));

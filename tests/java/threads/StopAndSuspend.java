@@ -44,7 +44,7 @@ public class StopAndSuspend {
         spinner.join();
 
         Thread sleeper = start(StopAndSuspend::nap);
-        ThreadStates.await(sleeper, Thread.State.TIMED_WAITING);
+        Threads.await(sleeper, Thread.State.TIMED_WAITING);
         StackTraceElement[] trace = Thread.getAllStackTraces().get(sleeper);
         System.out.println(trace[0].getMethodName() + " " + trace[0].isNativeMethod() + " " + trace[0].getModuleName() + " " + trace[1].getFileName() + ":" + trace[1].getLineNumber());
         sleeper.stop();

@@ -3,20 +3,12 @@ import java.util.*;
 import java.util.concurrent.locks.LockSupport;
 
 public class WaitSets {
-    interface Body { void run() throws InterruptedException; }
-
-    static Thread start(Body body) {
-        Thread thread = new Thread(() -> { try { body.run(); } catch (InterruptedException e) { System.out.println(e); } });
-        thread.start();
-        return thread;
-    }
-
     static int woken, items, taken;
 
     public static void main(String[] args) throws Exception {
         Object lock = new Object();
-        Thread waiter = start(() -> { synchronized (lock) { lock.wait(); System.out.println("notified, interrupted " + Thread.interrupted()); } });
-        ThreadStates.await(waiter, Thread.State.WAITING);
+        Thread waiter = Threads.start(() -> { synchronized (lock) { lock.wait(); System.out.println("notified, interrupted " + Thread.interrupted()); } });
+        Threads.await(waiter, Thread.State.WAITING);
         synchronized (lock) {
             lock.notify();
             System.out.println("after notify " + waiter.getState());
@@ -25,8 +17,8 @@ public class WaitSets {
         waiter.join();
 
         List<Thread> waiters = new ArrayList<>();
-        for (int i = 0; i < 5; i++) waiters.add(start(() -> { synchronized (lock) { lock.wait(); woken++; } }));
-        for (Thread thread : waiters) ThreadStates.await(thread, Thread.State.WAITING);
+        for (int i = 0; i < 5; i++) waiters.add(Threads.start(() -> { synchronized (lock) { lock.wait(); woken++; } }));
+        for (Thread thread : waiters) Threads.await(thread, Thread.State.WAITING);
         synchronized (lock) {
             lock.notify();
             System.out.println("still waiting " + waiters.stream().filter(t -> t.getState() == Thread.State.WAITING).count());
@@ -35,10 +27,10 @@ public class WaitSets {
         for (Thread thread : waiters) thread.join();
         System.out.println("woken " + woken);
 
-        for (Body body : new Body[] {() -> Thread.sleep(Long.MAX_VALUE), () -> { synchronized (lock) { lock.wait(Long.MAX_VALUE); } },
+        for (Threads.Body body : new Threads.Body[] {() -> Thread.sleep(Long.MAX_VALUE), () -> { synchronized (lock) { lock.wait(Long.MAX_VALUE); } },
                                      () -> LockSupport.parkNanos(Long.MAX_VALUE), () -> LockSupport.parkUntil(Long.MAX_VALUE)}) {
-            Thread thread = start(body);
-            ThreadStates.await(thread, Thread.State.TIMED_WAITING);
+            Thread thread = Threads.start(body);
+            Threads.await(thread, Thread.State.TIMED_WAITING);
             thread.interrupt();
             thread.join();
         }
@@ -54,7 +46,7 @@ public class WaitSets {
         List<Thread> consumers = new ArrayList<>();
         for (int i = 0; i < 4; i++) {
             long timeout = i % 2;
-            consumers.add(start(() -> {
+            consumers.add(Threads.start(() -> {
                 synchronized (lock) {
                     for (int mine = 0; mine < 2000; mine++, items--, taken++)
                         while (items == 0) try { lock.wait(timeout); } catch (InterruptedException expected) { }
