@@ -38,6 +38,10 @@ static void index_hole(struct free_list *space, char *start, char *end) {
         gc_host->fatal("the free list could not get native memory for another hole");
 }
 
+static void put_back(struct free_list *space, struct hole hole) {
+    index_hole(space, (char *)hole.start, (char *)hole.start + hole.size_bytes);
+}
+
 static char *hole_end(const struct free_list *space, char *start) {
     char *end = bitmap_next_set(space->occupied, start, space->fresh);
     return end == space->fresh ? space->limit : end;
@@ -133,7 +137,7 @@ size_t free_list_take_holes(struct free_list *space, size_t min_bytes, size_t wa
     for (struct hole hole; count < max_pieces && wanted_bytes >= min_bytes &&
                            (hole = space->fit->take(space->index, min_bytes)).size_bytes != 0;) {
         if (hole.size_bytes > FREE_LIST_LARGE_BYTES) {
-            index_hole(space, (char *)hole.start, (char *)hole.start + hole.size_bytes);
+            put_back(space, hole);
             break;
         }
         pieces[count] = occupy(space, hole, wanted_bytes);
@@ -201,7 +205,7 @@ void free_list_mark(struct free_list *space) {
 
 bool free_list_has_hole(struct free_list *space, size_t size_bytes) {
     struct hole hole = find_hole(space, size_bytes);
-    index_hole(space, (char *)hole.start, (char *)hole.start + hole.size_bytes);
+    put_back(space, hole);
     return hole.size_bytes != 0;
 }
 

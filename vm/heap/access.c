@@ -45,8 +45,8 @@ void referent_clear(struct object *reference) {
                   reference, referent_slot(reference), 0);
 }
 
-static bool has_work_before_copy(void) {
-    return (heap_barriers.kinds & (BARRIER_LOG_BIT | BARRIER_CALL_READ | BARRIER_CALL_WRITE)) ||
+static bool has_work_before_write(void) {
+    return (heap_barriers.kinds & (BARRIER_LOG_BIT | BARRIER_CALL_WRITE)) ||
            ((heap_barriers.kinds & BARRIER_SNAPSHOT) && heap_barriers.marking);
 }
 
@@ -128,7 +128,7 @@ static void write_slots(struct mutator *mutator, struct object *array, size_t in
     if (count == 0)
         return;
     narrow_ref *target = array_slots(array) + index;
-    if (has_work_before_copy())
+    if (has_work_before_write())
         before_writes(mutator, array, target, values, count);
     move_slots(target, values, count);
     if (heap_barriers.kinds & BARRIER_CROSS_REGION) {
@@ -181,7 +181,7 @@ void object_copy_body(struct mutator *mutator, struct object *from, struct objec
         return;
     }
     CHECK(!(layout->traits & LAYOUT_REFERENCE));
-    if (has_work_before_copy())
+    if (has_work_before_write() || (heap_barriers.kinds & BARRIER_CALL_READ))
         layout_scan(layout, from, before_copy,
                     &(struct copy){mutator, from, to, (narrow_ref *)to - (narrow_ref *)from});
     for (size_t offset = sizeof *from; offset < layout->base_bytes; offset += sizeof(uint64_t))
