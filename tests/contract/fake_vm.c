@@ -3,7 +3,7 @@
 
 #include "vm/heap/pause.h"
 #include "vm/heap/references.h"
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
 #include "vm/thread/safepoint.h"
 
 #include <string.h>

@@ -6,7 +6,7 @@ if(NOT MIDDEN_TESTS OR NOT MIDDEN_CLANG)
 endif()
 
 file(GLOB inputs CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/vm/base/*.[ch] ${PROJECT_SOURCE_DIR}/vm/classfile/*.[ch]
-     ${PROJECT_SOURCE_DIR}/vm/loader/verifier/*.[ch])
+     ${PROJECT_SOURCE_DIR}/vm/loader/verifying/*.[ch])
 list(FILTER inputs EXCLUDE REGEX "/(verifier|inference)\\.c$") # these two need the rest of the VM
 set(sources ${inputs})
 list(FILTER sources INCLUDE REGEX "\\.c$")

@@ -3,7 +3,7 @@
 #include "vm/base/memory.h"
 #include "vm/classfile/null_message.h"
 #include "vm/classfile/opcodes.h"
-#include "vm/loader/verifier/type_check.h"
+#include "vm/loader/verifying/type_check.h"
 
 /* The host mostly agrees, so that checking goes deep; it reads each name's last byte, for the sanitizer to see. */
 static enum answer is_interface(struct verifier_host *host, struct name_slice name) {

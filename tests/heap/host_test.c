@@ -4,7 +4,7 @@
 #include "vm/base/clock.h"
 #include "vm/heap/json.h"
 #include "vm/heap/pause.h"
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
 
 #include <string.h>
 

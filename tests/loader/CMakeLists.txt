@@ -1,4 +1,4 @@
-midden_unit_test(loader_model_test SOURCES model_test.c LIBRARIES midden_model)
+midden_unit_test(loader_model_test SOURCES model_test.c LIBRARIES midden_loader)
 
 if(NOT MIDDEN_TESTS)
     return()

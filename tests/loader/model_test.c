@@ -1,6 +1,6 @@
 /* The records that the model builds from a class file: layouts, vtables, subtypes, member tables and class indices. */
 #include "vm/base/memory.h"
-#include "vm/model/construct.h"
+#include "vm/loader/loading/construct.h"
 #include "vm/model/dispatch.h"
 #include "vm/model/metaspace.h"
 

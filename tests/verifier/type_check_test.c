@@ -3,7 +3,7 @@
 #include "tests/classfile/sample.h"
 #include "vm/base/memory.h"
 #include "vm/classfile/opcodes.h"
-#include "vm/loader/verifier/type_check.h"
+#include "vm/loader/verifying/type_check.h"
 
 #include <setjmp.h>
 #include <stdio.h>

@@ -12,7 +12,7 @@
 #include "vm/boot/layouts.h"
 #include "vm/heap/heap.h"
 #include "vm/interp/interpreter.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/natives/bytecode/null_pointer.h"
 #include "vm/natives/process/exit.h"
 #include "vm/natives/process/settings.h"

@@ -1,8 +1,8 @@
 /* JNI's invocation API. A process has one VM, once. */
 #include "vm/boot/start.h"
 #include "vm/heap/heap.h"
-#include "vm/loader/link.h"
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
+#include "vm/loader/linking/link.h"
 #include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/process/exit.h"

@@ -4,7 +4,7 @@
 #include "vm/base/memory.h"
 #include "vm/base/text.h"
 #include "vm/heap/access.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/runtime/exceptions.h"
 
 #include <stdio.h>

@@ -16,7 +16,7 @@
 #include "vm/heap/access.h"
 #include "vm/heap/heap.h"
 #include "vm/interp/interpreter.h"
-#include "vm/loader/link.h"
+#include "vm/loader/linking/link.h"
 #include "vm/natives/binding.h"
 #include "vm/natives/process/settings.h"
 #include "vm/natives/process/signals.h"

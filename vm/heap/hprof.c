@@ -10,7 +10,7 @@
 #include "vm/heap/reference_processing.h"
 #include "vm/heap/root_tables.h"
 #include "vm/heap/survey.h"
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
 #include "vm/thread/frames.h"
 
 #include <endian.h>

@@ -11,7 +11,7 @@
 #include "vm/heap/reference_processing.h"
 #include "vm/heap/root_scan.h"
 #include "vm/heap/root_tables.h"
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
 #include "vm/thread/safepoint.h"
 
 struct pending {

@@ -4,7 +4,7 @@
 #include "vm/base/map.h"
 #include "vm/heap/heap.h"
 #include "vm/interp/steps/memory.h"
-#include "vm/loader/invoke/call_sites.h"
+#include "vm/loader/call_sites/call_sites.h"
 #include "vm/model/dispatch.h"
 
 #include <string.h>

@@ -4,7 +4,7 @@
 #include "vm/interp/steps/calls.h"
 #include "vm/interp/tiers.h"
 #include "vm/interp/translate/translate.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 

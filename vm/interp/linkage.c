@@ -3,11 +3,11 @@
 #include "vm/interp/binding.h"
 #include "vm/interp/handlers.h"
 #include "vm/interp/slow_paths.h"
-#include "vm/loader/constants.h"
-#include "vm/loader/invoke/call_sites.h"
-#include "vm/loader/link.h"
-#include "vm/loader/load.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/call_sites/call_sites.h"
+#include "vm/loader/linking/link.h"
+#include "vm/loader/loading/load.h"
+#include "vm/loader/resolving/constants.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/runtime/exceptions.h"
 
 struct linking {

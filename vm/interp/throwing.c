@@ -3,8 +3,8 @@
 
 #include "vm/base/log.h"
 #include "vm/base/memory.h"
-#include "vm/loader/access_control.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/resolving/access_control.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/stack_text.h"
 #include "vm/thread/safepoint.h"

@@ -2,7 +2,6 @@
 #include "vm/model/class.h"
 
 #include "vm/base/memory.h"
-#include "vm/model/construct.h"
 
 bool class_search_supertypes(const struct class *class, const struct class *target) {
     if (class_is_interface(target)) {

@@ -148,6 +148,8 @@ static inline bool class_outlives(const struct class *class, const struct class 
 }
 
 /* Among the members that `class` itself declares; NULL if absent. */
+/* Builds the index that the searches below use, once the members are in place. */
+void class_index_members(struct class *class);
 struct method *class_find_method(const struct class *class, const struct symbol *name, const struct symbol *descriptor);
 struct field *class_find_field(const struct class *class, const struct symbol *name, const struct symbol *descriptor);
 

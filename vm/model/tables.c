@@ -1,9 +1,8 @@
 /* The process-wide tables. They are zero at start, so only the pages in use are ever backed. */
-#include "vm/model/jdk.h"
+#include "vm/model/class.h"
 
 struct class *class_table[CLASS_INDEX_LIMIT];
 struct layout layout_table[CLASS_INDEX_LIMIT];
-struct known known;
 
 __attribute__((constructor)) static void describe_fillers(void) {
     layout_table[CLASS_INDEX_FILLER_WORD] = (struct layout){.base_bytes = sizeof(struct object)};

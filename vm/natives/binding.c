@@ -3,7 +3,7 @@
 #include "vm/natives/binding.h"
 
 #include "vm/base/log.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/jni/functions.h"
 #include "vm/natives/lookup.h"

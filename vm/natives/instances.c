@@ -1,8 +1,8 @@
 /* Objects made from native code. */
 #include "vm/natives/instances.h"
 
-#include "vm/loader/link.h"
-#include "vm/loader/load.h"
+#include "vm/loader/linking/link.h"
+#include "vm/loader/loading/load.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/objects.h"

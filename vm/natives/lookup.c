@@ -3,7 +3,7 @@
 
 #include "vm/base/memory.h"
 #include "vm/base/utf8.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"

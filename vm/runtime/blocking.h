@@ -3,7 +3,7 @@
 #define VM_RUNTIME_BLOCKING_H
 
 #include "vm/heap/access.h"
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
 #include "vm/runtime/backtrace.h"
 
 /* Thread.threadStatus, in the bits that JVMTI defines. */

@@ -3,7 +3,7 @@
 #ifndef VM_RUNTIME_EXCEPTIONS_H
 #define VM_RUNTIME_EXCEPTIONS_H
 
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
 #include "vm/thread/thread.h"
 
 /* The last step of start-up: sets aside the errors for a full heap. Until then, running out of memory is refused. */

@@ -5,7 +5,7 @@
 
 #include "vm/heap/access.h"
 #include "vm/interp/slow_paths.h"
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
 
 #define HEAP_LOAD(type, object, offset) __atomic_load_n(&FIELD_AT(type, object, offset), __ATOMIC_ACQUIRE)
 #define HEAP_STORE(type, object, offset, value) \

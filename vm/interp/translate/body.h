@@ -8,7 +8,7 @@
 
 #include "vm/interp/translate/blocks.h"
 #include "vm/interp/translate/ir.h"
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
 
 struct operand {
     enum { OPERAND_SLOT, OPERAND_CONSTANT, OPERAND_FILLER } kind; /* a filler sits above a long or a double */

@@ -3,7 +3,7 @@
 
 #include "vm/heap/access.h"
 #include "vm/interp/binding.h"
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
 
 /* The order of the typed bytecodes: iload, lload, fload, dload, aload. */
 static const enum type typed[] = {TYPE_INT, TYPE_LONG, TYPE_FLOAT, TYPE_DOUBLE, TYPE_REF};

@@ -3,10 +3,10 @@
 #include "vm/interp/translate/body.h"
 
 #include "vm/interp/binding.h"
-#include "vm/loader/invoke/call_sites.h"
-#include "vm/loader/resolve.h"
+#include "vm/library/known.h"
+#include "vm/loader/call_sites/call_sites.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/model/dispatch.h"
-#include "vm/model/jdk.h"
 #include "vm/thread/frames.h"
 
 #include <string.h>

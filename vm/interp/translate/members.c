@@ -4,8 +4,8 @@
 
 #include "vm/interp/binding.h"
 #include "vm/interp/translate/translate.h"
-#include "vm/loader/constants.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/resolving/constants.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/runtime/objects.h"
 
 struct ir *emit_link(struct body *body, enum op_kind kind, struct operand *inputs) {

@@ -1,8 +1,8 @@
 /* The JVM_ functions through which the JDK's libverify reads a class. It checks a pool entry's tag before it asks about
  * the entry. Text is a symbol's own, which lives as long as the class that libverify holds. */
-#include "vm/loader/access_control.h"
-#include "vm/loader/link.h"
-#include "vm/loader/load.h"
+#include "vm/loader/linking/link.h"
+#include "vm/loader/loading/load.h"
+#include "vm/loader/resolving/access_control.h"
 #include "vm/natives/entry.h"
 
 struct exception_table_entry {

@@ -4,7 +4,7 @@
 
 #include "vm/heap/access.h"
 #include "vm/heap/heap.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 
 #include <inttypes.h>
 #include <stdlib.h>

@@ -3,7 +3,7 @@
 #include "vm/natives/jni/functions.h"
 
 #include "vm/base/memory.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/natives/instances.h"
 #include "vm/runtime/call.h"
 

@@ -2,8 +2,8 @@
 #include "vm/natives/jni/functions.h"
 
 #include "vm/heap/access.h"
-#include "vm/loader/link.h"
-#include "vm/loader/load.h"
+#include "vm/loader/linking/link.h"
+#include "vm/loader/loading/load.h"
 #include "vm/runtime/call.h"
 #include "vm/thread/frames.h"
 

@@ -3,8 +3,8 @@
 
 #include "vm/base/memory.h"
 #include "vm/heap/access.h"
-#include "vm/loader/link.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/linking/link.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/strings.h"
 #include "vm/runtime/threads.h"

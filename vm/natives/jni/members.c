@@ -1,8 +1,8 @@
 /* JNI: naming methods and fields, and registering native methods. */
 #include "vm/natives/jni/functions.h"
 
-#include "vm/loader/link.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/linking/link.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/natives/binding.h"
 #include "vm/natives/reflect/members.h"
 

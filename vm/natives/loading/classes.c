@@ -1,7 +1,7 @@
 /* The JVM_ functions that find and define classes. */
-#include "vm/loader/access_control.h"
-#include "vm/loader/link.h"
-#include "vm/loader/load.h"
+#include "vm/loader/linking/link.h"
+#include "vm/loader/loading/load.h"
+#include "vm/loader/resolving/access_control.h"
 #include "vm/natives/entry.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"

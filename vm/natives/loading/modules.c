@@ -1,5 +1,5 @@
 /* The JVM_ functions that define modules and report the boot loader's packages. */
-#include "vm/loader/modules.h"
+#include "vm/loader/loading/modules.h"
 
 #include "vm/natives/entry.h"
 

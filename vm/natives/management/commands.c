@@ -3,7 +3,7 @@
 #include "vm/heap/dump.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/histogram.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/management/interface.h"
 #include "vm/natives/management/upcalls.h"

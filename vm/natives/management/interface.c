@@ -5,7 +5,7 @@
 #include "vm/base/log.h"
 #include "vm/heap/machine.h"
 #include "vm/interp/interpreter.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/management/collections.h"
 #include "vm/natives/management/memory.h"

@@ -4,7 +4,7 @@
 #include "vm/base/memory.h"
 #include "vm/heap/history.h"
 #include "vm/heap/host.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/management/interface.h"
 #include "vm/natives/management/upcalls.h"

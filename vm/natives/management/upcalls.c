@@ -1,7 +1,7 @@
 /* JNI calls to the methods that the VM knows by name. */
 #include "vm/natives/management/upcalls.h"
 
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/runtime/strings.h"
 #include "vm/runtime/threads.h"

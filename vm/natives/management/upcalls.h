@@ -3,7 +3,7 @@
 #ifndef VM_NATIVES_MANAGEMENT_UPCALLS_H
 #define VM_NATIVES_MANAGEMENT_UPCALLS_H
 
-#include "vm/model/jdk.h"
+#include "vm/library/known.h"
 
 #include <jni.h>
 

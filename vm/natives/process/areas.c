@@ -2,7 +2,7 @@
 #include "vm/natives/process/areas.h"
 
 #include "vm/heap/heap.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/thread/safepoint.h"
 
 static void print_row(FILE *out, const char *name, size_t used_bytes, size_t committed_bytes, size_t max_bytes) {

@@ -2,7 +2,7 @@
  * last one given. */
 #include "vm/base/vector.h"
 #include "vm/heap/access.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/process/settings.h"
 #include "vm/runtime/strings.h"

@@ -3,7 +3,7 @@
 
 #include "vm/base/vector.h"
 #include "vm/heap/access.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/runtime/strings.h"
 

@@ -2,7 +2,7 @@
 #include "vm/natives/process/signals.h"
 
 #include "vm/heap/histogram.h"
-#include "vm/loader/link.h"
+#include "vm/loader/linking/link.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/process/areas.h"
 #include "vm/runtime/call.h"

@@ -1,6 +1,6 @@
 /* java.lang.reflect.Array. References here are raw: none is used after a step that may reach a safepoint. */
 #include "vm/heap/access.h"
-#include "vm/loader/load.h"
+#include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/reflect/tables.h"
 #include "vm/natives/reflect/widening.h"

@@ -1,8 +1,8 @@
 /* Who is calling: the walks of the stack behind caller-sensitive methods and access control. The classes that they
  * collect stay loaded because their frames are on the stack. */
 #include "vm/base/vector.h"
-#include "vm/loader/invoke/member_objects.h"
-#include "vm/loader/load.h"
+#include "vm/loader/call_sites/member_objects.h"
+#include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/reflect/tables.h"
 #include "vm/runtime/exceptions.h"

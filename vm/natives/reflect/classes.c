@@ -1,5 +1,5 @@
 /* java.lang.Class: what a class says about itself. */
-#include "vm/loader/invoke/member_objects.h"
+#include "vm/loader/call_sites/member_objects.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/reflect/attributes.h"
 #include "vm/natives/reflect/tables.h"

@@ -1,7 +1,7 @@
 /* jdk.internal.reflect.ConstantPool, through which annotations are parsed. Its opaque field is the class's mirror. */
-#include "vm/loader/invoke/member_objects.h"
-#include "vm/loader/load.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/call_sites/member_objects.h"
+#include "vm/loader/loading/load.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/reflect/attributes.h"
 #include "vm/natives/reflect/members.h"

@@ -1,7 +1,7 @@
 /* Method.invoke and Constructor.newInstance. The class library has checked access. */
-#include "vm/loader/invoke/member_objects.h"
-#include "vm/loader/link.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/call_sites/member_objects.h"
+#include "vm/loader/linking/link.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/reflect/members.h"
 #include "vm/natives/reflect/tables.h"

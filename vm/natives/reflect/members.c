@@ -2,10 +2,10 @@
 #include "vm/natives/reflect/members.h"
 
 #include "vm/base/memory.h"
-#include "vm/loader/invoke/member_objects.h"
-#include "vm/loader/invoke/synthetic.h"
-#include "vm/loader/link.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/call_sites/member_objects.h"
+#include "vm/loader/call_sites/synthetic.h"
+#include "vm/loader/linking/link.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/reflect/attributes.h"
 

@@ -1,8 +1,8 @@
 /* java.lang.invoke.MethodHandleNatives. The library never calls getMembers, and calls copyOutBootstrapArguments only
  * for a VM that withholds a bootstrap method's arguments, which midden does not. */
-#include "vm/loader/invoke/linkers.h"
-#include "vm/loader/invoke/member_names.h"
-#include "vm/loader/invoke/member_objects.h"
+#include "vm/loader/call_sites/linkers.h"
+#include "vm/loader/call_sites/member_names.h"
+#include "vm/loader/call_sites/member_objects.h"
 #include "vm/natives/reflect/members.h"
 #include "vm/natives/reflect/tables.h"
 #include "vm/runtime/exceptions.h"

@@ -1,8 +1,8 @@
 /* java.lang.Class: the classes around a class. Inner and enclosing classes, nests, and permitted subclasses. */
 #include "vm/base/memory.h"
-#include "vm/loader/access_control.h"
-#include "vm/loader/invoke/member_objects.h"
-#include "vm/loader/resolve.h"
+#include "vm/loader/call_sites/member_objects.h"
+#include "vm/loader/resolving/access_control.h"
+#include "vm/loader/resolving/resolve.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/reflect/attributes.h"
 #include "vm/runtime/exceptions.h"

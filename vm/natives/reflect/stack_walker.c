@@ -1,7 +1,7 @@
 /* java.lang.StackWalker. A walk's cursor lives in the C frame of JVM_CallStackWalk, which calls back into Java; the
  * library passes its address to each further batch, having checked that the walk is still open and on this thread. */
 #include "vm/base/memory.h"
-#include "vm/loader/invoke/member_names.h"
+#include "vm/loader/call_sites/member_names.h"
 #include "vm/natives/entry.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/call.h"

@@ -1,7 +1,7 @@
 /* The conversions that reflection applies to primitive arguments and elements. */
 #include "vm/natives/reflect/widening.h"
 
-#include "vm/loader/invoke/conversions.h"
+#include "vm/loader/stand_ins/conversions.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/objects.h"
 

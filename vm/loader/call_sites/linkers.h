@@ -1,0 +1,14 @@
+/* The signature-polymorphic methods (JVMS 2.9.3). Those that the interpreter carries out exist once for each linker
+ * and basic descriptor, in which every reference is an Object and every small integer an int. */
+#ifndef VM_LOADER_CALL_SITES_LINKERS_H
+#define VM_LOADER_CALL_SITES_LINKERS_H
+
+#include "vm/model/class.h"
+
+bool name_is_polymorphic(const struct symbol *class_name, const struct symbol *name);
+/* For a polymorphic name; LINKER_NONE if the class library links it. */
+enum linker linker_named(const struct symbol *name);
+/* MethodHandle is loaded. The method lasts for ever. Thread-safe, with no safepoint. */
+struct method *linker_method(enum linker linker, const struct symbol *descriptor);
+
+#endif

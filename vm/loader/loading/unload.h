@@ -1,0 +1,11 @@
+/* Collecting the method area: when to ask for a collection, and freeing what it finds dead. */
+#ifndef VM_LOADER_LOADING_UNLOAD_H
+#define VM_LOADER_LOADING_UNLOAD_H
+
+#include "vm/thread/thread.h"
+
+void unloading_initialize(void);
+/* Before making a class of about that size. Collects if metadata has grown enough, and throws if it is at its limit. */
+MUST_CHECK bool metaspace_make_room(struct thread *self, size_t size_bytes);
+
+#endif

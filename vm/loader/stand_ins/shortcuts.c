@@ -1,0 +1,64 @@
+/* Recognising the bootstrap methods that have a shortcut. */
+#include "vm/loader/stand_ins/shortcuts.h"
+
+#include "vm/loader/call_sites/member_names.h"
+#include "vm/runtime/exceptions.h"
+
+#define INVOKE "java/lang/invoke/"
+#define LOOKUP_AND_NAME "(L" INVOKE "MethodHandles$Lookup;Ljava/lang/String;"
+#define METHOD_TYPE "L" INVOKE "MethodType;"
+#define METHOD_HANDLE "L" INVOKE "MethodHandle;"
+#define GIVES_CALL_SITE ")L" INVOKE "CallSite;"
+
+static const struct {
+    const char *class_name, *name, *descriptor;
+    shortcut *link;
+} shortcuts[] = {
+    {INVOKE "LambdaMetafactory", "metafactory",
+     LOOKUP_AND_NAME METHOD_TYPE METHOD_TYPE METHOD_HANDLE METHOD_TYPE GIVES_CALL_SITE, link_lambda},
+    {INVOKE "LambdaMetafactory", "altMetafactory", LOOKUP_AND_NAME METHOD_TYPE "[Ljava/lang/Object;" GIVES_CALL_SITE,
+     link_alternative_lambda},
+    {INVOKE "StringConcatFactory", "makeConcatWithConstants",
+     LOOKUP_AND_NAME METHOD_TYPE "Ljava/lang/String;[Ljava/lang/Object;" GIVES_CALL_SITE, link_concatenation},
+    {"java/lang/runtime/ObjectMethods", "bootstrap",
+     LOOKUP_AND_NAME "L" INVOKE "TypeDescriptor;Ljava/lang/Class;Ljava/lang/String;[" METHOD_HANDLE
+                     ")Ljava/lang/Object;",
+     link_record_method},
+};
+
+static shortcut *find_shortcut(const struct classfile *file, union constant handle) {
+    if (handle.first != HANDLE_INVOKE_STATIC || file->tags[handle.second] != CONSTANT_METHODREF)
+        return NULL;
+    for (size_t i = 0; i < COUNT_OF(shortcuts); i++)
+        if (strcmp(pool_member_name(file, handle.second)->text, shortcuts[i].name) == 0 &&
+            strcmp(pool_text(file, file->constants[handle.second].first)->text, shortcuts[i].class_name) == 0 &&
+            strcmp(pool_member_descriptor(file, handle.second)->text, shortcuts[i].descriptor) == 0)
+            return shortcuts[i].link;
+    return NULL;
+}
+
+unsigned site_take_argument(struct site_request *request, enum constant_tag tag) {
+    if (request->argument_count == 0 || request->from->file->tags[*request->arguments] != tag)
+        return 0;
+    request->argument_count--;
+    return *request->arguments++;
+}
+
+struct method *shortcut_link(struct thread *self, struct class *from, unsigned index) {
+    const struct classfile *file = from->file;
+    const struct bootstrap_info *bootstrap = &file->bootstraps[file->constants[index].first];
+    shortcut *link = find_shortcut(file, file->constants[bootstrap->method_handle]);
+    if (link == NULL)
+        return NULL;
+    struct site_request request = {.from = from,
+                                   .name = pool_member_name(file, index),
+                                   .arguments = bootstrap->arguments,
+                                   .argument_count = bootstrap->argument_count};
+    struct method *target = NULL;
+    if (signature_load(self, from, pool_member_descriptor(file, index), &request.arena, &request.type))
+        target = link(self, &request);
+    arena_free(&request.arena);
+    if (exception_is(self, EXC_LINKAGE))
+        exception_take(self);
+    return target;
+}
