@@ -48,7 +48,7 @@ static jint attach_daemon(__attribute__((unused)) JavaVM *vm, void **env, void *
 
 static jint detach_thread(__attribute__((unused)) JavaVM *vm) {
     struct thread *self = thread_current();
-    if (vm_has_finished() || (self != NULL && self->anchor.slots != NULL))
+    if (vm_has_finished() || (self != NULL && self->stack.anchor.slots != NULL))
         return JNI_ERR;
     if (self == NULL)
         return JNI_OK;

@@ -55,7 +55,7 @@ void layouts_print(struct thread *self) {
         SCOPED_FREE char *internal = text_replace(text_format("%s", given), '.', '/');
         SCOPED_SYMBOL name = symbol_of(internal);
         struct object *loader =
-            field_load_ref(&self->mutator, ref_decode(self->object), known.thread_context_loader_offset);
+            field_load_ref(&self->mutator, thread_java_object(self), known.thread_context_loader_offset);
         const struct class *class = class_for_name(self, loader_of(&self->mutator, loader), name);
         if (class == NULL)
             refuse("-XX:PrintClassLayout: cannot load '%s' (%s); give a full name, as in java.util.HashMap$Node", given,

@@ -42,7 +42,7 @@ HANDLER(slow_translate) {
     struct method *method = (struct method *)last;
     const struct code *code = tiers_first_code(method);
     if (code == NULL) {
-        self->anchor = frame_caller(fp);
+        self->stack.anchor = frame_caller(fp);
         throw_new(self, EXC_INTERNAL, "%s.%s needs more than %d slots or is too large to translate",
                   method->holder->external_name, method->name->text, UINT16_MAX);
         GO(slow_unwind, pc, fp, self, 0);
@@ -52,7 +52,7 @@ HANDLER(slow_translate) {
 }
 
 HANDLER(slow_overflow) {
-    self->anchor = frame_caller(fp);
+    self->stack.anchor = frame_caller(fp);
     throw_stack_overflow(self);
     GO(slow_unwind, pc, fp, self, 0);
 }
@@ -60,7 +60,7 @@ HANDLER(slow_overflow) {
 /* JEP 270: the library's lock code may run on into the reserve, so that an overflow leaves no lock half taken. */
 OUT_OF_LINE bool may_use_reserve(struct thread *thread, union value *fp) {
     enum { FRAMES_TO_SEARCH = 64 };
-    if ((char *)fp > (char *)thread->stack_end + STACK_RESERVE_BYTES / 2)
+    if ((char *)fp > (char *)thread->stack.end + STACK_RESERVE_BYTES / 2)
         return false;
     struct frame_cursor frame = {.next = frame_caller(fp)};
     for (int i = 0; i < FRAMES_TO_SEARCH && frames_next(&frame); i++)
@@ -72,7 +72,7 @@ OUT_OF_LINE bool may_use_reserve(struct thread *thread, union value *fp) {
 HANDLER(slow_enter) {
     if (frame_header(fp)->code == code_untranslated)
         GO(slow_translate, pc, fp, self, last);
-    GO(fp > self->stack_end && !may_use_reserve(self, fp) ? slow_overflow : slow_poll, pc, fp, self, last);
+    GO(fp > self->stack.end && !may_use_reserve(self, fp) ? slow_overflow : slow_poll, pc, fp, self, last);
 }
 
 static HANDLER(return_to_c) {
@@ -84,12 +84,12 @@ static HANDLER(return_to_c) {
 static const struct op call_from_c[2] = {{.result = 0}, {.run = return_to_c}};
 
 static union value run(struct thread *self, struct method *method, const union value *arguments) {
-    struct frame_anchor outer = self->anchor;
-    union value *marker = self->stack_base + FRAME_HEADER_SLOTS;
+    struct frame_anchor outer = self->stack.anchor;
+    union value *marker = self->stack.base + FRAME_HEADER_SLOTS;
     if (outer.slots != NULL)
         marker = outer.slots + frame_header(outer.slots)->code->frame_slots + FRAME_HEADER_SLOTS;
     if ((char *)__builtin_frame_address(0) < self->c_stack_limit ||
-        (char *)marker > (char *)self->stack_end + STACK_RESERVE_BYTES / 2) {
+        (char *)marker > (char *)self->stack.end + STACK_RESERVE_BYTES / 2) {
         throw_stack_overflow(self);
         return VALUE_VOID;
     }
@@ -100,7 +100,7 @@ static union value run(struct thread *self, struct method *method, const union v
     for (unsigned i = 0; i < method->argument_count; i++)
         slots[i] = arguments[i];
     uint64_t result = slow_enter((const struct op *)code->instructions, slots, self, (uintptr_t)method, 0, 0);
-    self->anchor = outer;
+    self->stack.anchor = outer;
     return (union value){.bits = method->result_type == TYPE_VOID ? 0 : result};
 }
 

@@ -112,7 +112,7 @@ static void link_instruction(struct thread *self, struct linking *linking) {
 
 /* Returns the kind that the link itself becomes. */
 OUT_OF_LINE enum op_kind link_at(struct thread *self, struct op *link, const struct code *code) {
-    const struct site *site = code_site_at(code, self->anchor.pc);
+    const struct site *site = code_site_at(code, self->stack.anchor.pc);
     struct method *method = code->scopes[site->scope].method;
     struct linking linking = {
         .method = method,

@@ -109,7 +109,7 @@ ALWAYS_INLINE bool must_poll(const struct machine *m) {
 
 /* Makes the stack walkable, with this frame at the instruction's own site. */
 ALWAYS_INLINE void anchor_at(struct thread *thread, const struct op *pc, union value *fp) {
-    thread->anchor = (struct frame_anchor){fp, (const char *)pc + 1};
+    thread->stack.anchor = (struct frame_anchor){fp, (const char *)pc + 1};
 }
 
 #endif

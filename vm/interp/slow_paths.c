@@ -95,7 +95,7 @@ HANDLER(slow_poll) {
     const struct code *code = frame_header(fp)->code;
     if (__atomic_load_n(&self->poll_limit, __ATOMIC_RELAXED) == NULL &&
         (const char *)code->instructions + code_site_at(code, (const char *)pc)->offset_bytes == (const char *)pc) {
-        self->anchor = (struct frame_anchor){fp, (const char *)pc};
+        self->stack.anchor = (struct frame_anchor){fp, (const char *)pc};
         thread_poll(self);
         if (exception_pending(self))
             GO(slow_unwind, pc, fp, self, 0);

@@ -23,18 +23,18 @@ static bool clause_catches(struct thread *self, const struct code *code, const s
             return false;
         throw_object(self, handle_get(exception));
     }
-    return class_is_subtype(object_class(ref_decode(self->exception)), caught);
+    return class_is_subtype(object_class(exception_peek(self)), caught);
 }
 
 /* Pops frames until one catches, and returns its handler; or NULL on reaching a call from C. */
 OUT_OF_LINE const struct op *unwind(struct thread *self) {
     if (UNLIKELY(log_enabled("exceptions")))
         exception_log(self);
-    for (;; self->anchor = frame_caller(self->anchor.slots)) {
-        const struct code *code = frame_header(self->anchor.slots)->code;
+    for (;; self->stack.anchor = frame_caller(self->stack.anchor.slots)) {
+        const struct code *code = frame_header(self->stack.anchor.slots)->code;
         if (code == NULL)
             return NULL;
-        const struct catch_clause *clause = &code->catches[code_site_at(code, self->anchor.pc)->catches];
+        const struct catch_clause *clause = &code->catches[code_site_at(code, self->stack.anchor.pc)->catches];
         for (; clause->offset_bytes != 0; clause++)
             if (clause_catches(self, code, clause)) {
                 /* A loop may go round by exceptions alone. */
@@ -49,7 +49,7 @@ HANDLER(slow_unwind) {
     pc = unwind(self);
     if (pc == NULL)
         return 0;
-    fp = self->anchor.slots;
+    fp = self->stack.anchor.slots;
     GO(op_handler(pc), pc, fp, self, ref_encode(exception_take(self)));
 }
 
@@ -71,8 +71,8 @@ static void throw_index(struct thread *self, const struct op *pc, const union va
 
 /* The cast stands for a checkcast, or for the test of an invokespecial's receiver. */
 OUT_OF_LINE void throw_cast(struct thread *self, const struct class *class, const struct class *target) {
-    const struct code *code = frame_header(self->anchor.slots)->code;
-    const struct site *site = code_site_at(code, self->anchor.pc);
+    const struct code *code = frame_header(self->stack.anchor.slots)->code;
+    const struct site *site = code_site_at(code, self->stack.anchor.pc);
     if (code->scopes[site->scope].method->info->code[site->bci] == OP_invokespecial) {
         throw_new(self, EXC_ILLEGAL_ACCESS_ERROR,
                   "Receiver class %s must be the current class or a subtype of interface %s", class->external_name,
@@ -87,7 +87,7 @@ OUT_OF_LINE void throw_cast(struct thread *self, const struct class *class, cons
 /* The caller's frame throws, and selection words the error. */
 OUT_OF_LINE void throw_abstract(struct thread *self, union value *fp) {
     struct method *method = frame_header(fp)->code->method;
-    self->anchor = frame_caller(fp);
+    self->stack.anchor = frame_caller(fp);
     if (method_select(self, object_class(ref_decode(fp[0].ref)), method) == NULL)
         return;
     SCOPED_FREE char *name = method_source_name(method);

@@ -47,7 +47,7 @@ HANDLER(slow_hot) {
 /* Moves this frame to the newer code. r[0] is the loop's bytecode index. */
 HANDLER(slow_hot_loop) {
     const struct code *code = retranslate(pc, frame_header(fp)->code);
-    for (uint32_t i = 0; code != NULL && i < code->loop_count && fp + code->frame_slots <= self->stack_end; i++)
+    for (uint32_t i = 0; code != NULL && i < code->loop_count && fp + code->frame_slots <= self->stack.end; i++)
         if (code->loops[i].bci == pc->r[0]) {
             frame_header(fp)->code = code;
             pc = op_at((const struct op *)code->instructions, code->loops[i].offset_bytes);
@@ -59,7 +59,7 @@ HANDLER(slow_hot_loop) {
 HANDLER(slow_new_receiver) {
     anchor_at(self, pc, fp);
     const struct code *code = frame_header(fp)->code;
-    const struct site *site = code_site_at(code, self->anchor.pc);
+    const struct site *site = code_site_at(code, self->stack.anchor.pc);
     const struct method *caller = code->scopes[site->scope].method;
     const struct object *receiver = ref_decode(fp[pc->r[0]].ref);
     bool is_only = pc->cell->receiver == 0 && class_outlives(object_class(receiver), caller->holder);

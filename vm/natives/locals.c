@@ -33,8 +33,8 @@ void local_delete(struct thread *thread, jobject reference) {
 bool local_is_of(const struct thread *thread, jobject reference) {
     const char *address = (const char *)reference;
     return is_on_handle_stack(thread, (narrow_ref *)reference) ||
-           (address >= (char *)thread->stack_base &&
-            address < (char *)thread->stack_end + STACK_SLACK_BYTES + STACK_RESERVE_BYTES);
+           (address >= (char *)thread->stack.base &&
+            address < (char *)thread->stack.end + STACK_SLACK_BYTES + STACK_RESERVE_BYTES);
 }
 
 void locals_push_frame(struct thread *thread) {

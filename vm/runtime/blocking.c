@@ -102,12 +102,12 @@ void thread_set_status(struct thread *thread, enum thread_status status) {
     if (begun != NULL)
         begun->count++;
     /* Release: the field is volatile. */
-    __atomic_store_n(&FIELD_AT(int32_t, ref_decode(thread->object), known.thread_status_offset), status,
+    __atomic_store_n(&FIELD_AT(int32_t, thread_java_object(thread), known.thread_status_offset), status,
                      __ATOMIC_RELEASE);
 }
 
 static uint8_t *interrupt_flag(const struct thread *thread) {
-    return &FIELD_AT(uint8_t, ref_decode(thread->object), known.thread_interrupted_offset);
+    return &FIELD_AT(uint8_t, thread_java_object(thread), known.thread_interrupted_offset);
 }
 
 bool thread_is_interrupted(const struct thread *thread) {

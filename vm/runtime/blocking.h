@@ -54,7 +54,7 @@ uint64_t deadline_after_ms(int64_t duration_ms);
 bool spinning_can_help(void);
 
 static inline enum thread_status thread_status(const struct thread *thread) {
-    return thread->object == 0 ? THREAD_NEW : FIELD_AT(int32_t, ref_decode(thread->object), known.thread_status_offset);
+    return thread->object == 0 ? THREAD_NEW : FIELD_AT(int32_t, thread_java_object(thread), known.thread_status_offset);
 }
 
 /* By the thread itself, or by one that has just notified it. Keeps the totals. */

@@ -11,7 +11,7 @@ static bool is_parked(const struct thread *thread) {
 
 struct object *thread_blocker(struct mutator *mutator, const struct thread *thread) {
     if (is_parked(thread))
-        return field_load_ref(mutator, ref_decode(thread->object), known.thread_park_blocker_offset);
+        return field_load_ref(mutator, thread_java_object(thread), known.thread_park_blocker_offset);
     return ref_decode(thread->awaited);
 }
 

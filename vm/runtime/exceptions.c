@@ -142,18 +142,17 @@ void throw_out_of_memory(struct thread *self, const char *message) {
     }
     self->exception = *traced_errors[taken];
     root_free(traced_errors[taken]);
-    backtrace_fill_reserved(self, ref_decode(self->exception));
+    backtrace_fill_reserved(self, exception_peek(self));
 }
 
 struct object *exception_take(struct thread *thread) {
-    struct object *exception = ref_decode(thread->exception);
+    struct object *exception = exception_peek(thread);
     thread->exception = 0;
     return exception;
 }
 
 bool exception_is(const struct thread *thread, enum exception kind) {
-    return exception_pending(thread) &&
-           class_is_subtype(object_class(ref_decode(thread->exception)), known.exceptions[kind]);
+    return exception_pending(thread) && class_is_subtype(object_class(exception_peek(thread)), known.exceptions[kind]);
 }
 
 bool exception_is_virtual_machine_error(const struct thread *thread) {

@@ -35,31 +35,31 @@ static void ring_remove(struct waiter **ring, struct waiter *waiter) {
 
 /* The position of the object's last entry on the lock stack, or -1. */
 static int stack_find(const struct thread *thread, const struct object *object) {
-    int position = (int)thread->lock_count - 1;
-    while (position >= 0 && thread->locks[position] != ref_encode(object))
+    int position = (int)thread->locks.count - 1;
+    while (position >= 0 && thread->locks.objects[position] != ref_encode(object))
         position--;
     return position;
 }
 
 static void stack_repeat(struct thread *thread, int position) {
-    for (int i = (int)thread->lock_count++; i > position; i--)
-        thread->locks[i] = thread->locks[i - 1];
+    for (int i = (int)thread->locks.count++; i > position; i--)
+        thread->locks.objects[i] = thread->locks.objects[i - 1];
 }
 
 static void stack_raise(struct thread *thread, int position) {
-    narrow_ref entry = thread->locks[position];
-    for (; position + 1 < (int)thread->lock_count; position++)
-        thread->locks[position] = thread->locks[position + 1];
-    thread->locks[position] = entry;
+    narrow_ref entry = thread->locks.objects[position];
+    for (; position + 1 < (int)thread->locks.count; position++)
+        thread->locks.objects[position] = thread->locks.objects[position + 1];
+    thread->locks.objects[position] = entry;
 }
 
 /* Returns how many entries it removed. */
 static uint32_t stack_remove_all(struct thread *thread, const struct object *object) {
-    uint32_t kept = 0, count = thread->lock_count;
+    uint32_t kept = 0, count = thread->locks.count;
     for (uint32_t i = 0; i < count; i++)
-        if (thread->locks[i] != ref_encode(object))
-            thread->locks[kept++] = thread->locks[i];
-    thread->lock_count = kept;
+        if (thread->locks.objects[i] != ref_encode(object))
+            thread->locks.objects[kept++] = thread->locks.objects[i];
+    thread->locks.count = kept;
     return count - kept;
 }
 
@@ -161,7 +161,7 @@ static bool try_enter(struct thread *thread, struct object *object) {
 
 /* The oldest lock goes, because it is the one that will be held for longest. */
 static void make_room(struct thread *thread) {
-    struct object *oldest = ref_decode(thread->locks[0]);
+    struct object *oldest = ref_decode(thread->locks.objects[0]);
     struct monitor_bucket *bucket = monitor_bucket_lock(oldest);
     claim(bucket, thread, oldest);
     monitor_bucket_unlock(bucket);
@@ -169,7 +169,7 @@ static void make_room(struct thread *thread) {
 
 void monitor_enter(struct thread *self, struct handle object) {
     struct object *target = handle_get(object);
-    if (self->lock_count == LOCK_STACK_DEPTH)
+    if (self->locks.count == LOCK_STACK_DEPTH)
         make_room(self);
     int position = stack_find(self, target);
     if (position >= 0) {
@@ -201,9 +201,9 @@ static bool throw_not_owner(struct thread *self) {
 
 static bool try_exit(struct thread *thread, struct object *object) {
     int position = stack_find(thread, object);
-    if (position > 0 && thread->locks[position - 1] == ref_encode(object)) {
+    if (position > 0 && thread->locks.objects[position - 1] == ref_encode(object)) {
         stack_raise(thread, position);
-        thread->lock_count--;
+        thread->locks.count--;
         return true;
     }
     if (position >= 0 && lock_state(object) == LOCK_LIGHT) {
@@ -307,9 +307,9 @@ struct thread *monitor_owner(struct object *object) {
 
 void monitors_visit_held(const struct thread *thread, void (*visit)(void *context, struct object *object),
                          void *context) {
-    for (uint32_t i = thread->lock_count; i-- > 0;)
-        if (i == 0 || thread->locks[i] != thread->locks[i - 1])
-            visit(context, ref_decode(thread->locks[i]));
+    for (uint32_t i = thread->locks.count; i-- > 0;)
+        if (i == 0 || thread->locks.objects[i] != thread->locks.objects[i - 1])
+            visit(context, ref_decode(thread->locks.objects[i]));
     if (thread->java->monitor_count != 0)
         monitor_table_visit_owned(thread, visit, context);
 }

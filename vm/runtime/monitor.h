@@ -11,7 +11,7 @@ enum lock_state { LOCK_FREE = 0, LOCK_LIGHT = 1, LOCK_INFLATED = 2 };
 /* The interpreter's fast paths, which handle a lock that is free or was the last one taken. On false, call the
  * functions below. A lock taken again is pushed again. */
 ALWAYS_INLINE bool monitor_try_enter(struct thread *thread, struct object *object) {
-    uint32_t count = thread->lock_count;
+    uint32_t count = thread->locks.count;
     if (UNLIKELY(count == LOCK_STACK_DEPTH))
         return false;
     uint32_t status = __atomic_load_n(&object->status, __ATOMIC_RELAXED);
@@ -20,26 +20,26 @@ ALWAYS_INLINE bool monitor_try_enter(struct thread *thread, struct object *objec
         if (!__atomic_compare_exchange_n(&object->status, &status, status | LOCK_LIGHT, false, __ATOMIC_ACQUIRE,
                                          __ATOMIC_RELAXED))
             return false;
-    } else if (count == 0 || thread->locks[count - 1] != ref_encode(object)) {
+    } else if (count == 0 || thread->locks.objects[count - 1] != ref_encode(object)) {
         return false;
     }
-    thread->locks[count] = ref_encode(object);
-    thread->lock_count = count + 1;
+    thread->locks.objects[count] = ref_encode(object);
+    thread->locks.count = count + 1;
     return true;
 }
 
 /* Entries for one object are adjacent on the lock stack. */
 ALWAYS_INLINE bool monitor_try_exit(struct thread *thread, struct object *object) {
-    uint32_t count = thread->lock_count;
-    if (UNLIKELY(count == 0 || thread->locks[count - 1] != ref_encode(object)))
+    uint32_t count = thread->locks.count;
+    if (UNLIKELY(count == 0 || thread->locks.objects[count - 1] != ref_encode(object)))
         return false;
-    if (count == 1 || thread->locks[count - 2] != ref_encode(object)) {
+    if (count == 1 || thread->locks.objects[count - 2] != ref_encode(object)) {
         uint32_t unlocked = __atomic_load_n(&object->status, __ATOMIC_RELAXED) & ~(uint32_t)STATUS_LOCK_MASK;
         uint32_t light = unlocked | LOCK_LIGHT;
         if (!__atomic_compare_exchange_n(&object->status, &light, unlocked, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
             return false;
     }
-    thread->lock_count = count - 1;
+    thread->locks.count = count - 1;
     return true;
 }
 

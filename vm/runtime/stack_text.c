@@ -47,7 +47,7 @@ void exception_log(struct thread *thread) {
     struct frame_cursor frame = frames_begin(thread);
     if (!frames_next(&frame))
         return;
-    SCOPED_FREE char *description = throwable_text(&thread->mutator, ref_decode(thread->exception));
+    SCOPED_FREE char *description = throwable_text(&thread->mutator, exception_peek(thread));
     SCOPED_FREE char *name = java_thread_name(&thread->mutator, thread);
     log_line("exceptions", "Exception <%s> thrown in %s.%s at line %d, bci %u, in thread \"%s\"", description,
              frame.method->holder->external_name, frame.method->name->text,

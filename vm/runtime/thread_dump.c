@@ -84,7 +84,7 @@ static void print_stack(struct mutator *mutator, const struct thread *thread, FI
 }
 
 static void print_thread(struct mutator *mutator, const struct thread *thread, FILE *out) {
-    const struct object *object = ref_decode(thread->object);
+    const struct object *object = thread_java_object(thread);
     print_name(mutator, "", thread, out);
     fprintf(out, " #%ld %sprio=%d tid=0x%016lx nid=0x%x %s\n   java.lang.Thread.State: %s\n",
             FIELD_AT(int64_t, object, known.thread_tid_offset), thread->java->is_daemon ? "daemon " : "",

@@ -58,7 +58,7 @@ static void set_record(struct object *thread_object, struct java_thread *java) {
 }
 
 static void count_in(struct thread *thread) {
-    thread->java->is_daemon = FIELD_AT(uint8_t, ref_decode(thread->object), known.thread_daemon_offset);
+    thread->java->is_daemon = FIELD_AT(uint8_t, thread_java_object(thread), known.thread_daemon_offset);
     thread_set_status(thread, THREAD_RUNNABLE);
     pthread_mutex_lock(&lock);
     counts.started++;
@@ -104,7 +104,7 @@ struct thread *java_thread_of(const struct object *thread_object) {
 
 static void report_uncaught(struct thread *self) {
     struct object *exception = exception_take(self);
-    CALL(self, known.thread_dispatch_uncaught_method, value_object(ref_decode(self->object)), value_object(exception));
+    CALL(self, known.thread_dispatch_uncaught_method, value_object(thread_java_object(self)), value_object(exception));
     if (!exception_pending(self))
         return;
     SCOPED_FREE char *name = java_thread_name(&self->mutator, self);
@@ -122,7 +122,7 @@ static void leave(struct thread *self) {
 /* After this, java_thread_of does not find the thread. */
 static void unpublish(struct thread *thread) {
     threads_lock();
-    set_record(ref_decode(thread->object), NULL);
+    set_record(thread_java_object(thread), NULL);
     threads_unlock();
 }
 
@@ -146,7 +146,7 @@ void java_thread_detach(struct thread *self) {
 
 char *java_thread_name(struct mutator *mutator, const struct thread *thread) {
     struct object *name =
-        thread->object == 0 ? NULL : field_load_ref(mutator, ref_decode(thread->object), known.thread_name_offset);
+        thread->object == 0 ? NULL : field_load_ref(mutator, thread_java_object(thread), known.thread_name_offset);
     return name == NULL ? text_format("(attaching)") : string_to_utf8(mutator, name);
 }
 
@@ -158,7 +158,7 @@ void java_thread_set_native_name(struct thread *thread) {
 static void run(struct thread *self) {
     heap_attach(self);
     java_thread_set_native_name(self);
-    struct object *object = ref_decode(self->object);
+    struct object *object = thread_java_object(self);
     if (self->java->serve != NULL)
         self->java->serve(self);
     else if (!FIELD_AT(uint8_t, object, known.thread_stillborn_offset))

@@ -10,7 +10,7 @@ static const struct code *settle(struct frame_anchor *anchor) {
 }
 
 struct frame_cursor frames_begin(const struct thread *thread) {
-    return (struct frame_cursor){.next = thread->anchor};
+    return (struct frame_cursor){.next = thread->stack.anchor};
 }
 
 bool frames_next(struct frame_cursor *cursor) {
@@ -35,7 +35,7 @@ bool frames_next(struct frame_cursor *cursor) {
 void frames_visit_roots(const struct thread *thread, slot_visitor *visit,
                         void (*keep)(void *context, struct class *class), void *context) {
     const struct code *code;
-    for (struct frame_anchor frame = thread->anchor; (code = settle(&frame)) != NULL;
+    for (struct frame_anchor frame = thread->stack.anchor; (code = settle(&frame)) != NULL;
          frame = frame_caller(frame.slots)) {
         const uint32_t *map = &code->maps[(size_t)(code_site_at(code, frame.pc) - code->sites) * code->map_words];
         for (uint32_t word = 0; word < code->map_words; word++)

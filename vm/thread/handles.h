@@ -3,7 +3,7 @@
 #define VM_THREAD_HANDLES_H
 
 #include "vm/base/fatal.h"
-#include "vm/model/value.h"
+#include "vm/thread/root_access.h"
 
 struct handle_stack {
     narrow_ref *base, *top, *limit; /* reserved once, so slots never move */
@@ -32,7 +32,7 @@ ALWAYS_INLINE void handle_scope_close(struct handle_scope *scope) {
 ALWAYS_INLINE struct handle handle_push(struct handle_stack *stack, const struct object *object) {
     if (UNLIKELY(stack->top == stack->limit))
         fatal("a thread holds more than %td local references", stack->limit - stack->base);
-    *stack->top = ref_encode(object);
+    root_store(stack->top, object);
     return (struct handle){stack->top++};
 }
 
@@ -46,7 +46,7 @@ ALWAYS_INLINE struct handle handle_of(union value *argument) {
 }
 
 ALWAYS_INLINE struct object *handle_get(struct handle handle) {
-    return handle.slot == NULL ? NULL : ref_decode(*handle.slot);
+    return handle.slot == NULL ? NULL : root_load(handle.slot);
 }
 
 ALWAYS_INLINE union value handle_value(struct handle handle) {

@@ -62,7 +62,7 @@ void thread_await_resume(struct thread *self) {
 
 void thread_poll(struct thread *self) {
     /* Sequentially consistent: a request that this store overwrites has set a flag that we read below. */
-    __atomic_store_n(&self->poll_limit, self->stack_end, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&self->poll_limit, self->stack.end, __ATOMIC_SEQ_CST);
     if (__atomic_load_n(&world_is_stopping, __ATOMIC_SEQ_CST))
         thread_await_resume(self);
     while (__atomic_load_n(&self->is_suspended, __ATOMIC_SEQ_CST)) {

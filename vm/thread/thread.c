@@ -46,7 +46,7 @@ static char *mapping_new(size_t stack_bytes) {
     char *mapping = NULL;
     pthread_mutex_lock(&spare_lock);
     for (size_t i = spare_count; mapping == NULL && i-- > 0;) {
-        if (spares[i]->stack_bytes == stack_bytes) {
+        if (java_stack_size_bytes(&spares[i]->stack) == stack_bytes) {
             mapping = (char *)spares[i];
             spares[i] = spares[--spare_count];
         }
@@ -73,9 +73,7 @@ struct thread *thread_new(size_t stack_bytes) {
     *thread = (struct thread){
         .poll_limit = stack_end,
         .handles = {.base = handles, .top = handles, .limit = handles + HANDLE_LIMIT},
-        .stack_base = stack,
-        .stack_end = stack_end,
-        .stack_bytes = stack_bytes,
+        .stack = {.base = stack, .end = stack_end},
     };
     return thread;
 }
@@ -83,12 +81,12 @@ struct thread *thread_new(size_t stack_bytes) {
 void thread_discard(struct thread *thread) {
     free(thread->jni_state);
     pthread_mutex_lock(&spare_lock);
-    bool is_kept = spare_count < SPARE_LIMIT && thread->stack_bytes <= SPARE_MAX_STACK_BYTES;
+    bool is_kept = spare_count < SPARE_LIMIT && java_stack_size_bytes(&thread->stack) <= SPARE_MAX_STACK_BYTES;
     if (is_kept)
         spares[spare_count++] = thread;
     pthread_mutex_unlock(&spare_lock);
     if (!is_kept)
-        munmap(thread, mapping_bytes(thread->stack_bytes));
+        munmap(thread, mapping_bytes(java_stack_size_bytes(&thread->stack)));
 }
 
 /* For a pthread whose Java stack has this size. */
@@ -168,7 +166,7 @@ bool thread_start(struct thread *thread, void (*run)(struct thread *self)) {
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
-    pthread_attr_setstacksize(&attributes, c_stack_bytes(thread->stack_bytes));
+    pthread_attr_setstacksize(&attributes, c_stack_bytes(java_stack_size_bytes(&thread->stack)));
     thread->run = run;
     threads_lock();
     bool is_started = pthread_create(&thread->pthread, &attributes, begin, thread) == 0;
@@ -209,8 +207,8 @@ void thread_visit_roots(struct thread *thread, slot_visitor *visit, void *contex
     visit(context, &thread->exception);
     visit(context, &thread->sent_exception);
     visit(context, &thread->awaited);
-    for (uint32_t i = 0; i < thread->lock_count; i++)
-        visit(context, &thread->locks[i]);
+    for (uint32_t i = 0; i < thread->locks.count; i++)
+        visit(context, &thread->locks.objects[i]);
     for (narrow_ref *slot = thread->handles.base; slot < thread->handles.top; slot++)
         visit(context, slot);
 }

@@ -1,40 +1,29 @@
-/* A thread that may touch the heap. It is running (in Java or in the VM's C code), or it is safe: in native code or
- * blocked, with its references all in roots. Only a running thread may hold a `struct object *`. */
+/* A carrier: a system thread that may touch the heap, with the Java stack and the locks of the Java thread that runs
+ * on it. It is running (in Java or in the VM's C code), or it is safe: in native code or blocked, with its references
+ * all in roots. Only a running thread may hold a `struct object *`. */
 #ifndef VM_THREAD_THREAD_H
 #define VM_THREAD_THREAD_H
 
 #include "vm/thread/handles.h"
+#include "vm/thread/java_stack.h"
 
 #include <midden/layout.h>
 #include <midden/mutator.h>
 
 #include <pthread.h>
 
-/* The innermost Java frame, saved before the interpreter calls anything that may look at the stack. */
-struct frame_anchor {
-    union value *slots; /* NULL if there is no Java frame */
-    const char *pc;
-};
-
-enum { LOCK_STACK_DEPTH = 8 };
-
-/* The Java stack grows upwards. Beyond `stack_end`, STACK_SLACK_BYTES are always mapped, so that a call can push a
- * small frame before it checks; a stack overflow may be handled in STACK_RESERVE_BYTES more. */
-enum { STACK_SLACK_BYTES = 8192, STACK_RESERVE_BYTES = 64 * 1024 };
-
 enum { SIGNAL_STACK_BYTES = 256 * 1024 }; /* where a crash is reported */
 
 struct thread {
-    /* `stack_end`, or NULL to make the thread call `thread_poll`: one comparison serves calls and loops. */
-    union value *poll_limit;
-    struct frame_anchor anchor;
+    /* Java code reaches these, down to the mutator, at fixed offsets from one register. */
+    union value *poll_limit; /* `stack.end`, or NULL to ask for `thread_poll`: one comparison serves calls and loops */
+    struct java_stack stack;
     narrow_ref object;    /* the java.lang.Thread; a root */
     narrow_ref exception; /* pending, or 0; a root */
-    uint32_t lock_count;
-    narrow_ref locks[LOCK_STACK_DEPTH]; /* the objects it holds light locks on; roots */
+    struct lock_stack locks;
     struct mutator mutator;
+
     struct handle_stack handles;
-    union value *stack_base, *stack_end;
     char *c_stack_limit;       /* below this, entering Java throws StackOverflowError */
     void *guard_page;          /* the one that we added to a C stack that had none, or NULL */
     const void *jni_functions; /* a JNIEnv points here */
@@ -47,7 +36,6 @@ struct thread {
     narrow_ref sent_exception; /* by Thread.stop, while the world is stopped; a root */
     narrow_ref awaited;        /* the object whose monitor it is entering or waiting on, or 0; a root */
     uint32_t position;         /* in the list of threads */
-    size_t stack_bytes;        /* as given to thread_new */
     pthread_t pthread;
     pid_t system_id;                  /* the kernel's number for it; 0 until it runs */
     void (*run)(struct thread *self); /* as given to thread_start */
@@ -77,6 +65,16 @@ void threads_unlock(void);
 
 /* The roots outside Java frames: handles, locks, and the fields above. Null slots may be included. */
 void thread_visit_roots(struct thread *thread, slot_visitor *visit, void *context);
+
+/* The java.lang.Thread; NULL while the thread is attaching. */
+ALWAYS_INLINE struct object *thread_java_object(const struct thread *thread) {
+    return root_load(&thread->object);
+}
+
+/* The pending exception, or NULL. It stays pending. */
+ALWAYS_INLINE struct object *exception_peek(const struct thread *thread) {
+    return root_load(&thread->exception);
+}
 
 ALWAYS_INLINE bool exception_pending(const struct thread *thread) {
     return thread->exception != 0;

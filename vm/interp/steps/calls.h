@@ -102,7 +102,7 @@ STEP(abstract) {
 
 /* Starts a frame of `k` slots, too large for the slack that calls count on. */
 STEP(check_stack) {
-    return m->fp + m->pc->k > m->self->stack_end ? slow_overflow : NULL;
+    return m->fp + m->pc->k > m->self->stack.end ? slow_overflow : NULL;
 }
 
 #endif

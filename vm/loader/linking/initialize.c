@@ -106,7 +106,7 @@ static void wrap_exception(struct thread *self) {
     struct handle cause = handle_new(&scope, exception_take(self));
     throw_plain(self, EXC_EXCEPTION_IN_INITIALIZER);
     if (exception_is(self, EXC_EXCEPTION_IN_INITIALIZER))
-        field_store_ref(&self->mutator, ref_decode(self->exception), known.throwable_cause_offset, handle_get(cause));
+        field_store_ref(&self->mutator, exception_peek(self), known.throwable_cause_offset, handle_get(cause));
 }
 
 static bool run_initializer(struct thread *self, const struct class *class) {

@@ -38,7 +38,7 @@ bool load_request_begin(struct thread *self, struct load_request *request, struc
     }
     request->is_waiting = false;
     if (was_interrupted)
-        FIELD_AT(uint8_t, ref_decode(self->object), known.thread_interrupted_offset) = true;
+        FIELD_AT(uint8_t, thread_java_object(self), known.thread_interrupted_offset) = true;
     return !exception_pending(self);
 }
 

@@ -102,7 +102,7 @@ void resolution_error_record(struct thread *self, struct class *class, uint64_t 
     LOADERS_LOCKED;
     if (map_get(&class->resolution_errors, (const void *)key) != NULL)
         return;
-    struct object *error = ref_decode(self->exception);
+    struct object *error = exception_peek(self);
     struct object *cause = field_load_ref(&self->mutator, error, known.throwable_cause_offset);
     struct kept_error *kept = memory_new(sizeof *kept);
     kept->error = throwable_keep(&self->mutator, error);
@@ -121,7 +121,7 @@ static bool throw_again(struct thread *self, struct loader *loader, struct kept_
     if (!class_is_subtype(class, known.throwable_class))
         return false;
     throw_instance(self, class, kept.message, cause);
-    return object_class(ref_decode(self->exception)) == class;
+    return object_class(exception_peek(self)) == class;
 }
 
 bool resolution_error_rethrow(struct thread *self, struct class *class, uint64_t key) {

@@ -37,7 +37,7 @@ static jthrowable exception_occurred(JNIEnv *env) {
     if (!exception_check(env))
         return NULL;
     VM_ENTRY(env);
-    return local_ref(self, ref_decode(self->exception));
+    return local_ref(self, exception_peek(self));
 }
 
 static void exception_clear(JNIEnv *env) {

@@ -9,7 +9,7 @@ static bool is_alive(const struct thread *thread) {
 }
 
 static int64_t id_of(const struct thread *thread) {
-    return FIELD_AT(int64_t, ref_decode(thread->object), known.thread_tid_offset);
+    return FIELD_AT(int64_t, thread_java_object(thread), known.thread_tid_offset);
 }
 
 void threads_with_ids(const int64_t *ids, size_t count, thread_list *threads) {

@@ -72,7 +72,7 @@ static void take_snapshot(struct thread *keeper, const struct thread *thread, co
     const struct thread *owner = thread_blocker_owner(&keeper->mutator, thread);
     enum thread_status status = thread_status(thread);
     *snapshot = (struct snapshot){
-        .thread = local_ref(keeper, ref_decode(thread->object)),
+        .thread = local_ref(keeper, thread_java_object(thread)),
         .blocker = status == THREAD_RUNNABLE ? NULL : local_ref(keeper, thread_blocker(&keeper->mutator, thread)),
         .blocker_owner =
             status == THREAD_RUNNABLE || owner == NULL ? NULL : local_ref(keeper, ref_decode(owner->object)),
@@ -196,7 +196,7 @@ static struct object_list deadlocked_threads(JNIEnv *env, bool with_synchronizer
     deadlocks_find(&self->mutator, with_synchronizers, &cycles);
     for (size_t i = 0; i < cycles.count; i++) {
         if (cycles.items[i] != NULL)
-            list_add(&found, ref_decode(cycles.items[i]->object));
+            list_add(&found, thread_java_object(cycles.items[i]));
     }
     world_resume(self);
     VECTOR_FREE(&cycles);

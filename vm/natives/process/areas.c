@@ -18,9 +18,9 @@ static void print_stacks(struct thread *self, FILE *out) {
     world_stop(self);
     struct thread *const *threads = threads_all(&count);
     for (size_t i = 0; i < count; i++) {
-        if (threads[i]->anchor.slots != NULL)
-            used_bytes += (size_t)((char *)threads[i]->anchor.slots - (char *)threads[i]->stack_base);
-        max_bytes += threads[i]->stack_bytes;
+        if (threads[i]->stack.anchor.slots != NULL)
+            used_bytes += (size_t)((char *)threads[i]->stack.anchor.slots - (char *)threads[i]->stack.base);
+        max_bytes += java_stack_size_bytes(&threads[i]->stack);
     }
     world_resume(self);
     fprintf(out, "Java stacks, of %zu threads\n", count);

@@ -143,7 +143,7 @@ JVM_EXPORT(jobject, JVM_GetInheritedAccessControlContext, JNIEnv *env, __attribu
     if (self->object == 0)
         return NULL;
     return local_ref(self,
-                     field_load_ref(&self->mutator, ref_decode(self->object), known.thread_inherited_context_offset));
+                     field_load_ref(&self->mutator, thread_java_object(self), known.thread_inherited_context_offset));
 }
 
 BUILTIN(get_caller_class) {

@@ -25,7 +25,7 @@ JVM_EXPORT(void, JVM_StartThread, JNIEnv *env, jobject thread) {
 
 JVM_EXPORT(jobject, JVM_CurrentThread, JNIEnv *env, UNUSED jclass class) {
     VM_ENTRY(env);
-    return local_ref(self, ref_decode(self->object));
+    return local_ref(self, thread_java_object(self));
 }
 
 JVM_EXPORT(void, JVM_Yield, UNUSED JNIEnv *env, UNUSED jclass class) {
@@ -56,7 +56,7 @@ JVM_EXPORT(void, JVM_SetThreadPriority, JNIEnv *env, jobject thread, jint priori
 /* A thread that native code attached keeps the name that it has. */
 JVM_EXPORT(void, JVM_SetNativeThreadName, JNIEnv *env, jobject thread, UNUSED jstring name) {
     VM_ENTRY(env);
-    if (jni_object(self, thread) == ref_decode(self->object) && self->run != NULL)
+    if (jni_object(self, thread) == thread_java_object(self) && self->run != NULL)
         java_thread_set_native_name(self);
 }
 
@@ -85,7 +85,7 @@ static struct object *all_threads(struct thread *self) {
     struct thread *const *threads = threads_all(&count);
     for (size_t i = 0; i < count; i++)
         if (thread_status(threads[i]) >= THREAD_RUNNABLE)
-            handle_new(&scope, ref_decode(threads[i]->object));
+            handle_new(&scope, thread_java_object(threads[i]));
     threads_unlock();
     int32_t alive_count = (int32_t)(self->handles.top - scope.saved_top);
     struct object *array = array_new(self, known.thread_class->array_class, alive_count);
@@ -150,7 +150,7 @@ JVM_EXPORT(void, JVM_InitStackTraceElementArray, JNIEnv *env, jobjectArray eleme
 }
 
 BUILTIN(current_thread) {
-    return value_object(ref_decode(self->object));
+    return value_object(thread_java_object(self));
 }
 
 BUILTIN(current_holds_lock) {
