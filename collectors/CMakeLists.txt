@@ -1,8 +1,9 @@
-file(GLOB common_sources CONFIGURE_DEPENDS common/*.c)
+file(GLOB_RECURSE common_sources CONFIGURE_DEPENDS common/*.c)
 add_library(midden_common STATIC ${common_sources})
 target_include_directories(midden_common PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}>
                                                 $<INSTALL_INTERFACE:include/midden/kit>)
 target_link_libraries(midden_common PUBLIC midden_abi midden_policies Threads::Threads)
+target_compile_definitions(midden_common PUBLIC $<BUILD_INTERFACE:$<$<CONFIG:Debug>:MIDDEN_ASSERTIONS>>)
 add_library(midden::common ALIAS midden_common)
 set_target_properties(midden_common PROPERTIES EXPORT_NAME common)
 install(TARGETS midden_common EXPORT midden-targets ARCHIVE DESTINATION ${MIDDEN_LIBRARY_DIR})

@@ -7,7 +7,7 @@
 #include <midden/flag.h>
 #include <midden/host.h>
 
-enum { MIDDEN_ABI_VERSION = 1 };
+enum { MIDDEN_ABI_VERSION = 2 };
 
 /* When an allocation fails, the VM asks for each effort in turn, retrying after each, before OutOfMemoryError. */
 enum effort {

@@ -16,10 +16,6 @@ struct mutator {
     /* cells[n] lists free cells for objects of 8 * n bytes. Each is a filler that is zero past its length, and its
      * hash field links to the next. */
     narrow_ref cells[CELL_CLASSES];
-    /* The VM's own: with `cell_bytes`, the thread has allocated `settled_bytes`, and from `counted_top` to `top`. */
-    uint64_t settled_bytes;
-    char *counted_top;
-    bool is_attached; /* the VM's own too */
 };
 
 /* Returns memory that is zero past the header, or NULL. The caller writes the header before the next safepoint. */

@@ -44,11 +44,11 @@ static void test_unused_bump_region_is_free(void **state) {
     (void)state;
     char *region = (char *)fake_new(self, SHAPE_BYTES, 1024 - 16);
     memset(region, 0, 1024);
-    self->mutator.counted_top = self->mutator.top = region;
+    self->account.counted_top = self->mutator.top = region;
     self->mutator.limit = region + 1024;
     hold(self, fake_new(self, SHAPE_PAIR, 0));
     fake_census(self, &census);
-    self->mutator.counted_top = self->mutator.top = self->mutator.limit = NULL;
+    self->account.counted_top = self->mutator.top = self->mutator.limit = NULL;
 
     assert_int_equal(census.bytes[BYTES_LIVE], 24);
     assert_int_equal(census.largest_free_bytes, SCRIPTED_HEAP_BYTES - 24);

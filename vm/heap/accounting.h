@@ -4,22 +4,27 @@
 #ifndef VM_HEAP_ACCOUNTING_H
 #define VM_HEAP_ACCOUNTING_H
 
-#include <midden/mutator.h>
+#include "vm/thread/thread.h"
+
+ALWAYS_INLINE struct mutator_account *account_of(struct mutator *mutator) {
+    return &CONTAINER_OF(mutator, struct thread, mutator)->account;
+}
 
 ALWAYS_INLINE void accounting_add(struct mutator *mutator, uint64_t size_bytes) {
-    __atomic_store_n(&mutator->settled_bytes, mutator->settled_bytes + size_bytes, __ATOMIC_RELAXED);
+    __atomic_store_n(&account_of(mutator)->settled_bytes, account_of(mutator)->settled_bytes + size_bytes,
+                     __ATOMIC_RELAXED);
 }
 
 ALWAYS_INLINE void accounting_settle(struct mutator *mutator) {
-    const char *counted_top = mutator->counted_top;
+    const char *counted_top = account_of(mutator)->counted_top;
     if (counted_top == NULL)
         return;
-    __atomic_store_n(&mutator->counted_top, NULL, __ATOMIC_RELAXED);
+    __atomic_store_n(&account_of(mutator)->counted_top, NULL, __ATOMIC_RELAXED);
     accounting_add(mutator, (uint64_t)(mutator->top - counted_top));
 }
 
 ALWAYS_INLINE void accounting_reopen(struct mutator *mutator) {
-    __atomic_store_n(&mutator->counted_top, mutator->top, __ATOMIC_RELAXED);
+    __atomic_store_n(&account_of(mutator)->counted_top, mutator->top, __ATOMIC_RELAXED);
 }
 
 struct mutator_totals {

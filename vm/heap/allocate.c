@@ -120,7 +120,7 @@ struct object *heap_allocate(struct thread *self, uint32_t class_index, uint32_t
     if (object != NULL)
         return write_header(object, allocation);
     if (LIKELY(allocation.size_bytes <= host.max_bytes)) {
-        if (mutator->settled_bytes + mutator->cell_bytes + allocation.size_bytes > BUSY_BYTES)
+        if (account_of(mutator)->settled_bytes + mutator->cell_bytes + allocation.size_bytes > BUSY_BYTES)
             reservation_note_busy();
         object = ask_collector(mutator, allocation);
     }

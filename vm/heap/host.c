@@ -27,7 +27,7 @@ static struct mutator *const *list_mutators(size_t *count) {
     struct thread *const *threads = threads_all(count);
     mutators.count = 0;
     for (size_t i = 0; i < *count; i++)
-        if (threads[i]->mutator.is_attached)
+        if (threads[i]->account.is_attached)
             VECTOR_PUSH(&mutators, &threads[i]->mutator);
     *count = mutators.count;
     return mutators.items;

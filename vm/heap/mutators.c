@@ -9,7 +9,7 @@ void heap_attach(struct thread *self) {
     if (collector->attach != NULL)
         collector->attach(&self->mutator);
     accounting_reopen(&self->mutator);
-    self->mutator.is_attached = true;
+    self->account.is_attached = true;
 }
 
 void heap_detach(struct thread *self) {
@@ -19,6 +19,7 @@ void heap_detach(struct thread *self) {
         collector->detach(mutator);
     uint64_t allocated_bytes = heap_thread_allocated_bytes(self), slow_paths = mutator->barrier_slow_paths;
     *mutator = (struct mutator){0};
+    self->account = (struct mutator_account){0};
     __atomic_fetch_add(&departed.allocated_bytes, allocated_bytes, __ATOMIC_RELAXED);
     __atomic_fetch_add(&departed.barrier_slow_paths, slow_paths, __ATOMIC_RELAXED);
 }
@@ -26,10 +27,11 @@ void heap_detach(struct thread *self) {
 /* Another thread's `top` belongs to `counted_top` only if that is the same before and after it is read. */
 __attribute__((no_sanitize("thread"))) uint64_t heap_thread_allocated_bytes(const struct thread *thread) {
     const volatile struct mutator *mutator = &thread->mutator;
-    uint64_t settled_bytes = mutator->settled_bytes + mutator->cell_bytes;
-    const char *counted_top = mutator->counted_top;
+    const volatile struct mutator_account *account = &thread->account;
+    uint64_t settled_bytes = account->settled_bytes + mutator->cell_bytes;
+    const char *counted_top = account->counted_top;
     const char *top = mutator->top;
-    bool is_open = counted_top != NULL && top >= counted_top && mutator->counted_top == counted_top;
+    bool is_open = counted_top != NULL && top >= counted_top && account->counted_top == counted_top;
     return settled_bytes + (is_open ? (uint64_t)(top - counted_top) : 0);
 }
 

@@ -14,6 +14,14 @@
 
 enum { SIGNAL_STACK_BYTES = 256 * 1024 }; /* where a crash is reported */
 
+/* What the heap layer knows of a mutator and its collector does not. The thread has allocated `settled_bytes`, the
+ * mutator's `cell_bytes`, and the memory from `counted_top` to the mutator's `top`. */
+struct mutator_account {
+    uint64_t settled_bytes;
+    char *counted_top;
+    bool is_attached;
+};
+
 struct thread {
     /* Java code reaches these, down to the mutator, at fixed offsets from one register. */
     union value *poll_limit; /* `stack.end`, or NULL to ask for `thread_poll`: one comparison serves calls and loops */
@@ -22,6 +30,7 @@ struct thread {
     narrow_ref exception; /* pending, or 0; a root */
     struct lock_stack locks;
     struct mutator mutator;
+    struct mutator_account account;
 
     struct handle_stack handles;
     char *c_stack_limit;       /* below this, entering Java throws StackOverflowError */

@@ -14,9 +14,10 @@ endfunction()
 
 wrapper_module(faulty appel)
 wrapper_module(read_barrier semispace)
-foreach(name future empty stranger)
+foreach(name past future empty stranger)
     test_module(${name} unfinished.c)
 endforeach()
+target_compile_definitions(module_past PRIVATE VERSIONS_AHEAD=-1)
 target_compile_definitions(module_future PRIVATE VERSIONS_AHEAD=1)
 target_compile_definitions(module_empty PRIVATE VERSIONS_AHEAD=0)
 target_compile_definitions(module_stranger PRIVATE VERSIONS_AHEAD=0 midden_collector=something_else)
@@ -46,7 +47,8 @@ expect(finds_missed_barrier_unverified 2 "FAILED" $<TARGET_FILE:module_faulty> -
        --only random-unverified)
 add_test(NAME contract_read_barrier COMMAND midden-gc-check $<TARGET_FILE:module_read_barrier>)
 
-expect(refuses_another_abi 1 "built for version 2 of the collector ABI" $<TARGET_FILE:module_future>)
+expect(refuses_an_older_abi 1 "built for version 1 of the collector ABI.*rebuild" $<TARGET_FILE:module_past>)
+expect(refuses_another_abi 1 "built for version 3 of the collector ABI" $<TARGET_FILE:module_future>)
 expect(refuses_an_empty_module 1 "lacks `initialize`" $<TARGET_FILE:module_empty>)
 expect(refuses_a_barrier_without_its_table 1 "needs `card_table.groups`" $<TARGET_FILE:module_faulty>
        -XX:Fault=no_card_groups)
