@@ -69,12 +69,17 @@ static void test_names_follow_the_version(void **state) {
     assert_string_equal(error.message, "Illegal method name \"a-b\" in class Sample");
 }
 
+static unsigned hint_of_hidden(const struct symbol *descriptor) {
+    return strcmp(descriptor->text, "Ljdk/internal/vm/annotation/Hidden;") == 0 ? HINT_HIDDEN : 0;
+}
+
 static void test_only_privileged_classes_give_hints(void **state) {
     (void)state;
     struct sample sample = method("run", "()V");
     sample.is_hidden = true;
     for (int is_privileged = 0; is_privileged <= 1; is_privileged++) {
-        struct classfile *file = parse(sample, (struct parse_options){.is_privileged = is_privileged});
+        struct classfile *file =
+            parse(sample, (struct parse_options){.hint_of = is_privileged ? hint_of_hidden : NULL});
         assert_int_equal(file->methods->member.hints, is_privileged ? HINT_HIDDEN : 0);
         classfile_free(file);
     }

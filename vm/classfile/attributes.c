@@ -129,8 +129,8 @@ static bool read_common(struct attribute_walk *walk) {
         return true;
     case ATTRIBUTE_RuntimeVisibleAnnotations:
         walk->owner->annotations = attribute_keep(walk);
-        if (parser->options->is_privileged)
-            walk->owner->hints = hints_in_annotations(parser->file, walk->owner->annotations);
+        if (parser->options->hint_of != NULL)
+            walk->owner->hints = hints_in_annotations(parser->file, walk->owner->annotations, parser->options);
         return true;
     case ATTRIBUTE_RuntimeVisibleTypeAnnotations:
         walk->owner->type_annotations = attribute_keep(walk);

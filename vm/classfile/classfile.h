@@ -79,13 +79,19 @@ struct __attribute__((packed, aligned(4))) span {
     uint32_t length;
 };
 
-/* The class library's annotations that the VM obeys; recognised in privileged classes only. */
+/* What the class library's annotations ask of the VM. Only the boot and platform loaders' classes are obeyed, and the
+ * hidden classes that the library generates. */
 enum member_hint {
-    HINT_CALLER_SENSITIVE = 1 << 0,
-    HINT_HIDDEN = 1 << 1,
+    HINT_CALLER_SENSITIVE = 1 << 0, /* the method asks who called it */
+    HINT_HIDDEN = 1 << 1,           /* stack traces leave the method out */
     HINT_FORCE_INLINE = 1 << 2,
-    HINT_LAMBDA_FORM = 1 << 3,
-    HINT_RESERVED_STACK = 1 << 4,
+    HINT_DONT_INLINE = 1 << 3,
+    HINT_LAMBDA_FORM = 1 << 4,    /* the method is generated code of a method handle */
+    HINT_RESERVED_STACK = 1 << 5, /* the method may use the stack's reserve, so that it does not overflow halfway */
+    HINT_STABLE =
+        1 << 6, /* once not zero or null, the field keeps its value; so do an array's elements, at any depth */
+    HINT_CHANGES_CURRENT_THREAD = 1 << 7, /* Thread.currentThread() may change while the method runs */
+    HINT_SCOPED = 1 << 8,                 /* the method touches memory that another thread may be closing */
 };
 
 /* What fields, methods and record components have in common. */
@@ -151,9 +157,10 @@ struct classfile {
 };
 
 struct parse_options {
-    const char *name;   /* for messages; may be NULL */
-    bool is_trusted;    /* will not be verified: skip the checks of names and flags, and drop stack maps */
-    bool is_privileged; /* recognise `enum member_hint` */
+    const char *name; /* for messages; may be NULL */
+    bool is_trusted;  /* will not be verified: skip the checks of names and flags, and drop stack maps */
+    /* The `enum member_hint` of an annotation's descriptor, or 0. NULL if annotations are not to be obeyed. */
+    unsigned (*hint_of)(const struct symbol *descriptor);
     bool enable_preview;
 };
 

@@ -1,55 +1,28 @@
 /* Choosing instructions for resolved things, by their types and by the barriers that the collector declared. */
 #include "vm/interp/binding.h"
 
-#include "vm/base/map.h"
 #include "vm/heap/heap.h"
 #include "vm/interp/steps/memory.h"
+#include "vm/library/intrinsics.h"
 #include "vm/loader/call_sites/call_sites.h"
 #include "vm/model/dispatch.h"
 
 #include <string.h>
 
-struct intrinsic {
-    const char *class_name, *descriptor;
-    enum op_kind kind;
-    const struct intrinsic *next; /* with the same method name */
-};
-
-static struct map intrinsics_by_name; /* never changes after start-up */
+#define AS_KIND(unused, id, ...) [INTRINSIC_##id] = DO_##id,
+static const enum op_kind intrinsic_kinds[] = {INTRINSICS(AS_KIND, )};
+static bool binds_intrinsics;
 
 static bool has_read_barrier(void) {
     return heap_barriers.kinds & BARRIER_CALL_READ;
 }
 
 void binding_initialize(bool use_intrinsics) {
-#define AS_ROW(unused, name, class_name, names, descriptor) {names, {class_name, descriptor, DO_##name}},
-    static const struct {
-        const char *names;
-        struct intrinsic intrinsic;
-    } rows[] = {INTRINSICS(AS_ROW, )};
-    static struct arena arena;
-    for (size_t i = 0; use_intrinsics && !has_read_barrier() && i < COUNT_OF(rows); i++)
-        for (const char *text = rows[i].names; *text != '\0'; text += *text == ' ') {
-            const struct symbol *name = symbol_intern(text, strcspn(text, " "));
-            struct intrinsic *intrinsic = arena_copy(&arena, &rows[i].intrinsic, sizeof *intrinsic);
-            intrinsic->next = map_get(&intrinsics_by_name, name);
-            map_put(&intrinsics_by_name, name, intrinsic);
-            text += name->length;
-        }
-}
-
-static const struct intrinsic *intrinsic_of(const struct method *method) {
-    if (method->holder->loader != known.object_class->loader)
-        return NULL;
-    const struct intrinsic *row = map_get(&intrinsics_by_name, method->name);
-    while (row != NULL && (strcmp(row->class_name, method->holder->name->text) != 0 ||
-                           strcmp(row->descriptor, method->descriptor->text) != 0))
-        row = row->next;
-    return row;
+    binds_intrinsics = use_intrinsics && !has_read_barrier();
 }
 
 bool method_is_intrinsic(const struct method *method) {
-    return intrinsic_of(method) != NULL;
+    return binds_intrinsics && method_intrinsic(method) != INTRINSIC_NONE;
 }
 
 enum op_kind bind_root(struct op *op, const struct class *class) {
@@ -152,8 +125,7 @@ enum op_kind bind_call(struct op *op, struct method *method, enum dispatch dispa
         op->key = is_interface ? (uint32_t)dispatch_hash(method) : (uint32_t)method->vtable_index;
         return (is_interface ? DO_interface_1 : DO_virtual_1) + past_first;
     }
-    const struct intrinsic *intrinsic = intrinsic_of(method);
-    if (intrinsic != NULL)
-        return intrinsic->kind;
+    if (method_is_intrinsic(method))
+        return intrinsic_kinds[method_intrinsic(method)];
     return (dispatch == DISPATCH_STATIC ? DO_static_1 : DO_direct_1) + past_first;
 }

@@ -2,7 +2,7 @@
 #ifndef VM_INTERP_OPS_H
 #define VM_INTERP_OPS_H
 
-#include "vm/interp/intrinsic_table.h"
+#include "vm/library/rows/intrinsics.h"
 #include "vm/model/value.h"
 
 struct op;

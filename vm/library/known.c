@@ -2,6 +2,7 @@
 #include "vm/library/known.h"
 
 #include "vm/base/memory.h"
+#include "vm/library/intrinsics.h"
 
 struct known known;
 
@@ -39,6 +40,7 @@ void known_initialize(void) {
                 *next++ = &members[i];
         next++;
     }
+    intrinsics_initialize();
     known.init_name = symbol_of("<init>");
     known.clinit_name = symbol_of("<clinit>");
     known.void_descriptor = symbol_of("()V");

@@ -41,6 +41,7 @@ struct method {
     uint16_t access, argument_count; /* counts the receiver, and a long as one */
     uint8_t result_type;
     uint8_t linker;               /* enum linker */
+    uint8_t intrinsic;            /* enum intrinsic */
     bool is_overridden;           /* by some loaded class; a hint, read racily */
     native_function *native;      /* NULL until bound */
     void *native_binding;         /* the native layer's, in the holder's metadata */
@@ -147,9 +148,9 @@ static inline bool class_outlives(const struct class *class, const struct class 
     return !class->is_unloadable || class == user || (class->dies_with_loader && class->loader == user->loader);
 }
 
-/* Among the members that `class` itself declares; NULL if absent. */
 /* Builds the index that the searches below use, once the members are in place. */
 void class_index_members(struct class *class);
+/* Among the members that `class` itself declares; NULL if absent. */
 struct method *class_find_method(const struct class *class, const struct symbol *name, const struct symbol *descriptor);
 struct field *class_find_field(const struct class *class, const struct symbol *name, const struct symbol *descriptor);
 
@@ -158,6 +159,14 @@ void *class_metadata_new(struct class *class, size_t size_bytes);
 
 static inline bool class_is_interface(const struct class *class) {
     return class->access & ACC_INTERFACE;
+}
+
+static inline bool method_has_hint(const struct method *method, enum member_hint hint) {
+    return method->info != NULL && (method->info->member.hints & hint);
+}
+
+static inline bool field_has_hint(const struct field *field, enum member_hint hint) {
+    return field->info != NULL && (field->info->member.hints & hint);
 }
 
 /* NULL in an unnamed module. */

@@ -4,6 +4,8 @@
 
 #include "vm/base/log.h"
 #include "vm/heap/access.h"
+#include "vm/library/annotations.h"
+#include "vm/library/intrinsics.h"
 #include "vm/loader/loading/constraints.h"
 #include "vm/loader/loading/describe.h"
 #include "vm/loader/loading/mirrors.h"
@@ -95,10 +97,10 @@ static struct classfile *parse(struct thread *self, const struct definition *def
     static const enum exception errors[] = {[PARSE_FORMAT] = EXC_CLASS_FORMAT,
                                             [PARSE_VERSION] = EXC_UNSUPPORTED_CLASS_VERSION,
                                             [PARSE_NOT_A_CLASS] = EXC_NO_CLASS_DEF_FOUND};
+    bool is_privileged = definition->is_privileged || loader_is_privileged(definition->loader);
     struct parse_options options = {.name = definition->name,
                                     .is_trusted = !is_checked(definition),
-                                    .is_privileged =
-                                        definition->is_privileged || loader_is_privileged(definition->loader),
+                                    .hint_of = is_privileged ? annotation_hint : NULL,
                                     .enable_preview = loader_options.enable_preview};
     struct parse_error error;
     struct classfile *file = classfile_parse(definition->bytes, definition->length_bytes, &options, &error);
@@ -157,6 +159,8 @@ static struct class *derive(struct thread *self, const struct definition *defini
     }
     plan.package = package_of(loader, name);
     struct class *class = class_new(&plan);
+    if (loader == boot_loader())
+        intrinsics_mark(class);
     class->needs_verification = is_checked(definition) && !class->is_magic_accessor;
     class->resolved[file->this_class] = class;
     if (class->is_hidden)
