@@ -1,6 +1,6 @@
 # The contract suite is also a product: midden-gc-check.
 add_library(midden_fake_vm STATIC fake_vm.c)
-target_link_libraries(midden_fake_vm PUBLIC midden_heap)
+target_link_libraries(midden_fake_vm PUBLIC midden_instruments)
 add_executable(midden-gc-check main.c trial.c steps.c shadow.c mutation.c object_scenarios.c reference_scenarios.c
                                memory_scenarios.c thread_scenarios.c)
 target_link_libraries(midden-gc-check PRIVATE midden_fake_vm)

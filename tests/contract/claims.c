@@ -2,6 +2,7 @@
 
 #include "vm/base/flags.h"
 #include "vm/heap/options.h"
+#include "vm/instruments/options.h"
 
 #include <string.h>
 
@@ -31,6 +32,7 @@ void assert_pairs_intact(struct handle array) {
 int claims_run(const struct CMUnitTest *tests, size_t test_count, int count, char **arguments) {
     REQUIRE(count >= 3, "give a module and a test");
     flags_register(heap_flags);
+    flags_register(instrument_flags);
     heap_load_collector(arguments[1], "");
     heap_options.initial_bytes = heap_options.max_bytes = HEAP_BYTES;
     heap_options.verify = true;

@@ -3,9 +3,11 @@
 
 #include "vm/heap/pause.h"
 #include "vm/heap/references.h"
+#include "vm/instruments/instruments.h"
 #include "vm/library/known.h"
 #include "vm/thread/safepoint.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -120,7 +122,8 @@ static struct thread *attach(void) {
 
 struct thread *fake_start(void) {
     define_classes();
-    heap_initialize("none", NULL, 0);
+    heap_initialize();
+    instruments_start("none", NULL, 0);
     return attach();
 }
 

@@ -7,10 +7,10 @@
 #endif
 
 #include "vm/heap/access.h"
-#include "vm/heap/census.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
 #include "vm/heap/roots.h"
+#include "vm/instruments/census.h"
 
 enum shape {
     SHAPE_EMPTY = CLASS_INDEX_FIRST, /* 8 bytes */

@@ -6,6 +6,7 @@
 #include "vm/base/log.h"
 #include "vm/base/relaunch.h"
 #include "vm/base/text.h"
+#include "vm/instruments/options.h"
 
 #include <errno.h>
 #include <getopt.h>
@@ -146,6 +147,7 @@ static void load_module(char **arguments) {
     SCOPED_FREE char *program = realpath("/proc/self/exe", NULL);
     SCOPED_FREE char *folder = text_format("%s/../" MIDDEN_LIBRARY_DIR "/collectors", dirname(program));
     flags_register(heap_flags);
+    flags_register(instrument_flags);
     if (heap_load_collector(options.module, folder) != NULL)
         return;
     if (may_relaunch)

@@ -2,6 +2,7 @@
 #include "tests/contract/scenario.h"
 
 #include "vm/heap/pause.h"
+#include "vm/instruments/history.h"
 
 #include <string.h>
 
@@ -64,7 +65,7 @@ static void require_cause(struct thread *self, uint64_t first_id, const char *ca
     size_t count = 0;
     struct pause_record record;
     for (uint64_t id = first_id, end = pause_started_count(); id < end; id = record.id + 1) {
-        heap_await_pause(self, id, &record);
+        history_await_pause(self, id, &record);
         count += record.report.cause != NULL && strcmp(record.report.cause, cause) == 0;
     }
     REQUIRE(count == wanted, "a pause has the cause that led to it, but %zu had \"%s\" in place of %zu", count, cause,

@@ -6,6 +6,8 @@
 
 #include "tests/contract/fake_vm.h"
 
+#include <stdio.h>
+
 enum { REGISTERS = 12, TABLE_ROOTS = 6, ATTIC_SLOTS = 400, PROGRAM_THREADS_MAX = 4 };
 
 /* In the text, %a and %b are registers, %g a root table's slot, %s a shape, %l its length if it is an array,

@@ -1,8 +1,8 @@
 /* Promises that take several threads to break. */
 #include "tests/contract/scenario.h"
 
-#include "vm/heap/history.h"
 #include "vm/heap/pause.h"
+#include "vm/instruments/history.h"
 #include "vm/thread/safepoint.h"
 
 enum { RACERS = 4, SHARED_SLOTS = 24, IDLERS = 48 };
@@ -128,8 +128,8 @@ static void stress_counts_objects(struct thread *self) {
     size_t count = 0;
     struct pause_record record;
     for (uint64_t id = 0, end = pause_started_count(); id < end; id = record.id + 1) {
-        heap_await_pause(self, id, &record);
-        count += record.report.cause != history_concurrent_cause;
+        history_await_pause(self, id, &record);
+        count += record.report.cause != pause_concurrent_cause;
     }
     REQUIRE(count == 3 * RACERS, "stress collects at every Nth object, but %d objects brought %zu collections",
             3 * RACERS * STRESS_INTERVAL, count);

@@ -3,6 +3,7 @@
 
 #include "vm/base/clock.h"
 #include "vm/heap/options.h"
+#include "vm/instruments/instruments.h"
 
 #include <errno.h>
 #include <signal.h>
@@ -35,7 +36,7 @@ static enum verdict run_here(const struct trial *trial) {
         trial->run(self);
     else
         program_run(self, &trial->program);
-    heap_finish();
+    instruments_finish();
     return VERDICT_PASSED;
 }
 

@@ -3,6 +3,7 @@
 
 #include "vm/base/flags.h"
 #include "vm/heap/pause.h"
+#include "vm/instruments/history.h"
 
 #include <string.h>
 #include <sys/mman.h>
@@ -166,7 +167,7 @@ static uint64_t next_pause;
 /* Blocks until a pause with this name or cause. No other may be a full collection. */
 static void await_pause(const char *text) {
     for (struct pause_record record;;) {
-        heap_await_pause(self, next_pause, &record);
+        history_await_pause(self, next_pause, &record);
         next_pause = record.id + 1;
         if (strcmp(record.report.name, text) == 0 || strcmp(record.report.cause, text) == 0)
             return;

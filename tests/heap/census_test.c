@@ -1,6 +1,7 @@
 /* The census of heaps that are laid out by hand. */
 #include "tests/heap/scripted.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 

@@ -2,8 +2,9 @@
 #include "tests/heap/scripted.h"
 
 #include "vm/base/clock.h"
-#include "vm/heap/json.h"
 #include "vm/heap/pause.h"
+#include "vm/instruments/history.h"
+#include "vm/instruments/json.h"
 #include "vm/library/known.h"
 
 #include <string.h>
@@ -81,7 +82,7 @@ static void run_instrument(void) {
 static void take_time(const struct collection_request *request, struct pause_report *report) {
     (void)request, (void)report;
     inner_ns = spin();
-    pause_off_the_clock(run_instrument);
+    pause_off_the_clock("a slow instrument", run_instrument);
 }
 
 static void test_pause_counts_the_collector_and_not_the_instruments(void **state) {
@@ -91,7 +92,7 @@ static void test_pause_counts_the_collector_and_not_the_instruments(void **state
     heap_collect(self, "Test");
     uint64_t outer_ns = clock_uptime_ns() - start_ns;
     struct pause_record record;
-    heap_await_pause(self, pause_latest_id(), &record);
+    history_await_pause(self, pause_latest_id(), &record);
     assert_in_range(record.duration_ns, inner_ns, outer_ns - instrument_ns);
 }
 

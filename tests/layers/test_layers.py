@@ -1,5 +1,6 @@
 """Includes and symbols point only down the layers, and the VM and the collectors meet only in include/."""
 
+import graphlib
 import os
 import re
 import subprocess
@@ -9,7 +10,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["MIDDEN_BUILD"])
-LAYERS = ["base", "classfile", "model", "library", "thread", "heap", "runtime", "loader", "interp", "natives", "boot"]
+LAYERS = ["base", "classfile", "model", "library", "thread", "heap", "instruments", "runtime",
+          "loader", "interp", "natives", "boot"]
 COLLECTORS = sorted(p.name for p in (ROOT / "collectors").iterdir() if p.is_dir() and p.name != "common")
 
 
@@ -45,6 +47,16 @@ def test_a_layer_uses_no_symbol_of_a_later_one(layer):
     assert needed
     for later in LAYERS[LAYERS.index(layer) + 1:]:
         assert needed & symbols(BUILD / f"vm/libmidden_{later}.a", "--defined-only", "--extern-only") == set()
+
+
+@pytest.mark.parametrize("layer", ["heap", "instruments"])
+def test_no_files_of_a_layer_include_each_other_in_a_circle(layer):
+    """A source file and the header of its name count as one. A header with no source of its name is left out."""
+    needs = {}
+    for path, name in includes(f"vm/{layer}"):
+        if name.startswith(f"vm/{layer}/") and Path(name).stem != path.stem and path.with_suffix(".c").exists():
+            needs.setdefault(path.stem, set()).add(Path(name).stem)
+    assert len(list(graphlib.TopologicalSorter(needs).static_order())) >= len(needs) > 0
 
 
 def test_the_abi_includes_nothing_of_the_project():

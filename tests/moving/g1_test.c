@@ -2,6 +2,7 @@
 #include "tests/contract/claims.h"
 
 #include "vm/heap/pause.h"
+#include "vm/instruments/history.h"
 
 #include <sched.h>
 #include <string.h>
@@ -19,7 +20,7 @@ static size_t pauses_named(const char *name, uint64_t first_id) {
     size_t count = 0;
     struct pause_record record;
     for (uint64_t id = first_id, end = pause_started_count(); id < end; id = record.id + 1) {
-        heap_await_pause(self, id, &record);
+        history_await_pause(self, id, &record);
         count += strcmp(record.report.name, name) == 0;
     }
     return count;

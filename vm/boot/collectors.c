@@ -7,6 +7,7 @@
 #include "vm/boot/java_home.h"
 #include "vm/boot/second_start.h"
 #include "vm/heap/heap.h"
+#include "vm/instruments/options.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -69,6 +70,9 @@ void collector_load(const argument_list *arguments, bool may_relaunch) {
         if (may_relaunch)
             second_start_begin(arguments);
         heap_print_collectors(folder);
+        puts("Under every collector:");
+        flags_print_help(stdout, heap_flags);
+        flags_print_help(stdout, instrument_flags);
         exit(0);
     }
     if (heap_load_collector(chosen, folder) != NULL)

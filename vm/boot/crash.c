@@ -10,6 +10,7 @@
 #include "vm/base/memory.h"
 #include "vm/base/text.h"
 #include "vm/heap/heap.h"
+#include "vm/instruments/history.h"
 #include "vm/natives/process/settings.h"
 #include "vm/runtime/stack_text.h"
 
@@ -106,7 +107,7 @@ static void print_java_frames(FILE *out) {
 
 static void print_heap(FILE *out) {
     fputc('\n', out);
-    heap_describe(out);
+    history_describe(out);
 }
 
 static void print_settings(FILE *out) {

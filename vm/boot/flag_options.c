@@ -11,6 +11,7 @@
 #include "vm/boot/hotspot_flags.h"
 #include "vm/boot/layouts.h"
 #include "vm/heap/heap.h"
+#include "vm/instruments/options.h"
 #include "vm/interp/interpreter.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/bytecode/null_pointer.h"
@@ -31,8 +32,8 @@ static const struct flag option_flags[] = {
 };
 
 static const struct flag *const flag_tables[] = {
-    collector_choice_flags, heap_flags,   runtime_flags, loader_flags, interpreter_flags, option_flags,
-    flag_report_flags,      layout_flags, exit_flags,    crash_flags,  null_pointer_flags};
+    collector_choice_flags, heap_flags,        instrument_flags, runtime_flags, loader_flags, interpreter_flags,
+    option_flags,           flag_report_flags, layout_flags,     exit_flags,    crash_flags,  null_pointer_flags};
 
 bool unknown_options_are_ignored(void) {
     return ignores_unknown_flags;

@@ -1,6 +1,7 @@
 /* JNI's invocation API. A process has one VM, once. */
 #include "vm/boot/start.h"
 #include "vm/heap/heap.h"
+#include "vm/instruments/instruments.h"
 #include "vm/library/known.h"
 #include "vm/loader/linking/link.h"
 #include "vm/natives/binding.h"
@@ -73,7 +74,7 @@ static jint destroy(__attribute__((unused)) JavaVM *vm) {
     if (attach(&env, &(JavaVMAttachArgs){JNI_VERSION_1_2, "DestroyJavaVM"}, false) != JNI_OK) {
         /* As when the heap is full. The process is about to end, so the record of the run is completed. */
         if (!vm_has_finished())
-            heap_finish();
+            instruments_finish();
         return JNI_ERR;
     }
     struct thread *self = vm_enter(env);

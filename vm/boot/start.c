@@ -15,6 +15,7 @@
 #include "vm/boot/second_start.h"
 #include "vm/heap/access.h"
 #include "vm/heap/heap.h"
+#include "vm/instruments/instruments.h"
 #include "vm/interp/interpreter.h"
 #include "vm/loader/linking/link.h"
 #include "vm/natives/binding.h"
@@ -131,7 +132,8 @@ static void configure(const JavaVMInitArgs *given, struct boot_options *options)
     flag_options_end();
     crash_reports_prepare(collector_is_by_path());
     set_identity_properties();
-    heap_initialize(jdk_version, arguments.items, arguments.count);
+    heap_initialize();
+    instruments_start(jdk_version, arguments.items, arguments.count);
     address_space_check(options->java_home, runtime_options.thread_stack_kb << 10, 0);
 }
 

@@ -1,9 +1,8 @@
 /* Allocation past the inline path, and the collections that come before an OutOfMemoryError. */
 #include "vm/heap/accounting.h"
-#include "vm/heap/census.h"
 #include "vm/heap/heap.h"
-#include "vm/heap/history.h"
 #include "vm/heap/host.h"
+#include "vm/heap/observer.h"
 #include "vm/heap/options.h"
 #include "vm/heap/pause.h"
 #include "vm/heap/reservation.h"
@@ -53,8 +52,8 @@ static struct object *collect_until_it_fits(struct thread *self, struct allocati
         if (is_complete && effort == EFFORT_ORDINARY)
             effort = EFFORT_FULL;
     }
-    if (object == NULL && collector->leaks_cycles)
-        pause_off_the_clock(census_report_leak);
+    if (object == NULL)
+        OBSERVERS_NOTIFY(heap_exhausted, allocation.size_bytes);
     pause_resume_world(self);
     return object;
 }
@@ -90,23 +89,17 @@ static __attribute__((noinline)) struct object *allocate_with_collections(struct
         pause_unlock();
     }
     if (object == NULL)
-        history_add_out_of_memory();
+        OBSERVERS_NOTIFY(allocation_failed);
     return object;
 }
 
-/* Stress and the census count objects and their bytes, not buffers, so they fall at the same points of a program
- * under every collector. Relaxed: the counters only elect the thread that acts. */
-static __attribute__((noinline)) void run_instruments(struct thread *self, size_t size_bytes) {
-    static uint64_t object_count, total_bytes;
-    uint64_t stress = heap_options.stress_interval, interval_bytes = heap_options.census_interval_bytes;
+/* Stress counts objects, not buffers, so it falls at the same points of a program under every collector. */
+static __attribute__((noinline)) void before_each_object(struct thread *self, size_t size_bytes) {
+    static uint64_t object_count; /* relaxed: it only elects the thread that collects */
+    uint64_t stress = heap_options.stress_interval;
     if (stress != 0 && __atomic_add_fetch(&object_count, 1, __ATOMIC_RELAXED) % stress == 0)
         heap_collect_with_effort(self, EFFORT_ORDINARY, "Stress");
-    if (interval_bytes != 0 && size_bytes <= host.max_bytes && self->critical_depth == 0 &&
-        __atomic_add_fetch(&total_bytes, size_bytes, __ATOMIC_RELAXED) % interval_bytes < size_bytes) {
-        pause_inspection_begin(self);
-        census_record("allocation");
-        pause_inspection_end(self);
-    }
+    OBSERVERS_NOTIFY(allocating, self, size_bytes);
 }
 
 struct object *heap_allocate(struct thread *self, uint32_t class_index, uint32_t length) {
@@ -114,7 +107,7 @@ struct object *heap_allocate(struct thread *self, uint32_t class_index, uint32_t
     struct allocation allocation = {
         class_index, length, layout->traits & LAYOUT_ARRAY ? layout_array_bytes(layout, length) : layout->base_bytes};
     if (UNLIKELY(!heap_allocates_inline))
-        run_instruments(self, allocation.size_bytes);
+        before_each_object(self, allocation.size_bytes);
     struct mutator *mutator = &self->mutator;
     struct object *object = mutator_try_allocate(mutator, allocation.size_bytes);
     if (object != NULL)

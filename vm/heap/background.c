@@ -3,8 +3,8 @@
 
 #include "vm/base/clock.h"
 #include "vm/base/memory.h"
-#include "vm/heap/history.h"
-#include "vm/heap/pause.h"
+#include "vm/heap/observer.h"
+#include "vm/heap/pause_count.h"
 #include "vm/heap/reservation.h"
 
 #include <pthread.h>
@@ -108,6 +108,6 @@ void background_phase_end(void) {
         fatal("concurrent_end was called on a thread that had not called concurrent_begin");
     phase.duration_ns = clock_uptime_ns() - phase.start_ns;
     phase.cpu_ns = clock_thread_cpu_ns() - phase.cpu_ns;
-    history_add_concurrent(&phase);
+    OBSERVERS_NOTIFY(concurrent_recorded, &phase);
     phase.name = NULL;
 }

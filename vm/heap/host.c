@@ -1,91 +1,7 @@
-/* The host table that a collector is given, and the heap's start and end. */
+/* Questions that many files ask of the collector's table. */
 #include "vm/heap/host.h"
 
-#include "vm/base/clock.h"
-#include "vm/base/log.h"
-#include "vm/base/vector.h"
-#include "vm/heap/access.h"
-#include "vm/heap/background.h"
-#include "vm/heap/dump.h"
-#include "vm/heap/events.h"
 #include "vm/heap/heap.h"
-#include "vm/heap/history.h"
-#include "vm/heap/machine.h"
-#include "vm/heap/options.h"
-#include "vm/heap/pause.h"
-#include "vm/heap/reference_processing.h"
-#include "vm/heap/reservation.h"
-#include "vm/heap/root_scan.h"
-#include "vm/heap/workers.h"
-#include "vm/model/class.h"
-
-static struct work_counts work;
-static size_t usable_max_bytes;
-
-static struct mutator *const *list_mutators(size_t *count) {
-    static VECTOR(struct mutator *) mutators; /* guarded by the stopped world */
-    struct thread *const *threads = threads_all(count);
-    mutators.count = 0;
-    for (size_t i = 0; i < *count; i++)
-        if (threads[i]->account.is_attached)
-            VECTOR_PUSH(&mutators, &threads[i]->mutator);
-    *count = mutators.count;
-    return mutators.items;
-}
-
-PRINTF_LIKE(2) static void log_for_collector(const char *tags, const char *format, ...) {
-    if (!log_enabled(tags))
-        return;
-    char text[1024];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    if (pause_started_count() == 0)
-        log_line(tags, "%s", text);
-    else
-        log_line(tags, "GC(%lu) %s", pause_latest_id(), text);
-}
-
-static const char *class_name(uint32_t class_index) {
-    if (class_index < CLASS_INDEX_FIRST)
-        return "(filler)";
-    const struct class *class = class_table[class_index];
-    return class != NULL ? class->external_name : "(unloaded class)";
-}
-
-struct host host = {
-    .layouts = layout_table,
-    .commit = reservation_commit,
-    .uncommit = reservation_uncommit,
-    .side_table_new = side_table_new,
-    .side_table_free = side_table_free,
-    .mutators = list_mutators,
-    .scan_roots = roots_scan,
-    .process_references = references_process,
-    .is_recently_used = reference_is_recently_used,
-    .phase = pause_phase,
-    .run_parallel = workers_run,
-    .core_count = machine_core_count,
-    .cache_bytes = machine_cache_bytes,
-    .start_thread = background_start_thread,
-    .work_begin = background_work_begin,
-    .work_end = background_work_end,
-    .work_yield = background_work_yield,
-    .stop_requested = &background_stop_requested,
-    .run_pause = pause_run_for_collector,
-    .concurrent_begin = background_phase_begin,
-    .concurrent_end = background_phase_end,
-    .work = &work,
-    .now_ns = clock_uptime_ns,
-    .total_pause_ns = history_total_pause_ns,
-    .log_enabled = log_enabled,
-    .log = log_for_collector,
-    .event = events_write_custom,
-    .class_name = class_name,
-    .refuse = (__typeof__(host.refuse))refuse,
-    .fatal = (__typeof__(host.fatal))fatal,
-};
 
 struct space_usage spaces_total(const struct space_usage *spaces, size_t count) {
     struct space_usage total = {.name = "Heap", .max_bytes = host.max_bytes};
@@ -102,69 +18,9 @@ struct space_usage spaces_total_now(void) {
     return spaces_total(spaces, collector->spaces(spaces));
 }
 
-struct heap_usage heap_usage(void) {
-    struct space_usage total = spaces_total_now();
-    struct heap_usage usage = {total.used_bytes, total.committed_bytes - total.reserve_bytes, usable_max_bytes};
-    /* The figures race with each other, and the library insists that used <= committed <= max. */
-    if (usage.committed_bytes < usage.used_bytes)
-        usage.committed_bytes = usage.used_bytes;
-    if (usage.max_bytes < usage.committed_bytes)
-        usage.max_bytes = usage.committed_bytes;
-    return usage;
-}
-
-/* As on HotSpot, Runtime.maxMemory leaves out the copy reserve, which is taken to grow in step with the heap. */
-static size_t estimate_usable_max_bytes(void) {
-    struct space_usage total = spaces_total_now();
-    if (total.reserve_bytes == 0)
-        return host.max_bytes;
-    return host.max_bytes - (size_t)((unsigned __int128)host.max_bytes * total.reserve_bytes / total.committed_bytes);
-}
-
-static const char *missing_barrier_member(const struct barriers *barriers) {
-    const struct {
-        uint32_t kinds;
-        bool is_set;
-        const char *name;
-    } members[] = {
-        {BARRIER_CARD_MARK | BARRIER_CROSS_REGION, barriers->card_table.cards != NULL, "card_table.cards"},
-        {BARRIER_CARD_MARK, barriers->card_table.groups != NULL, "card_table.groups"},
-        {BARRIER_SNAPSHOT | BARRIER_WEAK_LOAD, barriers->shade != NULL, "shade"},
-        {BARRIER_LOG_BIT, barriers->log_bits != NULL, "log_bits"},
-        {BARRIER_LOG_BIT, barriers->log_slot != NULL, "log_slot"},
-        {BARRIER_CROSS_REGION, barriers->remember != NULL, "remember"},
-        {BARRIER_CALL_READ, barriers->on_read != NULL, "on_read"},
-        {BARRIER_CALL_WRITE, barriers->on_write != NULL, "on_write"},
-    };
-    for (size_t i = 0; i < COUNT_OF(members); i++)
-        if ((barriers->kinds & members[i].kinds) && !members[i].is_set)
-            return members[i].name;
-    return NULL;
-}
-
-void heap_initialize(const char *jdk_version, const char *const *arguments, size_t argument_count) {
-    bool takes_census = heap_options.census || heap_options.census_interval_bytes != 0;
-    if (takes_census && heap_options.events_path == NULL && !log_enabled("gc+census"))
-        refuse("a census needs somewhere to go: add -XX:GCEvents=FILE or -Xlog:gc+census");
-    heap_dump_check_path();
-    host.heap_base = reservation_make();
-    host.initial_bytes = heap_options.initial_bytes;
-    host.max_bytes = heap_options.max_bytes;
-    host.verifying = heap_options.verify;
-    host.use_buffers = heap_options.use_buffers;
-    heap_allocates_inline = heap_options.stress_interval == 0 && heap_options.census_interval_bytes == 0;
-
-    log_line("gc", "Using %s", collector->name);
-    collector->initialize(&host, &heap_barriers);
-    if (missing_barrier_member(&heap_barriers) != NULL)
-        refuse("the collector %s declares a barrier that needs `%s`, and does not set it", collector->name,
-               missing_barrier_member(&heap_barriers));
-    usable_max_bytes = estimate_usable_max_bytes();
-    references_note_usage(0);
-    if (heap_options.events_path != NULL)
-        events_open(jdk_version, arguments, argument_count);
-}
-
-void heap_finish(void) {
-    events_close();
+unsigned heap_manager_count(void) {
+    unsigned count = 0;
+    while (collector->managers != NULL && collector->managers[count] != NULL)
+        count++;
+    return count > 0 ? count : 1;
 }

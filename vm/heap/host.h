@@ -1,4 +1,4 @@
-/* The two tables that face each other across the ABI, for the files of this layer. */
+/* The two tables that face each other across the ABI, for this layer and the instruments. */
 #ifndef VM_HEAP_HOST_H
 #define VM_HEAP_HOST_H
 

@@ -135,6 +135,4 @@ void heap_print_collectors(const char *collector_folder) {
         free(installed.files[i]);
     }
     free(installed.files);
-    puts("Under every collector:");
-    flags_print_help(stdout, heap_flags);
 }

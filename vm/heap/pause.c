@@ -3,24 +3,23 @@
 #include "vm/heap/pause.h"
 
 #include "vm/base/clock.h"
+#include "vm/heap/accounting.h"
 #include "vm/heap/background.h"
-#include "vm/heap/census.h"
-#include "vm/heap/histogram.h"
-#include "vm/heap/history.h"
+#include "vm/heap/heap.h"
 #include "vm/heap/host.h"
-#include "vm/heap/options.h"
+#include "vm/heap/observer.h"
 #include "vm/heap/reference_processing.h"
 #include "vm/heap/reservation.h"
 #include "vm/heap/root_scan.h"
-#include "vm/heap/verify.h"
 #include "vm/heap/workers.h"
 #include "vm/thread/safepoint.h"
 
 #include <string.h>
 
+const char pause_concurrent_cause[] = "Concurrent Cycle";
+
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static uint64_t started_count; /* others read it, relaxed */
-static const char *activity;   /* only a crash report reads it from outside */
+static const char *activity; /* only a crash report reads it from outside */
 
 static struct pause_details current;
 static bool is_open; /* `current` has started and is not yet recorded */
@@ -38,15 +37,6 @@ void pause_lock(struct thread *self) {
 
 void pause_unlock(void) {
     pthread_mutex_unlock(&lock);
-}
-
-uint64_t pause_started_count(void) {
-    return __atomic_load_n(&started_count, __ATOMIC_RELAXED);
-}
-
-uint64_t pause_latest_id(void) {
-    uint64_t count = pause_started_count();
-    return count > 0 ? count - 1 : 0;
 }
 
 const char *pause_activity(void) {
@@ -76,11 +66,14 @@ void pause_phase(const char *name) {
     *open_phase = (struct phase_record){.name = name};
 }
 
-void pause_off_the_clock(void (*instrument)(void)) {
+void pause_off_the_clock(const char *name, void (*instrument)(void)) {
+    const char *interrupted = activity;
+    activity = name;
     uint64_t start_ns = clock_uptime_ns(), cpu_ns = clock_thread_cpu_ns();
     instrument();
     excluded_cpu_ns += clock_thread_cpu_ns() - cpu_ns;
     excluded_ns += clock_uptime_ns() - start_ns;
+    activity = interrupted;
 }
 
 static void for_each_mutator(void (*act)(struct mutator *mutator)) {
@@ -95,26 +88,12 @@ static void record_pause(uint64_t end_ns) {
     current.record.duration_ns = end_ns - current.record.start_ns - excluded_ns;
     current.cpu_ns = own_cpu_ns + workers_cpu_ns() - start_cpu_ns - excluded_cpu_ns;
     background_discount(own_cpu_ns - start_own_cpu_ns);
-    history_add_pause(&current);
+    pause_count_end(current.record.duration_ns);
+    OBSERVERS_NOTIFY(pause_recorded, &current);
     is_open = false;
 }
 
-static void verify_before(void) {
-    activity = "verification before the pause";
-    verify_heap("before");
-}
-
-static void verify_after(void) {
-    activity = "verification after the pause";
-    verify_heap("after");
-}
-
-static void census_after(void) {
-    activity = "census";
-    census_record("collection");
-}
-
-static struct pause_report *begin_pause(const char *cause) {
+static struct pause_report *begin_pause(const struct collection_request *request, const char *cause) {
     if (is_open) {
         request_ns = stopped_ns = clock_uptime_ns();
         record_pause(request_ns);
@@ -123,35 +102,30 @@ static struct pause_report *begin_pause(const char *cause) {
     excluded_ns = excluded_cpu_ns = 0;
     start_own_cpu_ns = clock_thread_cpu_ns();
     start_cpu_ns = start_own_cpu_ns + workers_cpu_ns();
-    current.record = (struct pause_record){.id = started_count, .start_ns = request_ns, .report.cause = cause};
+    current.record = (struct pause_record){.id = pause_started_count(), .start_ns = request_ns, .report.cause = cause};
     current.safepoint_ns = stopped_ns - request_ns;
     current.phase_count = 0;
-    __atomic_store_n(&started_count, started_count + 1, __ATOMIC_RELAXED);
+    pause_count_start();
     reservation_note_busy();
     for_each_mutator(accounting_settle);
-    if (heap_options.verify)
-        pause_off_the_clock(verify_before);
+    OBSERVERS_NOTIFY(collection_begins, request);
     current.record.space_count = collector->spaces(current.record.before);
     activity = "the start of the pause";
     return &current.record.report;
 }
 
-static void finish_pause(void) {
+static void finish_pause(const struct collection_request *request) {
     end_phase(clock_uptime_ns());
     struct pause_record *record = &current.record;
-    if (record->report.manager >= history_manager_count())
+    if (record->report.manager >= heap_manager_count())
         fatal("the pause's report names manager %u, but the collector has %u", record->report.manager,
-              history_manager_count());
+              heap_manager_count());
     roots_forget_copies();
     collector->spaces(record->after);
     for_each_mutator(accounting_reopen);
-    history_sample(&current.sample);
     references_note_usage(spaces_total(record->after, record->space_count).used_bytes);
-    if (heap_options.verify)
-        pause_off_the_clock(verify_after);
-    if (heap_options.census)
-        pause_off_the_clock(census_after);
     activity = "the end of the pause";
+    OBSERVERS_NOTIFY(collection_ends, request, record);
 }
 
 void pause_stop_world(struct thread *self) {
@@ -172,26 +146,24 @@ void pause_resume_world(struct thread *self) {
 }
 
 bool pause_collect(const struct collection_request *request, const char *cause) {
-    struct pause_report *report = begin_pause(cause);
+    struct pause_report *report = begin_pause(request, cause);
     references_clear_all_soft(request->effort == EFFORT_LAST_RESORT);
     collector->collect(request, report);
     references_clear_all_soft(false);
     if (report->name == NULL)
         fatal("`collect` must set the name in its report, such as \"Full\"");
-    finish_pause();
-    if (heap_options.histogram_after_full && (report->is_complete || request->effort >= EFFORT_FULL))
-        pause_off_the_clock(histogram_print_in_pause);
+    finish_pause(request);
     return report->is_complete;
 }
 
 void pause_run_for_collector(void (*operation)(void *context, struct pause_report *report), void *context) {
     pause_lock(NULL);
     pause_stop_world(NULL);
-    struct pause_report *report = begin_pause(history_concurrent_cause);
+    struct pause_report *report = begin_pause(NULL, pause_concurrent_cause);
     operation(context, report);
     if (report->name == NULL)
         report->name = "Cancelled";
-    finish_pause();
+    finish_pause(NULL);
     pause_resume_world(NULL);
     pause_unlock();
 }

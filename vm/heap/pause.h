@@ -4,6 +4,7 @@
 #ifndef VM_HEAP_PAUSE_H
 #define VM_HEAP_PAUSE_H
 
+#include "vm/heap/pause_count.h"
 #include "vm/thread/thread.h"
 
 #include <midden/collector.h>
@@ -14,8 +15,8 @@ void pause_stop_world(struct thread *self);
 void pause_resume_world(struct thread *self);
 /* Returns the report's `is_complete`. */
 bool pause_collect(const struct collection_request *request, const char *cause);
-/* Runs an instrument whose time does not count towards the pause. */
-void pause_off_the_clock(void (*instrument)(void));
+/* Runs an instrument whose time does not count towards the pause. A crash report calls it `name`. */
+void pause_off_the_clock(const char *name, void (*instrument)(void));
 
 /* Stops the world to look at the heap; this is not recorded as a pause. */
 void pause_inspection_begin(struct thread *self);
@@ -25,9 +26,10 @@ void pause_inspection_end(struct thread *self);
 void pause_run_for_collector(void (*operation)(void *context, struct pause_report *report), void *context);
 void pause_phase(const char *name);
 
+/* The cause of a pause that a background thread asked for. */
+extern const char pause_concurrent_cause[];
+
 /* From any thread. */
-uint64_t pause_started_count(void);
-uint64_t pause_latest_id(void);
 const char *pause_activity(void); /* the current phase, or NULL between pauses */
 
 #endif

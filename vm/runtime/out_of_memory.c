@@ -4,8 +4,9 @@
 #include "vm/base/embedder.h"
 #include "vm/base/memory.h"
 #include "vm/base/text.h"
-#include "vm/heap/dump.h"
 #include "vm/heap/heap.h"
+#include "vm/instruments/dump.h"
+#include "vm/instruments/instruments.h"
 #include "vm/runtime/options.h"
 #include "vm/thread/safepoint.h"
 
@@ -31,7 +32,7 @@ static void stop_if_asked(const char *message) {
     if (runtime_options.exits_on_out_of_memory) {
         printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
         fflush(stdout);
-        heap_finish();
+        instruments_finish();
         _exit(OUT_OF_MEMORY_EXIT_CODE);
     }
 }

@@ -4,7 +4,7 @@
 
 #include "vm/base/clock.h"
 #include "vm/base/memory.h"
-#include "vm/heap/history.h"
+#include "vm/instruments/history.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/management/interface.h"
 #include "vm/natives/management/memory.h"
@@ -42,7 +42,7 @@ static void describe(JNIEnv *env, const struct pause_record *pause, struct colle
 static void get_last_collection(JNIEnv *env, jobject manager, struct collection_record *record) {
     uint64_t count, total_ns;
     struct pause_record pause;
-    if (heap_manager_history(manager_number(env, manager), &count, &total_ns, &pause))
+    if (history_of_manager(manager_number(env, manager), &count, &total_ns, &pause))
         describe(env, &pause, record);
     if (count == 0 || (*env)->ExceptionCheck(env))
         record->ordinal = 0;
@@ -57,7 +57,7 @@ static jobject boxed_long(JNIEnv *env, jlong value) {
 static const char *action_of(const struct pause_report *report) {
     if (report->is_complete || strcmp(report->name, "Full") == 0)
         return "end of major GC";
-    return report->cause == history_concurrent_cause ? "end of concurrent GC pause" : "end of minor GC";
+    return report->cause == pause_concurrent_cause ? "end of concurrent GC pause" : "end of minor GC";
 }
 
 static void announce(JNIEnv *env, const struct pause_record *pause) {
@@ -83,7 +83,7 @@ static void announce(JNIEnv *env, const struct pause_record *pause) {
 
 static void await_pause(JNIEnv *env, struct pause_record *pause) {
     VM_ENTRY(env);
-    heap_await_pause(self, __atomic_load_n(&next_pause, __ATOMIC_RELAXED), pause);
+    history_await_pause(self, __atomic_load_n(&next_pause, __ATOMIC_RELAXED), pause);
     __atomic_store_n(&next_pause, pause->id + 1, __ATOMIC_RELAXED);
 }
 
@@ -114,8 +114,8 @@ static void announce_collections(JNIEnv *env, jobject manager, jboolean is_on) {
 }
 
 void management_add_collections(struct management_table *table) {
-    first_announced = memory_new(history_manager_count() * sizeof *first_announced);
-    for (unsigned i = 0; i < history_manager_count(); i++)
+    first_announced = memory_new(heap_manager_count() * sizeof *first_announced);
+    for (unsigned i = 0; i < heap_manager_count(); i++)
         first_announced[i] = NEVER;
     table->extra_attributes = get_extra_attributes;
     table->last_collection = get_last_collection;

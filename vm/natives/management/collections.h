@@ -3,6 +3,7 @@
 #define VM_NATIVES_MANAGEMENT_COLLECTIONS_H
 
 #include "vm/heap/heap.h"
+#include "vm/instruments/history.h"
 
 #include <jni.h>
 

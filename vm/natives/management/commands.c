@@ -1,8 +1,9 @@
 /* Diagnosis on request: the commands of DiagnosticCommandMBean, under jcmd's names, and heap dumps. */
 #include "vm/base/memory.h"
-#include "vm/heap/dump.h"
 #include "vm/heap/heap.h"
-#include "vm/heap/histogram.h"
+#include "vm/instruments/dump.h"
+#include "vm/instruments/histogram.h"
+#include "vm/instruments/history.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/management/interface.h"
@@ -15,7 +16,7 @@ static void collect(struct thread *self, __attribute__((unused)) FILE *out) {
 }
 
 static void describe_heap(__attribute__((unused)) struct thread *self, FILE *out) {
-    heap_describe(out);
+    history_describe(out);
 }
 
 /* Callers of HotSpot's commands pass an array of options, which the bean takes only if the command declares one. */

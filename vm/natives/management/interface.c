@@ -4,6 +4,7 @@
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
 #include "vm/heap/machine.h"
+#include "vm/instruments/history.h"
 #include "vm/interp/interpreter.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
@@ -35,7 +36,7 @@ static jint get_support(__attribute__((unused)) JNIEnv *env, unsigned *bits) {
 static jlong manager_figure(JNIEnv *env, jobject bean, enum figure figure) {
     uint64_t count, total_ns;
     struct pause_record latest;
-    heap_manager_history(manager_number(env, bean), &count, &total_ns, &latest);
+    history_of_manager(manager_number(env, bean), &count, &total_ns, &latest);
     return (jlong)(figure == FIGURE_COLLECTION_COUNT ? count : total_ns / NS_PER_MS);
 }
 

@@ -2,8 +2,8 @@
 #include "vm/natives/management/memory.h"
 
 #include "vm/base/memory.h"
-#include "vm/heap/history.h"
 #include "vm/heap/host.h"
+#include "vm/instruments/history.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/management/interface.h"
@@ -52,7 +52,7 @@ struct space_usage pool_usage_now(JNIEnv *env, size_t pool) {
 
 void pool_reset_peak(JNIEnv *env, size_t pool) {
     if (pool < space_count)
-        heap_space_reset_peak(pool);
+        history_space_reset_peak(pool);
     pthread_mutex_lock(&peaks_lock);
     peaks[pool].used_bytes = 0;
     pthread_mutex_unlock(&peaks_lock);
@@ -109,7 +109,7 @@ static jobject pool_bean(JNIEnv *env, size_t pool) {
 
 const char *manager_name(unsigned manager) {
     const struct collector *module = heap_collector();
-    if (manager == history_manager_count())
+    if (manager == heap_manager_count())
         return "Metaspace Manager";
     return module->managers != NULL && module->managers[0] != NULL ? module->managers[manager] : module->name;
 }
@@ -129,8 +129,8 @@ jobject manager_bean(JNIEnv *env, unsigned manager) {
         return manager_beans[manager];
     jstring name = (*env)->NewStringUTF(env, manager_name(manager));
     return install(env, &manager_beans[manager],
-                   manager < history_manager_count() ? collector_bean_new(env, name)
-                                                     : UPCALL(env, bean_factory, manager, NULL, name));
+                   manager < heap_manager_count() ? collector_bean_new(env, name)
+                                                  : UPCALL(env, bean_factory, manager, NULL, name));
 }
 
 static size_t position_of(JNIEnv *env, jobject bean, jobject *beans, size_t count) {
@@ -146,7 +146,7 @@ size_t pool_number(JNIEnv *env, jobject bean) {
 }
 
 unsigned manager_number(JNIEnv *env, jobject bean) {
-    return (unsigned)position_of(env, bean, manager_beans, history_manager_count() + 1);
+    return (unsigned)position_of(env, bean, manager_beans, heap_manager_count() + 1);
 }
 
 struct range {
@@ -161,8 +161,8 @@ static struct range related(size_t heap_count, bool is_all, bool is_metaspace) {
 }
 
 static jobjectArray get_pools(JNIEnv *env, jobject manager) {
-    struct range pools = related(space_count, manager == NULL,
-                                 manager != NULL && manager_number(env, manager) == history_manager_count());
+    struct range pools =
+        related(space_count, manager == NULL, manager != NULL && manager_number(env, manager) == heap_manager_count());
     jobjectArray array = upcall_new_array(env, &known.pool_bean_class, pools.count);
     for (size_t i = 0; i < pools.count; i++)
         upcall_store(env, array, i, (*env)->NewLocalRef(env, pool_bean(env, pools.first + i)));
@@ -171,7 +171,7 @@ static jobjectArray get_pools(JNIEnv *env, jobject manager) {
 
 static jobjectArray get_managers(JNIEnv *env, jobject pool) {
     struct range managers =
-        related(history_manager_count(), pool == NULL, pool != NULL && pool_number(env, pool) == space_count);
+        related(heap_manager_count(), pool == NULL, pool != NULL && pool_number(env, pool) == space_count);
     jobjectArray array = upcall_new_array(env, &known.manager_bean_class, managers.count);
     for (size_t i = 0; i < managers.count; i++)
         upcall_store(env, array, i, (*env)->NewLocalRef(env, manager_bean(env, managers.first + i)));
@@ -185,7 +185,7 @@ static jobject get_pool_usage(JNIEnv *env, jobject bean) {
 static jobject get_pool_peak_usage(JNIEnv *env, jobject bean) {
     size_t pool = pool_number(env, bean);
     struct space_usage now = pool_usage_now(env, pool);
-    return memory_usage_new(env, peak_with(pool, pool < space_count ? heap_space_peak(pool) : now));
+    return memory_usage_new(env, peak_with(pool, pool < space_count ? history_space_peak(pool) : now));
 }
 
 static jobject get_pool_collection_usage(JNIEnv *env, jobject bean) {
@@ -195,8 +195,8 @@ static jobject get_pool_collection_usage(JNIEnv *env, jobject bean) {
     struct space_usage usage = {.max_bytes = pool_usage_now(env, pool).max_bytes};
     uint64_t count, total_ns, latest_ns = 0;
     struct pause_record pause;
-    for (unsigned manager = 0; manager < history_manager_count(); manager++) {
-        if (heap_manager_history(manager, &count, &total_ns, &pause) && pause.start_ns > latest_ns &&
+    for (unsigned manager = 0; manager < heap_manager_count(); manager++) {
+        if (history_of_manager(manager, &count, &total_ns, &pause) && pause.start_ns > latest_ns &&
             pool_was_collected(pool, &pause)) {
             latest_ns = pause.start_ns;
             usage = pause.after[pool];
@@ -219,7 +219,7 @@ static jobject get_total_usage(JNIEnv *env, jboolean of_heap) {
 void management_add_memory(struct management_table *table) {
     struct space_usage spaces[SPACES_MAX];
     space_count = heap_collector()->spaces(spaces);
-    manager_beans = memory_new((history_manager_count() + 1) * sizeof *manager_beans);
+    manager_beans = memory_new((heap_manager_count() + 1) * sizeof *manager_beans);
     table->pools = get_pools;
     table->managers = get_managers;
     table->pool_usage = get_pool_usage;

@@ -4,6 +4,7 @@
 #define VM_NATIVES_MANAGEMENT_MEMORY_H
 
 #include "vm/heap/heap.h"
+#include "vm/instruments/history.h"
 
 #include <jni.h>
 

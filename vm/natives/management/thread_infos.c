@@ -3,7 +3,7 @@
 #include "vm/base/clock.h"
 #include "vm/base/map.h"
 #include "vm/heap/pause.h"
-#include "vm/heap/survey.h"
+#include "vm/instruments/survey.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/management/interface.h"
 #include "vm/natives/management/thread_ids.h"

@@ -1,6 +1,7 @@
 /* The pools' thresholds. A collection threshold is checked after each pause that collected its pool. A usage threshold
  * is sampled by a thread that sleeps unless one is set, so allocation never pays for it. */
 #include "vm/base/clock.h"
+#include "vm/instruments/history.h"
 #include "vm/natives/management/collections.h"
 #include "vm/natives/management/interface.h"
 #include "vm/natives/management/memory.h"

@@ -3,6 +3,7 @@
 
 #include "vm/base/embedder.h"
 #include "vm/heap/heap.h"
+#include "vm/instruments/instruments.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/process/areas.h"
 
@@ -22,7 +23,7 @@ void vm_finish(struct thread *self) {
     if (prints_areas)
         areas_print(self, stdout);
     world_stop(self);
-    heap_finish();
+    instruments_finish();
     __atomic_store_n(&has_finished, true, __ATOMIC_SEQ_CST);
 }
 

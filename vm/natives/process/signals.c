@@ -1,7 +1,7 @@
 /* A signal handler only counts the signal. The dispatcher thread hands it to jdk.internal.misc.Signal. */
 #include "vm/natives/process/signals.h"
 
-#include "vm/heap/histogram.h"
+#include "vm/instruments/histogram.h"
 #include "vm/loader/linking/link.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/process/areas.h"

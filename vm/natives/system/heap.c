@@ -3,9 +3,9 @@
 
 #include "vm/base/clock.h"
 #include "vm/heap/access.h"
-#include "vm/heap/history.h"
 #include "vm/heap/pause.h"
 #include "vm/heap/references.h"
+#include "vm/instruments/history.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/system/builtins.h"
 
@@ -42,8 +42,8 @@ JVM_EXPORT(jlong, JVM_MaxMemory, void) {
 JVM_EXPORT(jlong, JVM_MaxObjectInspectionAge, void) {
     uint64_t last_ns = 0, count, total_ns;
     struct pause_record pause;
-    for (unsigned i = 0; i < history_manager_count(); i++) {
-        if (heap_manager_history(i, &count, &total_ns, &pause) && pause.report.is_complete && pause.start_ns > last_ns)
+    for (unsigned i = 0; i < heap_manager_count(); i++) {
+        if (history_of_manager(i, &count, &total_ns, &pause) && pause.report.is_complete && pause.start_ns > last_ns)
             last_ns = pause.start_ns;
     }
     return (jlong)((clock_uptime_ns() - last_ns) / NS_PER_MS);

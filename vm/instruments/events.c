@@ -1,16 +1,20 @@
 /* Records are built on the C heap and go out whole, so the file always ends with a whole record. A write costs several
  * times what building one does, so those that come in quick succession share a write. */
-#include "vm/heap/events.h"
+#include "vm/instruments/events.h"
 
 #include "vm/base/build.h"
 #include "vm/base/clock.h"
 #include "vm/base/files.h"
 #include "vm/base/flags.h"
+#include "vm/base/vector.h"
+#include "vm/heap/accounting.h"
 #include "vm/heap/host.h"
-#include "vm/heap/json.h"
 #include "vm/heap/machine.h"
-#include "vm/heap/options.h"
+#include "vm/heap/observer.h"
 #include "vm/heap/pause.h"
+#include "vm/heap/reservation.h"
+#include "vm/instruments/history.h"
+#include "vm/instruments/options.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -26,6 +30,17 @@ enum urgency {
     LAST_RECORD,
 };
 
+/* The running totals at one moment. */
+struct work_sample {
+    struct mutator_totals mutators;
+    struct work_counts collector;
+    VECTOR(uint64_t) counters; /* in the order of the collector's table */
+    size_t side_table_bytes;
+};
+
+/* Taken at the end of a collection, for its pause's record. The pause's lock guards it. */
+static struct work_sample pause_sample;
+
 /* The lock is held from begin_record to end_record, and guards all of these. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static int file = -1;
@@ -37,7 +52,7 @@ static struct {
 } written; /* so that `end` agrees with the records before it */
 
 static bool begin_record(const char *type) {
-    if (heap_options.events_path == NULL)
+    if (instrument_options.events_path == NULL)
         return false;
     pthread_mutex_lock(&lock);
     if (file < 0) {
@@ -53,11 +68,11 @@ static void write_batch(bool is_last) {
     if (!file_append_whole(file, line.bytes, line.length, &whole_bytes)) {
         const char *reason = strerror(errno);
         if (whole_bytes == 0)
-            refuse("cannot write events to %s: %s", heap_options.events_path, reason);
+            refuse("cannot write events to %s: %s", instrument_options.events_path, reason);
         fprintf(
             stderr,
             "midden: cannot write events to %s: %s; the file stops at its last whole record, and gets no end record\n",
-            heap_options.events_path, reason);
+            instrument_options.events_path, reason);
         is_last = true;
     }
     if (is_last) {
@@ -75,6 +90,14 @@ static void end_record(enum urgency urgency) {
         (urgency == WHEN_DUE && clock_uptime_ns() - last_write_ns >= BATCH_NS))
         write_batch(urgency == LAST_RECORD);
     pthread_mutex_unlock(&lock);
+}
+
+struct json *events_begin_record(const char *type) {
+    return begin_record(type) ? &line : NULL;
+}
+
+void events_end_record(void) {
+    end_record(WHEN_DUE);
 }
 
 static void add_flags(void) {
@@ -105,10 +128,10 @@ static void add_machine(void) {
     json_close(&line, '}');
 }
 
-void events_open(const char *jdk_version, const char *const *arguments, size_t argument_count) {
-    int opened = open(heap_options.events_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+static void open_file(const char *jdk_version, const char *const *arguments, size_t argument_count) {
+    int opened = open(instrument_options.events_path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
     if (opened < 0)
-        refuse("cannot write events to %s: %s", heap_options.events_path, strerror(errno));
+        refuse("cannot write events to %s: %s", instrument_options.events_path, strerror(errno));
     pthread_mutex_lock(&lock);
     file = opened;
     pthread_mutex_unlock(&lock);
@@ -131,6 +154,22 @@ void events_open(const char *jdk_version, const char *const *arguments, size_t a
     json_close(&line, '}');
     add_machine();
     end_record(FIRST_RECORD);
+}
+
+/* With the world stopped, or under threads_lock. At exit a background thread may still be adding to the totals, and a
+ * stale figure will do. */
+__attribute__((no_sanitize("thread"))) static void take_sample(struct work_sample *sample) {
+    sample->mutators = accounting_totals();
+    sample->collector = *host.work;
+    sample->side_table_bytes = side_table_total_bytes();
+    sample->counters.count = 0;
+    for (const struct counter *counter = collector->counters; counter != NULL && counter->name != NULL; counter++)
+        VECTOR_PUSH(&sample->counters, *counter->value);
+}
+
+static void sample_for_pause(const struct collection_request *request, const struct pause_record *record) {
+    (void)request, (void)record;
+    take_sample(&pause_sample);
 }
 
 static void add_sample(const struct work_sample *sample) {
@@ -161,7 +200,7 @@ static void add_spaces(const char *name, const struct space_usage *spaces, size_
     json_close(&line, ']');
 }
 
-void events_write_pause(const struct pause_details *pause) {
+static void write_pause(const struct pause_details *pause) {
     if (!begin_record("pause"))
         return;
     const struct pause_record *record = &pause->record;
@@ -182,14 +221,14 @@ void events_write_pause(const struct pause_details *pause) {
     json_close(&line, ']');
     add_spaces("before", record->before, record->space_count);
     add_spaces("after", record->after, record->space_count);
-    add_sample(&pause->sample);
+    add_sample(&pause_sample);
     written.pauses++;
     written.pause_ns += record->duration_ns;
     written.pause_cpu_ns += pause->cpu_ns;
     end_record(WHEN_DUE);
 }
 
-void events_write_concurrent(const struct concurrent_record *phase) {
+static void write_concurrent(const struct concurrent_record *phase) {
     if (!begin_record("concurrent"))
         return;
     json_number(&line, "id", phase->id);
@@ -201,39 +240,7 @@ void events_write_concurrent(const struct concurrent_record *phase) {
     end_record(WHEN_DUE);
 }
 
-void events_write_census(const struct census *census, const char *trigger, uint64_t start_ns) {
-    static const char *const totals[] = {"live_bytes", "dead_bytes", "padding_bytes", "free_bytes", "reserve_bytes"};
-    static const char *const lists[] = {"live", "dead", "padding", "free", "reserve"};
-    if (!begin_record("census"))
-        return;
-    json_number(&line, "id", pause_latest_id());
-    json_number(&line, "time_ns", start_ns);
-    json_number(&line, "duration_ns", clock_uptime_ns() - start_ns);
-    json_text(&line, "trigger", trigger);
-    json_number(&line, "allocated_bytes", accounting_totals().allocated_bytes);
-    json_number(&line, "heap_bytes", census->heap_bytes);
-    for (enum byte_class kind = 0; kind < BYTE_CLASSES; kind++)
-        json_number(&line, totals[kind], census->bytes[kind]);
-    json_number(&line, "largest_free_bytes", census->largest_free_bytes);
-    json_numbers(&line, "holes", census->holes, HOLE_SIZES);
-    json_open(&line, "dead_classes", '[');
-    for (size_t i = 0; i < census->dead_class_count; i++) {
-        json_open(&line, NULL, '{');
-        json_text(&line, "name", census->dead_classes[i].name);
-        json_number(&line, "objects", census->dead_classes[i].objects);
-        json_number(&line, "bytes", census->dead_classes[i].bytes);
-        json_close(&line, '}');
-    }
-    json_close(&line, ']');
-    json_open(&line, "map", '{');
-    json_number(&line, "cell_bytes", census->cell_bytes);
-    for (enum byte_class kind = 0; kind < BYTE_CLASSES; kind++)
-        json_numbers(&line, lists[kind], census->map[kind], census->cell_count);
-    json_close(&line, '}');
-    end_record(WHEN_DUE);
-}
-
-void events_write_custom(const char *type, const struct event_field *fields, size_t count) {
+static void write_custom(const char *type, const struct event_field *fields, size_t count) {
     if (!begin_record(type))
         return;
     json_number(&line, "id", pause_latest_id());
@@ -261,12 +268,23 @@ static uint64_t peak_resident_bytes(void) {
     return kilobytes * 1024;
 }
 
-void events_close(void) {
-    if (heap_options.events_path == NULL || collector == NULL)
+void events_start(const char *jdk_version, const char *const *arguments, size_t argument_count) {
+    static const struct heap_observer observer = {.collection_ends = sample_for_pause,
+                                                  .pause_recorded = write_pause,
+                                                  .concurrent_recorded = write_concurrent,
+                                                  .collector_event = write_custom};
+    if (instrument_options.events_path == NULL)
+        return;
+    open_file(jdk_version, arguments, argument_count);
+    observers_add(&observer);
+}
+
+void events_finish(void) {
+    if (instrument_options.events_path == NULL || collector == NULL)
         return;
     struct work_sample sample = {0};
     threads_lock();
-    history_sample(&sample);
+    take_sample(&sample);
     threads_unlock();
     if (begin_record("end")) {
         json_number(&line, "time_ns", clock_uptime_ns());

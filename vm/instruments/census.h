@@ -1,9 +1,9 @@
 /* The census of docs/events.md: every committed byte, put in one class. With the world stopped. */
-#ifndef VM_HEAP_CENSUS_H
-#define VM_HEAP_CENSUS_H
+#ifndef VM_INSTRUMENTS_CENSUS_H
+#define VM_INSTRUMENTS_CENSUS_H
 
 #include "vm/base/vector.h"
-#include "vm/heap/survey.h"
+#include "vm/instruments/survey.h"
 
 enum { HOLE_SIZES = 36, MAP_CELLS = 256, DEAD_CLASSES_MAX = 10 };
 
@@ -28,9 +28,7 @@ struct census {
 };
 
 void census_take(struct census *census);
-/* Takes one for the event file and the log. */
-void census_record(const char *trigger);
-/* Out of memory under a collector that leaks: says on standard error, once, what has leaked. */
-void census_report_leak(void);
+/* -XX:+GCCensus and -XX:GCCensusInterval, and the report of what fills the heap when memory runs out. */
+void census_start(void);
 
 #endif

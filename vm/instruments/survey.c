@@ -1,5 +1,5 @@
 /* Two bitmaps, with a bit for each place that an object can start: parsing fills one and tracing the other. */
-#include "vm/heap/survey.h"
+#include "vm/instruments/survey.h"
 
 #include "vm/base/vector.h"
 #include "vm/heap/host.h"

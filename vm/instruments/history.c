@@ -1,13 +1,11 @@
 /* Totals, and the latest pauses. `lock` guards the state and is held only briefly. */
-#include "vm/heap/history.h"
+#include "vm/instruments/history.h"
 
+#include "vm/base/memory.h"
 #include "vm/heap/background.h"
-#include "vm/heap/events.h"
-#include "vm/heap/gc_log.h"
 #include "vm/heap/host.h"
-#include "vm/heap/options.h"
 #include "vm/heap/pause.h"
-#include "vm/heap/reservation.h"
+#include "vm/instruments/gc_log.h"
 #include "vm/thread/safepoint.h"
 
 enum { REMEMBERED_PAUSES = 64, DESCRIBED_PAUSES = 10 };
@@ -17,8 +15,6 @@ struct manager {
     struct pause_record latest;
 };
 
-const char history_concurrent_cause[] = "Concurrent Cycle";
-
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t pause_added = PTHREAD_COND_INITIALIZER;
 static struct history_totals totals;
@@ -26,24 +22,16 @@ static struct pause_record remembered[REMEMBERED_PAUSES];
 static struct manager *managers;
 static struct space_usage peaks[SPACES_MAX];
 
-unsigned history_manager_count(void) {
-    unsigned count = 0;
-    while (collector->managers != NULL && collector->managers[count] != NULL)
-        count++;
-    return count > 0 ? count : 1;
-}
-
 static void note_peaks(const struct space_usage *spaces, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (spaces[i].used_bytes >= peaks[i].used_bytes)
             peaks[i] = spaces[i];
 }
 
-void history_add_pause(const struct pause_details *pause) {
+static void add_pause(const struct pause_details *pause) {
     const struct pause_record *record = &pause->record;
     pthread_mutex_lock(&lock);
-    if (managers == NULL)
-        managers = memory_new(history_manager_count() * sizeof *managers);
+    ASSERT(record->id == totals.pauses); /* `remembered` has no gaps. */
     struct manager *manager = &managers[record->report.manager];
     manager->total_ns += record->duration_ns;
     uint64_t count = manager->latest.manager_count + 1;
@@ -53,34 +41,20 @@ void history_add_pause(const struct pause_details *pause) {
     note_peaks(record->before, record->space_count);
     note_peaks(record->after, record->space_count);
     totals.pauses++;
-    totals.pause_ns += record->duration_ns;
     pthread_mutex_unlock(&lock);
     pthread_cond_broadcast(&pause_added);
-    gc_log_pause(pause);
-    events_write_pause(pause);
 }
 
-void history_add_concurrent(const struct concurrent_record *phase) {
-    gc_log_concurrent(phase);
-    events_write_concurrent(phase);
-}
-
-void history_add_out_of_memory(void) {
+static void add_out_of_memory(void) {
     pthread_mutex_lock(&lock);
     totals.out_of_memory_errors++;
     pthread_mutex_unlock(&lock);
 }
 
-/* At exit a background thread may still be adding to these, and a stale figure will do. */
-__attribute__((no_sanitize("thread"))) void history_sample(struct work_sample *sample) {
-    if (heap_options.events_path == NULL)
-        return;
-    sample->mutators = accounting_totals();
-    sample->collector = *host.work;
-    sample->side_table_bytes = side_table_total_bytes();
-    sample->counters.count = 0;
-    for (const struct counter *counter = collector->counters; counter != NULL && counter->name != NULL; counter++)
-        VECTOR_PUSH(&sample->counters, *counter->value);
+void history_start(void) {
+    static const struct heap_observer observer = {.pause_recorded = add_pause, .allocation_failed = add_out_of_memory};
+    managers = memory_new(heap_manager_count() * sizeof *managers);
+    observers_add(&observer);
 }
 
 struct history_totals history_totals(void) {
@@ -90,13 +64,9 @@ struct history_totals history_totals(void) {
     return copy;
 }
 
-uint64_t history_total_pause_ns(void) {
-    return history_totals().pause_ns;
-}
-
-bool heap_manager_history(unsigned manager, uint64_t *count, uint64_t *total_ns, struct pause_record *latest) {
+bool history_of_manager(unsigned manager, uint64_t *count, uint64_t *total_ns, struct pause_record *latest) {
     pthread_mutex_lock(&lock);
-    bool is_known = managers != NULL && manager < history_manager_count();
+    bool is_known = manager < heap_manager_count();
     *count = is_known ? managers[manager].latest.manager_count : 0;
     *total_ns = is_known ? managers[manager].total_ns : 0;
     if (*count > 0)
@@ -105,20 +75,20 @@ bool heap_manager_history(unsigned manager, uint64_t *count, uint64_t *total_ns,
     return *count > 0;
 }
 
-struct space_usage heap_space_peak(size_t space) {
+struct space_usage history_space_peak(size_t space) {
     pthread_mutex_lock(&lock);
     struct space_usage peak = peaks[space];
     pthread_mutex_unlock(&lock);
     return peak;
 }
 
-void heap_space_reset_peak(size_t space) {
+void history_space_reset_peak(size_t space) {
     pthread_mutex_lock(&lock);
     peaks[space] = (struct space_usage){0};
     pthread_mutex_unlock(&lock);
 }
 
-void heap_await_pause(struct thread *self, uint64_t first_id, struct pause_record *record) {
+void history_await_pause(struct thread *self, uint64_t first_id, struct pause_record *record) {
     thread_enter_safe(self);
     pthread_mutex_lock(&lock);
     while (totals.pauses <= first_id)
@@ -130,7 +100,7 @@ void heap_await_pause(struct thread *self, uint64_t first_id, struct pause_recor
     thread_leave_safe(self);
 }
 
-void heap_describe(FILE *out) {
+void history_describe(FILE *out) {
     if (collector == NULL || host.heap_base == NULL)
         return;
     fprintf(out, "Collector: %s, with %zuK reserved at %p\n", collector->name, host.max_bytes / 1024,

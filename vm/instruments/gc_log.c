@@ -1,9 +1,10 @@
 /* In HotSpot's shape, so that the tools written for its logs read these. */
-#include "vm/heap/gc_log.h"
+#include "vm/instruments/gc_log.h"
 
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
 #include "vm/heap/host.h"
+#include "vm/heap/pause.h"
 
 enum { PAUSE_TEXT_BYTES = 256 };
 
@@ -17,7 +18,7 @@ static const char *format_pause(const struct pause_record *record, char text[PAU
     struct space_usage before = spaces_total(record->before, record->space_count);
     struct space_usage after = spaces_total(record->after, record->space_count);
     const char *cause = record->report.cause;
-    bool has_cause = cause != NULL && cause != history_concurrent_cause;
+    bool has_cause = cause != NULL && cause != pause_concurrent_cause;
     snprintf(text, PAUSE_TEXT_BYTES, "GC(%lu) Pause %s%s%s%s %zuM->%zuM(%zuM) " THOUSANDTHS "ms", record->id,
              record->report.name, has_cause ? " (" : "", has_cause ? cause : "", has_cause ? ")" : "",
              before.used_bytes / MEGABYTE, after.used_bytes / MEGABYTE,
@@ -25,7 +26,7 @@ static const char *format_pause(const struct pause_record *record, char text[PAU
     return text;
 }
 
-void gc_log_pause(const struct pause_details *pause) {
+static void log_pause(const struct pause_details *pause) {
     static uint64_t last_end_ns; /* pauses are recorded one at a time */
     const struct pause_record *record = &pause->record;
     for (size_t i = 0; i < pause->phase_count; i++)
@@ -47,9 +48,14 @@ void gc_log_pause(const struct pause_details *pause) {
     last_end_ns = record->start_ns + record->duration_ns;
 }
 
-void gc_log_concurrent(const struct concurrent_record *phase) {
+static void log_concurrent(const struct concurrent_record *phase) {
     log_line("gc", "GC(%lu) Concurrent %s " THOUSANDTHS "ms", phase->id, phase->name,
              IN_UNITS(phase->duration_ns, NS_PER_MS));
+}
+
+void gc_log_start(void) {
+    static const struct heap_observer observer = {.pause_recorded = log_pause, .concurrent_recorded = log_concurrent};
+    observers_add(&observer);
 }
 
 void gc_log_recall(const struct pause_record *record, FILE *out) {

@@ -1,6 +1,6 @@
 /* Class histograms. */
-#ifndef VM_HEAP_HISTOGRAM_H
-#define VM_HEAP_HISTOGRAM_H
+#ifndef VM_INSTRUMENTS_HISTOGRAM_H
+#define VM_INSTRUMENTS_HISTOGRAM_H
 
 #include "vm/thread/thread.h"
 
@@ -10,7 +10,7 @@
 void heap_print_histogram(struct thread *self, FILE *out);
 /* After a thread dump: the same, if -XX:+PrintClassHistogram. */
 void heap_print_histogram_if_asked(struct thread *self, FILE *out);
-/* In a pause: the same, on standard output. */
-void histogram_print_in_pause(void);
+/* After each full collection: the same on standard output, if -XX:+PrintClassHistogramAfterFullGC. */
+void histogram_start(void);
 
 #endif

@@ -2,8 +2,8 @@
  * the collector reports and traces from the roots, with no code of the collector's, and writes nothing in the heap.
  * In a pause, or between pause_inspection_begin and _end, which stop the collector's threads too. It stops the VM if
  * the heap is malformed. */
-#ifndef VM_HEAP_SURVEY_H
-#define VM_HEAP_SURVEY_H
+#ifndef VM_INSTRUMENTS_SURVEY_H
+#define VM_INSTRUMENTS_SURVEY_H
 
 #include <midden/collector.h>
 

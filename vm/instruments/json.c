@@ -1,5 +1,5 @@
 /* JSON (RFC 8259) on the C heap. */
-#include "vm/heap/json.h"
+#include "vm/instruments/json.h"
 
 #include "vm/base/memory.h"
 #include "vm/base/utf8.h"

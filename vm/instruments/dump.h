@@ -1,6 +1,6 @@
 /* Heap dumps. */
-#ifndef VM_HEAP_DUMP_H
-#define VM_HEAP_DUMP_H
+#ifndef VM_INSTRUMENTS_DUMP_H
+#define VM_INSTRUMENTS_DUMP_H
 
 #include "vm/thread/thread.h"
 

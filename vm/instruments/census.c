@@ -1,12 +1,15 @@
 /* The census adds up the survey's pieces. A hole is a run of free bytes by address, however the collector divides it,
  * so that fragmentation means the same under all of them. */
-#include "vm/heap/census.h"
+#include "vm/instruments/census.h"
 
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
-#include "vm/heap/events.h"
+#include "vm/heap/accounting.h"
 #include "vm/heap/host.h"
+#include "vm/heap/observer.h"
 #include "vm/heap/pause.h"
+#include "vm/instruments/events.h"
+#include "vm/instruments/options.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -101,23 +104,58 @@ void census_take(struct census *census) {
     survey_visit(count_piece, &count);
     survey_end();
     end_run(&count);
+    ASSERT(census->heap_bytes == survey_heap_bytes()); /* Every committed byte is in exactly one class. */
     class_tallies_sort(&count.dead);
     for (size_t i = 0; i < count.dead.count && i < DEAD_CLASSES_MAX; i++)
         census->dead_classes[census->dead_class_count++] = count.dead.items[i];
     VECTOR_FREE(&count.dead);
 }
 
-void census_record(const char *trigger) {
+static void write_event(const struct census *census, const char *trigger, uint64_t start_ns) {
+    static const char *const totals[] = {"live_bytes", "dead_bytes", "padding_bytes", "free_bytes", "reserve_bytes"};
+    static const char *const lists[] = {"live", "dead", "padding", "free", "reserve"};
+    struct json *line = events_begin_record("census");
+    if (line == NULL)
+        return;
+    json_number(line, "id", pause_latest_id());
+    json_number(line, "time_ns", start_ns);
+    json_number(line, "duration_ns", clock_uptime_ns() - start_ns);
+    json_text(line, "trigger", trigger);
+    json_number(line, "allocated_bytes", accounting_totals().allocated_bytes);
+    json_number(line, "heap_bytes", census->heap_bytes);
+    for (enum byte_class kind = 0; kind < BYTE_CLASSES; kind++)
+        json_number(line, totals[kind], census->bytes[kind]);
+    json_number(line, "largest_free_bytes", census->largest_free_bytes);
+    json_numbers(line, "holes", census->holes, HOLE_SIZES);
+    json_open(line, "dead_classes", '[');
+    for (size_t i = 0; i < census->dead_class_count; i++) {
+        json_open(line, NULL, '{');
+        json_text(line, "name", census->dead_classes[i].name);
+        json_number(line, "objects", census->dead_classes[i].objects);
+        json_number(line, "bytes", census->dead_classes[i].bytes);
+        json_close(line, '}');
+    }
+    json_close(line, ']');
+    json_open(line, "map", '{');
+    json_number(line, "cell_bytes", census->cell_bytes);
+    for (enum byte_class kind = 0; kind < BYTE_CLASSES; kind++)
+        json_numbers(line, lists[kind], census->map[kind], census->cell_count);
+    json_close(line, '}');
+    events_end_record();
+}
+
+static void record_census(const char *trigger) {
     static struct census census; /* too large for a thread that is nearly out of stack */
     uint64_t start_ns = clock_uptime_ns();
     census_take(&census);
     log_line("gc+census", "GC(%lu) Census: %lu bytes = %lu live + %lu dead + %lu padding + %lu free + %lu reserve",
              pause_latest_id(), census.heap_bytes, census.bytes[BYTES_LIVE], census.bytes[BYTES_DEAD],
              census.bytes[BYTES_PADDING], census.bytes[BYTES_FREE], census.bytes[BYTES_RESERVE]);
-    events_write_census(&census, trigger, start_ns);
+    write_event(&census, trigger, start_ns);
 }
 
-void census_report_leak(void) {
+/* Says on standard error, once, what a collector that leaks cycles has leaked. */
+static void report_leak(void) {
     static bool has_reported;
     if (has_reported)
         return;
@@ -133,4 +171,43 @@ void census_report_leak(void) {
     for (const struct class_tally *tally = census->dead_classes;
          tally < census->dead_classes + census->dead_class_count; tally++)
         fprintf(stderr, "%14lu bytes in %lu of %s\n", tally->bytes, tally->objects, tally->name);
+}
+
+static void heap_exhausted(size_t needed_bytes) {
+    (void)needed_bytes;
+    if (collector->leaks_cycles)
+        pause_off_the_clock("census", report_leak);
+}
+
+static void record_after_collection(void) {
+    record_census("collection");
+}
+
+static void collection_ends(const struct collection_request *request, const struct pause_record *record) {
+    (void)request, (void)record;
+    pause_off_the_clock("census", record_after_collection);
+}
+
+/* The interval is counted object by object, so it falls at the same points of a program under every collector. */
+static void allocating(struct thread *self, size_t size_bytes) {
+    static uint64_t total_bytes; /* relaxed: it only elects the thread that takes the census */
+    if (size_bytes > host.max_bytes || self->critical_depth != 0)
+        return;
+    uint64_t reached_bytes = __atomic_add_fetch(&total_bytes, size_bytes, __ATOMIC_RELAXED);
+    if (reached_bytes % instrument_options.census_interval_bytes >= size_bytes)
+        return;
+    pause_inspection_begin(self);
+    record_census("allocation");
+    pause_inspection_end(self);
+}
+
+void census_start(void) {
+    static struct heap_observer observer = {.heap_exhausted = heap_exhausted};
+    bool has_interval = instrument_options.census_interval_bytes != 0;
+    if ((instrument_options.census || has_interval) && instrument_options.events_path == NULL &&
+        !log_enabled("gc+census"))
+        refuse("a census needs somewhere to go: add -XX:GCEvents=FILE or -Xlog:gc+census");
+    observer.collection_ends = instrument_options.census ? collection_ends : NULL;
+    observer.allocating = has_interval ? allocating : NULL;
+    observers_add(&observer);
 }

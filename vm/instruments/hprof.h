@@ -1,6 +1,6 @@
 /* The HPROF heap dump format, as VisualVM and Eclipse MAT read it. */
-#ifndef VM_HEAP_HPROF_H
-#define VM_HEAP_HPROF_H
+#ifndef VM_INSTRUMENTS_HPROF_H
+#define VM_INSTRUMENTS_HPROF_H
 
 #include <stdbool.h>
 #include <stdio.h>

@@ -1,6 +1,6 @@
 /* Writing lines of JSON. A zeroed writer is empty. `name` is a member's name, or NULL inside a list. */
-#ifndef VM_HEAP_JSON_H
-#define VM_HEAP_JSON_H
+#ifndef VM_INSTRUMENTS_JSON_H
+#define VM_INSTRUMENTS_JSON_H
 
 #include <stddef.h>
 #include <stdint.h>

@@ -1,9 +1,10 @@
 /* The survey's live objects, counted by class. */
-#include "vm/heap/histogram.h"
+#include "vm/instruments/histogram.h"
 
-#include "vm/heap/census.h"
-#include "vm/heap/options.h"
+#include "vm/heap/observer.h"
 #include "vm/heap/pause.h"
+#include "vm/instruments/census.h"
+#include "vm/instruments/options.h"
 
 static void tally_live(void *tallies, enum byte_class kind, char *start, size_t size_bytes) {
     if (kind == BYTES_LIVE)
@@ -36,10 +37,22 @@ void heap_print_histogram(struct thread *self, FILE *out) {
 }
 
 void heap_print_histogram_if_asked(struct thread *self, FILE *out) {
-    if (heap_options.histogram_on_quit)
+    if (instrument_options.histogram_on_quit)
         heap_print_histogram(self, out);
 }
 
-void histogram_print_in_pause(void) {
+static void print_on_stdout(void) {
     print_histogram(stdout);
+}
+
+static void collection_ends(const struct collection_request *request, const struct pause_record *record) {
+    if (instrument_options.histogram_after_full && request != NULL &&
+        (record->report.is_complete || request->effort >= EFFORT_FULL))
+        pause_off_the_clock("class histogram", print_on_stdout);
+}
+
+/* The program can set the flag while it runs, so the observer is always there. */
+void histogram_start(void) {
+    static const struct heap_observer observer = {.collection_ends = collection_ends};
+    observers_add(&observer);
 }

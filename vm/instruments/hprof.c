@@ -1,7 +1,7 @@
 /* "JAVA PROFILE 1.0.2": big-endian records that name strings, classes and stacks, then segments of roots and objects.
  * An object's identifier is its address, a class's is its mirror's, and a name's is its symbol's.
  * Fields that the VM injects, and a mirror's own fields, are written too, so that every path from a root shows. */
-#include "vm/heap/hprof.h"
+#include "vm/instruments/hprof.h"
 
 #include "vm/base/clock.h"
 #include "vm/base/map.h"
@@ -9,7 +9,7 @@
 #include "vm/heap/access.h"
 #include "vm/heap/reference_processing.h"
 #include "vm/heap/root_tables.h"
-#include "vm/heap/survey.h"
+#include "vm/instruments/survey.h"
 #include "vm/library/known.h"
 #include "vm/thread/frames.h"
 

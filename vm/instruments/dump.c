@@ -1,14 +1,14 @@
 /* When and where heap dumps are written. The messages are HotSpot's, which scripts look for. */
-#include "vm/heap/dump.h"
+#include "vm/instruments/dump.h"
 
 #include "vm/base/clock.h"
 #include "vm/base/files.h"
 #include "vm/base/memory.h"
 #include "vm/base/text.h"
 #include "vm/heap/heap.h"
-#include "vm/heap/hprof.h"
-#include "vm/heap/options.h"
 #include "vm/heap/pause.h"
+#include "vm/instruments/hprof.h"
+#include "vm/instruments/options.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -35,7 +35,7 @@ int heap_dump_write(struct thread *self, const char *path, bool live_only) {
 }
 
 static char *dump_path(void) {
-    const char *given = heap_options.dump_path;
+    const char *given = instrument_options.dump_path;
     struct stat status;
     if (given == NULL || *given == 0)
         return text_format("java_pid%d.hprof", getpid());
@@ -45,7 +45,7 @@ static char *dump_path(void) {
 }
 
 void heap_dump_check_path(void) {
-    if (!heap_options.dump_on_exhaustion || heap_options.dump_path == NULL)
+    if (!instrument_options.dump_on_exhaustion || instrument_options.dump_path == NULL)
         return;
     SCOPED_FREE char *path = dump_path();
     file_check_creatable("-XX:HeapDumpPath", path);
@@ -53,7 +53,7 @@ void heap_dump_check_path(void) {
 
 void heap_dump_if_asked(struct thread *self, const char *reason) {
     static bool has_dumped; /* relaxed: only elects the thread */
-    if (!heap_options.dump_on_exhaustion || self->critical_depth != 0 ||
+    if (!instrument_options.dump_on_exhaustion || self->critical_depth != 0 ||
         __atomic_exchange_n(&has_dumped, true, __ATOMIC_RELAXED))
         return;
     SCOPED_FREE char *path = dump_path();

@@ -1,0 +1,20 @@
+/* The flags that turn the instruments on. */
+#include "vm/instruments/options.h"
+
+struct instrument_options instrument_options;
+
+const struct flag instrument_flags[] = {
+    {"GCEvents", FLAG_TEXT, &instrument_options.events_path, "write events to this file, as JSON Lines"},
+    {"GCCensus", FLAG_BOOL, &instrument_options.census, "account for every byte of the heap after each collection"},
+    {"GCCensusInterval", FLAG_SIZE, &instrument_options.census_interval_bytes,
+     "take a census each time the program has allocated this much more"},
+    {"PrintClassHistogram", FLAG_BOOL, &instrument_options.histogram_on_quit,
+     "on SIGQUIT, list the live objects by class"},
+    {"PrintClassHistogramAfterFullGC", FLAG_BOOL, &instrument_options.histogram_after_full,
+     "list them after each full collection"},
+    {"HeapDumpOnOutOfMemoryError", FLAG_BOOL, &instrument_options.dump_on_exhaustion,
+     "write an HPROF file when memory first runs out"},
+    {"HeapDumpPath", FLAG_TEXT, &instrument_options.dump_path,
+     "that file, or its folder; else ./java_pid%p.hprof, where %p is the process's number"},
+    {NULL},
+};

@@ -1,0 +1,22 @@
+/* The instruments' flags and their values. After start-up, only the diagnostic bean changes any. */
+#ifndef VM_INSTRUMENTS_OPTIONS_H
+#define VM_INSTRUMENTS_OPTIONS_H
+
+#include <midden/flag.h>
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct instrument_options {
+    const char *events_path;
+    bool census;
+    uint64_t census_interval_bytes;
+    bool histogram_on_quit, histogram_after_full, dump_on_exhaustion;
+    const char *dump_path;
+};
+
+extern struct instrument_options instrument_options __attribute__((visibility("hidden")));
+extern const struct flag instrument_flags[];
+
+#endif
