@@ -61,6 +61,9 @@ struct collector {
     bool moves_objects;
     bool leaks_cycles;   /* unreachable cycles may stay for ever; `initialize` may still change this and the next */
     bool never_collects; /* the VM starts no pause for it */
+    /* Asks for up to `max_bytes` of addresses more, in which to find room for a large object when the free pages are
+     * scattered. No more than `max_bytes` may be committed at once. */
+    bool wants_spare_addresses;
 
     /* Once, after the flags are parsed and before any other call. `barriers` arrives zeroed and outlives the run. */
     void (*initialize)(const struct host *host, struct barriers *barriers);

@@ -69,6 +69,7 @@ struct host {
      * base is aligned to 32 MB. */
     char *heap_base;
     size_t initial_bytes, max_bytes; /* -Xms, -Xmx */
+    size_t reserved_bytes;           /* `max_bytes`, and the spare addresses after them if the collector wants any */
     const struct layout *layouts;
     bool (*commit)(void *start, size_t size_bytes);   /* whole pages; new ones read as zero; false if refused */
     void (*uncommit)(void *start, size_t size_bytes); /* returns whole pages to the system */

@@ -195,7 +195,7 @@ void fake_poll(struct thread *self) {
 
 static void check_new_object(const struct object *object, enum shape shape, uint32_t length) {
     size_t size_bytes = shape_bytes(shape, length), offset = (uintptr_t)object - (uintptr_t)host.heap_base;
-    REQUIRE(offset % OBJECT_ALIGN_BYTES == 0 && offset <= host.max_bytes - size_bytes,
+    REQUIRE(offset % OBJECT_ALIGN_BYTES == 0 && offset <= host.reserved_bytes - size_bytes,
             "a new object is aligned and inside the heap, but %zu bytes were put at %p", size_bytes,
             (const void *)object);
     size_t header_bytes = shapes[shape].layout.traits & LAYOUT_ARRAY ? ARRAY_BASE_OFFSET : sizeof *object;

@@ -75,7 +75,7 @@ static void match(struct comparison *comparison, struct shadow *shadow, struct o
         return;
     }
     bool is_array = shadow->shape >= SHAPE_BYTES && shadow->shape <= SHAPE_REFS;
-    REQUIRE((uintptr_t)object - (uintptr_t)host.heap_base < host.max_bytes &&
+    REQUIRE((uintptr_t)object - (uintptr_t)host.heap_base < host.reserved_bytes &&
                 object_class_index(object) == shadow->shape && !object_is_forwarded(object) &&
                 (!is_array || array_length(object) == shadow->length) && !map_get(&comparison->by_address, object),
             "a reachable object is kept and its slots are updated, but %s points to %p, which is no longer its %s",

@@ -131,7 +131,7 @@ static const char *missing_barrier_member(const struct barriers *barriers) {
 }
 
 void heap_initialize(void) {
-    host.heap_base = reservation_make();
+    host.heap_base = reservation_make(collector->wants_spare_addresses, &host.reserved_bytes);
     host.initial_bytes = heap_options.initial_bytes;
     host.max_bytes = heap_options.max_bytes;
     host.verifying = heap_options.verify;

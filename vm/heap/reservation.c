@@ -39,12 +39,18 @@ static char *reserve_highest(size_t size_bytes) {
     return NULL;
 }
 
-char *reservation_make(void) {
+/* As many as the heap has, if they fit below the ceiling and the system allows. Returns the base, or NULL. */
+static char *reserve_with_spare(size_t max_bytes, size_t *reserved_bytes) {
+    *reserved_bytes = MIN(2 * max_bytes, LARGEST_HEAP_BYTES);
+    return reserve_highest(*reserved_bytes);
+}
+
+char *reservation_make(bool wants_spare_addresses, size_t *reserved_bytes) {
     struct heap_sizes sizes = sizing_choose();
     size_t least_bytes = whole_pages(MIN(sizes.least_bytes, LARGEST_HEAP_BYTES));
     size_t max_bytes = whole_pages(MIN(sizes.max_bytes, LARGEST_HEAP_BYTES));
-    char *base;
-    while ((base = reserve_highest(max_bytes)) == NULL) {
+    char *base = wants_spare_addresses ? reserve_with_spare(max_bytes, reserved_bytes) : NULL;
+    while (base == NULL && (base = reserve_highest(*reserved_bytes = max_bytes)) == NULL) {
         if (max_bytes == least_bytes)
             refuse("cannot reserve %zum below 32 GB for the heap: %s; try a smaller -Xmx", max_bytes / MEGABYTE,
                    strerror(errno));
@@ -57,7 +63,7 @@ char *reservation_make(void) {
 
 static void check_pages(const char *call, const char *start, size_t size_bytes) {
     size_t offset = (uintptr_t)start - (uintptr_t)host.heap_base;
-    if (offset > host.max_bytes || size_bytes > host.max_bytes - offset ||
+    if (offset > host.reserved_bytes || size_bytes > host.reserved_bytes - offset ||
         whole_pages(offset | size_bytes) != (offset | size_bytes))
         fatal("%s(%p, %zu) is not whole pages of the heap", call, (const void *)start, size_bytes);
 }
@@ -89,7 +95,7 @@ void reservation_note_busy(void) {
         return;
     __atomic_store_n(&is_busy, true, __ATOMIC_RELAXED);
     if (heap_options.use_huge_pages)
-        madvise(host.heap_base, host.max_bytes, MADV_HUGEPAGE);
+        madvise(host.heap_base, host.reserved_bytes, MADV_HUGEPAGE);
 }
 
 void *pages_new(size_t size_bytes) {

@@ -5,8 +5,9 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-/* Settles the sizes in `heap_options`, and returns the base of a range that can hold the larger. */
-char *reservation_make(void);
+/* Settles the sizes in `heap_options`, and returns the base of a range that can hold the larger, with the spare
+ * addresses if they are wanted and can be had. */
+char *reservation_make(bool wants_spare_addresses, size_t *reserved_bytes);
 bool reservation_commit(void *start, size_t size_bytes);
 void reservation_uncommit(void *start, size_t size_bytes);
 /* Huge pages would add megabytes to a small program's resident size, so they wait until this is first called. */

@@ -97,10 +97,11 @@ static void count_piece(void *context, enum byte_class kind, char *start, size_t
 }
 
 void census_take(struct census *census) {
-    *census = (struct census){.cell_bytes = object_align((host.max_bytes + MAP_CELLS - 1) / MAP_CELLS)};
-    census->cell_count = (host.max_bytes + census->cell_bytes - 1) / census->cell_bytes;
-    struct count count = {.census = census};
     survey_begin("census", SURVEY_LIVE, NULL);
+    size_t span_bytes = survey_span_bytes() > host.max_bytes ? survey_span_bytes() : host.max_bytes;
+    *census = (struct census){.cell_bytes = object_align((span_bytes + MAP_CELLS - 1) / MAP_CELLS)};
+    census->cell_count = (span_bytes + census->cell_bytes - 1) / census->cell_bytes;
+    struct count count = {.census = census};
     survey_visit(count_piece, &count);
     survey_end();
     end_run(&count);

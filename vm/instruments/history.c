@@ -103,7 +103,7 @@ void history_await_pause(struct thread *self, uint64_t first_id, struct pause_re
 void history_describe(FILE *out) {
     if (collector == NULL || host.heap_base == NULL)
         return;
-    fprintf(out, "Collector: %s, with %zuK reserved at %p\n", collector->name, host.max_bytes / 1024,
+    fprintf(out, "Collector: %s, with %zuK reserved at %p\n", collector->name, host.reserved_bytes / 1024,
             (void *)host.heap_base);
     const char *activity = pause_activity();
     if (activity != NULL)

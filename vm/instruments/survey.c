@@ -37,7 +37,7 @@ static void bit_set(uint8_t *bits, const void *address) {
 }
 
 static bool is_in_heap(const void *address) {
-    return bit_of(address) < host.max_bytes / OBJECT_ALIGN_BYTES;
+    return bit_of(address) < host.reserved_bytes / OBJECT_ALIGN_BYTES;
 }
 
 static const char *name_of(const struct object *object) {
@@ -222,8 +222,8 @@ static void trace(void) {
 void survey_begin(const char *occasion, enum survey_reach wanted,
                   const char *(*check_edge)(struct object *holder, narrow_ref *slot)) {
     if (survey.starts == NULL) {
-        survey.starts = pages_new(host.max_bytes / OBJECT_ALIGN_BYTES / 8);
-        survey.reached = pages_new(host.max_bytes / OBJECT_ALIGN_BYTES / 8);
+        survey.starts = pages_new(host.reserved_bytes / OBJECT_ALIGN_BYTES / 8);
+        survey.reached = pages_new(host.reserved_bytes / OBJECT_ALIGN_BYTES / 8);
     }
     survey.occasion = occasion;
     survey.reach = wanted;
@@ -242,6 +242,11 @@ void survey_end(void) {
         memset(survey.starts + first, 0, count);
         memset(survey.reached + first, 0, count);
     }
+}
+
+size_t survey_span_bytes(void) {
+    const extent_list *list = &survey.extents;
+    return list->count == 0 ? 0 : (size_t)(list->items[list->count - 1].end - host.heap_base);
 }
 
 size_t survey_heap_bytes(void) {

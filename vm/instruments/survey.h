@@ -18,6 +18,7 @@ enum survey_reach {
 void survey_begin(const char *occasion, enum survey_reach wanted,
                   const char *(*check_edge)(struct object *holder, narrow_ref *slot));
 void survey_end(void);
+size_t survey_span_bytes(void); /* from the heap's base to the end of the last extent */
 size_t survey_heap_bytes(void); /* in all the extents */
 
 /* Visits every committed byte in order of address. A live or dead piece is one object. */

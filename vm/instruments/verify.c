@@ -15,6 +15,8 @@ static void verify_heap(const char *when) {
     snprintf(occasion, sizeof occasion, "VerifyGC %s GC(%lu)", when, pause_latest_id());
     survey_begin(occasion, SURVEY_OBTAINABLE, collector->check_edge);
     size_t committed_bytes = spaces_total_now().committed_bytes;
+    if (survey_heap_bytes() > host.max_bytes)
+        fatal("`walk` reports %zu committed bytes, which is more than -Xmx", survey_heap_bytes());
     if (survey_heap_bytes() != committed_bytes)
         fatal("%s: `walk` must report every committed byte, but it covers %zu and `spaces` has %zu", occasion,
               survey_heap_bytes(), committed_bytes);

@@ -16,7 +16,7 @@ void module_initialize(const struct host *host) {
 
 void *heap_table_new(unsigned shift, size_t entry_bytes) {
     uintptr_t base = (uintptr_t)gc_host->heap_base;
-    size_t first = base >> shift, last = (base + gc_host->max_bytes) >> shift;
+    size_t first = base >> shift, last = (base + gc_host->reserved_bytes) >> shift;
     return (void *)((uintptr_t)gc_host->side_table_new((last - first + 2) * entry_bytes) - first * entry_bytes);
 }
 

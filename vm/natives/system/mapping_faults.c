@@ -56,7 +56,7 @@ static const uint8_t *skip_access(const uint8_t *pc) {
 static bool recover(const siginfo_t *fault, ucontext_t *context) {
     struct thread *thread = thread_current();
     if (thread == NULL || fault->si_code != BUS_ADRERR ||
-        (uintptr_t)fault->si_addr - (uintptr_t)host.heap_base < host.max_bytes)
+        (uintptr_t)fault->si_addr - (uintptr_t)host.heap_base < host.reserved_bytes)
         return false;
     if (mapping_fault_exit != NULL)
         siglongjmp(*mapping_fault_exit, 1);
