@@ -14,6 +14,8 @@ void heap_attach(struct thread *self) {
 
 void heap_detach(struct thread *self) {
     struct mutator *mutator = &self->mutator;
+    while (self->critical_depth > 0) /* Native code has forgotten to. */
+        heap_leave_critical(self);
     accounting_settle(mutator);
     if (collector->detach != NULL)
         collector->detach(mutator);
@@ -44,15 +46,4 @@ __attribute__((no_sanitize("thread"))) struct mutator_totals accounting_totals(v
         totals.barrier_slow_paths += threads[i]->mutator.barrier_slow_paths;
     }
     return totals;
-}
-
-/* A thread in a critical region counts as running, so pauses wait for it. If nothing moves they need not. */
-void heap_enter_critical(struct thread *self) {
-    if (collector->moves_objects)
-        self->critical_depth++;
-}
-
-void heap_leave_critical(struct thread *self) {
-    if (self->critical_depth > 0)
-        self->critical_depth--;
 }

@@ -5,6 +5,7 @@
 #include "vm/base/clock.h"
 #include "vm/heap/accounting.h"
 #include "vm/heap/background.h"
+#include "vm/heap/critical.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
 #include "vm/heap/observer.h"
@@ -128,14 +129,14 @@ static void finish_pause(const struct collection_request *request) {
     OBSERVERS_NOTIFY(collection_ends, request, record);
 }
 
-void pause_stop_world(struct thread *self) {
+static void stop_all(struct thread *self) {
     request_ns = world_stop(self);
     background_stop();
     stopped_ns = clock_uptime_ns();
 }
 
 /* Waking a thread may cost this one its processor, so the clock is read first. */
-void pause_resume_world(struct thread *self) {
+static void resume_all(struct thread *self) {
     activity = NULL;
     uint64_t end_ns = clock_uptime_ns();
     world_resume(self);
@@ -143,6 +144,16 @@ void pause_resume_world(struct thread *self) {
     if (is_open)
         record_pause(end_ns);
     references_announce_pending();
+}
+
+void pause_stop_world(struct thread *self) {
+    critical_regions_exclude(self);
+    stop_all(self);
+}
+
+void pause_resume_world(struct thread *self) {
+    resume_all(self);
+    critical_regions_admit();
 }
 
 bool pause_collect(const struct collection_request *request, const char *cause) {
@@ -170,12 +181,12 @@ void pause_run_for_collector(void (*operation)(void *context, struct pause_repor
 
 void pause_inspection_begin(struct thread *self) {
     pause_lock(self);
-    pause_stop_world(self);
+    stop_all(self);
     activity = "inspection of the heap";
 }
 
 void pause_inspection_end(struct thread *self) {
     roots_forget_copies();
-    pause_resume_world(self);
+    resume_all(self);
     pause_unlock();
 }

@@ -11,6 +11,7 @@
 
 void pause_lock(struct thread *self);
 void pause_unlock(void);
+/* First waits for JNI critical regions, with the world still running. */
 void pause_stop_world(struct thread *self);
 void pause_resume_world(struct thread *self);
 /* Returns the report's `is_complete`. */
@@ -18,7 +19,7 @@ bool pause_collect(const struct collection_request *request, const char *cause);
 /* Runs an instrument whose time does not count towards the pause. A crash report calls it `name`. */
 void pause_off_the_clock(const char *name, void (*instrument)(void));
 
-/* Stops the world to look at the heap; this is not recorded as a pause. */
+/* Stops the world to look at the heap; this is not recorded as a pause, and waits for no critical region. */
 void pause_inspection_begin(struct thread *self);
 void pause_inspection_end(struct thread *self);
 

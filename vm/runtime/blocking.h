@@ -29,13 +29,15 @@ struct wait_totals {
     uint64_t count, duration_ns;
 };
 
-/* Thread.eetop points at this. Records are reused and never freed, so a late wake-up is spurious and no worse. */
+/* A Java thread, as opposed to the carrier that runs it. It is what owns a monitor, waits for one, and is woken.
+ * Thread.eetop points at this. Records are reused and never freed, so a late wake-up is spurious and no worse. */
 struct java_thread {
     struct permit park_permit; /* Unsafe.park's */
     struct permit wakeup;      /* for monitors and sleep */
-    struct thread *thread;     /* guarded by threads_lock */
+    struct thread *carrier;    /* guarded by threads_lock */
     void (*serve)(struct thread *self);
     bool is_daemon;
+    bool is_ending;                     /* Thread.stop no longer reaches it */
     uint32_t monitor_count;             /* the inflated monitors that name it as owner */
     struct wait_totals blocked, waited; /* for ThreadMXBean; read racily */
     uint64_t idle_since_ns;             /* 0 unless it is blocked or waiting, and that is being timed */

@@ -12,15 +12,17 @@ static bool is_parked(const struct thread *thread) {
 struct object *thread_blocker(struct mutator *mutator, const struct thread *thread) {
     if (is_parked(thread))
         return field_load_ref(mutator, thread_java_object(thread), known.thread_park_blocker_offset);
-    return ref_decode(thread->awaited);
+    return root_load(&thread->awaited);
 }
 
 struct thread *thread_blocker_owner(struct mutator *mutator, const struct thread *thread) {
     struct object *blocker = thread_blocker(mutator, thread);
     if (blocker == NULL)
         return NULL;
-    if (!is_parked(thread))
-        return monitor_owner(blocker);
+    if (!is_parked(thread)) {
+        const struct java_thread *owner = monitor_owner(blocker);
+        return owner == NULL ? NULL : owner->carrier;
+    }
     if (!class_is_subtype(object_class(blocker), known.synchronizer_class))
         return NULL;
     struct object *owner = field_load_ref(mutator, blocker, known.synchronizer_owner_offset);

@@ -10,6 +10,8 @@
 #include "vm/thread/futex.h"
 #include "vm/thread/safepoint.h"
 
+#include <sched.h>
+
 enum { FIRST_BACKOFF_PAUSES = 4, LAST_BACKOFF_PAUSES = 128 };
 
 static enum lock_state lock_state(const struct object *object) {
@@ -34,54 +36,58 @@ static void ring_remove(struct waiter **ring, struct waiter *waiter) {
 }
 
 /* The position of the object's last entry on the lock stack, or -1. */
-static int stack_find(const struct thread *thread, const struct object *object) {
-    int position = (int)thread->locks.count - 1;
-    while (position >= 0 && thread->locks.objects[position] != ref_encode(object))
+static int stack_find(const struct lock_stack *locks, const struct object *object) {
+    int position = (int)locks->count - 1;
+    while (position >= 0 && root_load(&locks->objects[position]) != object)
         position--;
     return position;
 }
 
-static void stack_repeat(struct thread *thread, int position) {
-    for (int i = (int)thread->locks.count++; i > position; i--)
-        thread->locks.objects[i] = thread->locks.objects[i - 1];
+static void stack_repeat(struct lock_stack *locks, int position) {
+    ASSERT(locks->count < LOCK_STACK_DEPTH);
+    for (int i = (int)locks->count++; i > position; i--)
+        locks->objects[i] = locks->objects[i - 1];
 }
 
-static void stack_raise(struct thread *thread, int position) {
-    narrow_ref entry = thread->locks.objects[position];
-    for (; position + 1 < (int)thread->locks.count; position++)
-        thread->locks.objects[position] = thread->locks.objects[position + 1];
-    thread->locks.objects[position] = entry;
+/* Moves an entry to the top. */
+static void stack_raise(struct lock_stack *locks, int position) {
+    narrow_ref entry = locks->objects[position];
+    for (; position + 1 < (int)locks->count; position++)
+        locks->objects[position] = locks->objects[position + 1];
+    locks->objects[position] = entry;
 }
 
 /* Returns how many entries it removed. */
-static uint32_t stack_remove_all(struct thread *thread, const struct object *object) {
-    uint32_t kept = 0, count = thread->locks.count;
+static uint32_t stack_remove_all(struct lock_stack *locks, const struct object *object) {
+    uint32_t kept = 0, count = locks->count;
     for (uint32_t i = 0; i < count; i++)
-        if (thread->locks.objects[i] != ref_encode(object))
-            thread->locks.objects[kept++] = thread->locks.objects[i];
-    thread->locks.count = kept;
+        if (root_load(&locks->objects[i]) != object)
+            locks->objects[kept++] = locks->objects[i];
+    locks->count = kept;
     return count - kept;
 }
 
-static void own(struct monitor *monitor, struct thread *thread, uint64_t count) {
-    monitor->owner = thread;
+static void own(struct monitor *monitor, struct java_thread *owner, uint64_t count) {
+    ASSERT(monitor->owner == NULL || monitor->owner == OWNER_UNKNOWN);
+    monitor->owner = owner;
     monitor->count = count;
-    thread->java->monitor_count++;
+    owner->monitor_count++;
 }
 
 /* The object's monitor with the thread's count in it, or NULL if the thread does not hold the lock. */
 static struct monitor *claim(struct monitor_bucket *bucket, struct thread *thread, struct object *object) {
-    uint32_t count = stack_remove_all(thread, object);
+    uint32_t count = stack_remove_all(&thread->locks, object);
     struct monitor *monitor = count != 0 ? monitor_inflate(bucket, object) : monitor_find(bucket, object);
     if (count != 0)
-        own(monitor, thread, count);
-    return monitor != NULL && monitor->owner == thread ? monitor : NULL;
+        own(monitor, thread->java, count);
+    return monitor != NULL && monitor->owner == thread->java ? monitor : NULL;
 }
 
 /* Frees the lock whatever its count, and unlocks the bucket. */
 static void release(struct monitor_bucket *bucket, struct monitor *monitor) {
     struct permit *wakeup = NULL;
-    monitor->owner->java->monitor_count--;
+    ASSERT(monitor->owner->monitor_count > 0);
+    monitor->owner->monitor_count--;
     monitor->owner = NULL;
     if (monitor->users == 0) {
         monitor_deflate(bucket, monitor);
@@ -90,7 +96,7 @@ static void release(struct monitor_bucket *bucket, struct monitor *monitor) {
         ring_remove(&monitor->entry_list, successor);
         successor->place = WAITER_SUCCESSOR;
         monitor->has_successor = true;
-        wakeup = &successor->thread->java->wakeup;
+        wakeup = &successor->thread->wakeup;
     }
     monitor_bucket_unlock(bucket);
     if (wakeup != NULL)
@@ -125,14 +131,14 @@ static void contend(struct thread *self, struct monitor_bucket *bucket, struct m
             permit_take(self, &self->java->wakeup, NO_DEADLINE);
             pauses = FIRST_BACKOFF_PAUSES;
         }
-        monitor_bucket_lock(ref_decode(self->awaited));
+        monitor_bucket_lock(root_load(&self->awaited));
     }
     if (waiter->place == WAITER_IN_ENTRY_LIST)
         ring_remove(&monitor->entry_list, waiter);
     else if (waiter->place == WAITER_SUCCESSOR)
         monitor->has_successor = false;
     monitor->users--;
-    own(monitor, self, count);
+    own(monitor, self->java, count);
     monitor_bucket_unlock(bucket);
     thread_set_status(self, THREAD_RUNNABLE);
     self->awaited = 0;
@@ -143,8 +149,8 @@ static bool try_enter_monitor(struct monitor *monitor, struct thread *thread) {
     if (monitor == NULL)
         return false;
     if (monitor->owner == NULL)
-        own(monitor, thread, 0);
-    if (monitor->owner != thread)
+        own(monitor, thread->java, 0);
+    if (monitor->owner != thread->java)
         return false;
     monitor->count++;
     return true;
@@ -161,7 +167,7 @@ static bool try_enter(struct thread *thread, struct object *object) {
 
 /* The oldest lock goes, because it is the one that will be held for longest. */
 static void make_room(struct thread *thread) {
-    struct object *oldest = ref_decode(thread->locks.objects[0]);
+    struct object *oldest = root_load(&thread->locks.objects[0]);
     struct monitor_bucket *bucket = monitor_bucket_lock(oldest);
     claim(bucket, thread, oldest);
     monitor_bucket_unlock(bucket);
@@ -171,23 +177,22 @@ void monitor_enter(struct thread *self, struct handle object) {
     struct object *target = handle_get(object);
     if (self->locks.count == LOCK_STACK_DEPTH)
         make_room(self);
-    int position = stack_find(self, target);
+    int position = stack_find(&self->locks, target);
     if (position >= 0) {
-        stack_repeat(self, position);
+        stack_repeat(&self->locks, position);
         return;
     }
     for (unsigned pauses = FIRST_BACKOFF_PAUSES; !try_enter(self, target); pauses *= 2) {
-        if (pauses <= LAST_BACKOFF_PAUSES && spinning_can_help() &&
-            !__atomic_load_n(&world_is_stopping, __ATOMIC_RELAXED)) {
+        if (pauses <= LAST_BACKOFF_PAUSES && spinning_can_help() && !thread_is_wanted(self)) {
             back_off(pauses);
             continue;
         }
         struct monitor_bucket *bucket = monitor_bucket_lock(target);
         struct monitor *monitor = monitor_inflate(bucket, target);
         if (monitor != NULL) {
-            self->awaited = ref_encode(target);
+            root_store(&self->awaited, target);
             monitor->users++;
-            contend(self, bucket, monitor, &(struct waiter){.thread = self}, 1);
+            contend(self, bucket, monitor, &(struct waiter){.thread = self->java}, 1);
             return;
         }
         monitor_bucket_unlock(bucket);
@@ -200,14 +205,14 @@ static bool throw_not_owner(struct thread *self) {
 }
 
 static bool try_exit(struct thread *thread, struct object *object) {
-    int position = stack_find(thread, object);
-    if (position > 0 && thread->locks.objects[position - 1] == ref_encode(object)) {
-        stack_raise(thread, position);
+    int position = stack_find(&thread->locks, object);
+    if (position > 0 && root_load(&thread->locks.objects[position - 1]) == object) {
+        stack_raise(&thread->locks, position);
         thread->locks.count--;
         return true;
     }
     if (position >= 0 && lock_state(object) == LOCK_LIGHT) {
-        stack_raise(thread, position);
+        stack_raise(&thread->locks, position);
         if (monitor_try_exit(thread, object))
             return true;
     }
@@ -237,10 +242,10 @@ bool monitor_wait(struct thread *self, struct handle object, int64_t timeout_ms)
         return monitor == NULL ? throw_not_owner(self) : blocking_finish(self, true, NULL);
     }
     uint64_t count = monitor->count;
-    struct waiter waiter = {.thread = self, .place = WAITER_IN_WAIT_SET};
+    struct waiter waiter = {.thread = self->java, .place = WAITER_IN_WAIT_SET};
     ring_add_last(&monitor->wait_set, &waiter);
     monitor->users++;
-    self->awaited = *object.slot;
+    root_store(&self->awaited, handle_get(object));
     thread_set_status(self, timeout_ms == 0 ? THREAD_WAITING : THREAD_WAITING_TIMED);
     release(bucket, monitor);
 
@@ -265,7 +270,7 @@ bool monitor_wait(struct thread *self, struct handle object, int64_t timeout_ms)
 bool monitor_notify(struct thread *self, struct handle object, bool all) {
     struct object *target = handle_get(object);
     if (lock_state(target) != LOCK_INFLATED) /* Then nobody waits. */
-        return stack_find(self, target) >= 0 || throw_not_owner(self);
+        return stack_find(&self->locks, target) >= 0 || throw_not_owner(self);
     struct monitor_bucket *bucket = monitor_bucket_lock(target);
     struct monitor *monitor = claim(bucket, self, target);
     for (bool more = monitor != NULL; more && monitor->wait_set != NULL; more = all) {
@@ -273,56 +278,88 @@ bool monitor_notify(struct thread *self, struct handle object, bool all) {
         ring_remove(&monitor->wait_set, waiter);
         ring_add_last(&monitor->entry_list, waiter);
         waiter->place = WAITER_IN_ENTRY_LIST;
-        thread_set_status(waiter->thread, THREAD_BLOCKED);
+        thread_set_status(waiter->thread->carrier, THREAD_BLOCKED);
     }
     monitor_bucket_unlock(bucket);
     return monitor != NULL || throw_not_owner(self);
 }
 
-static struct thread *inflated_owner(struct object *object) {
+bool monitor_is_held(const struct thread *thread, struct object *object) {
+    if (stack_find(&thread->locks, object) >= 0)
+        return true;
     if (lock_state(object) != LOCK_INFLATED)
-        return OWNER_UNKNOWN;
+        return false;
     struct monitor_bucket *bucket = monitor_bucket_lock(object);
-    struct monitor *monitor = monitor_find(bucket, object);
-    struct thread *owner = monitor == NULL ? NULL : monitor->owner;
+    const struct monitor *monitor = monitor_find(bucket, object);
+    bool is_held = monitor != NULL && monitor->owner == thread->java;
+    monitor_bucket_unlock(bucket);
+    return is_held;
+}
+
+/* Reads the lock stack of a thread that may be running. */
+__attribute__((no_sanitize("thread"))) static bool seems_to_hold(const volatile struct lock_stack *locks,
+                                                                 const struct object *object) {
+    for (uint32_t i = locks->count; i-- > 0;)
+        if (locks->objects[i] == ref_encode(object))
+            return true;
+    return false;
+}
+
+/* The one thread that has the object on its lock stack. A running thread may be reordering its entries, or may have
+ * freed the lock and not yet popped it; that passes, so the search is repeated until it finds exactly one. */
+static struct java_thread *search_lock_stacks(const struct object *object) {
+    size_t count;
+    struct thread *const *threads = threads_all(&count);
+    for (;; sched_yield()) {
+        struct java_thread *holder = NULL;
+        size_t holder_count = 0;
+        for (size_t i = 0; i < count; i++) {
+            if (seems_to_hold(&threads[i]->locks, object)) {
+                holder = threads[i]->java;
+                holder_count++;
+            }
+        }
+        if (holder_count == 1)
+            return holder;
+    }
+}
+
+struct java_thread *monitor_owner(struct object *object) {
+    if (lock_state(object) != LOCK_INFLATED)
+        return lock_state(object) == LOCK_FREE ? NULL : search_lock_stacks(object);
+    /* While the bucket is locked, the holder of an inflated lock cannot give it up. */
+    struct monitor_bucket *bucket = monitor_bucket_lock(object);
+    struct java_thread *owner = monitor_find(bucket, object)->owner;
+    if (owner == OWNER_UNKNOWN)
+        owner = search_lock_stacks(object);
     monitor_bucket_unlock(bucket);
     return owner;
 }
 
-bool monitor_is_held(const struct thread *thread, struct object *object) {
-    return stack_find(thread, object) >= 0 || inflated_owner(object) == thread;
-}
-
-struct thread *monitor_owner(struct object *object) {
-    struct thread *owner = inflated_owner(object);
-    if (owner != OWNER_UNKNOWN)
-        return owner;
-    size_t count;
-    struct thread *const *threads = threads_all(&count);
-    for (size_t i = 0; i < count; i++)
-        if (stack_find(threads[i], object) >= 0)
-            return threads[i];
-    return NULL;
-}
-
 void monitors_visit_held(const struct thread *thread, void (*visit)(void *context, struct object *object),
                          void *context) {
+    const narrow_ref *objects = thread->locks.objects;
     for (uint32_t i = thread->locks.count; i-- > 0;)
-        if (i == 0 || thread->locks.objects[i] != thread->locks.objects[i - 1])
-            visit(context, ref_decode(thread->locks.objects[i]));
+        if (i == 0 || root_load(&objects[i]) != root_load(&objects[i - 1]))
+            visit(context, root_load(&objects[i]));
     if (thread->java->monitor_count != 0)
-        monitor_table_visit_owned(thread, visit, context);
+        monitor_table_visit_owned(thread->java, visit, context);
 }
 
-static void push_handle(void *handles, struct object *object) {
-    handle_push(handles, object);
+typedef VECTOR(struct object *) object_list;
+
+static void add_to_list(void *context, struct object *object) {
+    object_list *list = context;
+    VECTOR_PUSH(list, object);
 }
 
 void monitor_exit_all(struct thread *thread) {
-    HANDLE_SCOPE(scope, &thread->handles);
-    monitors_visit_held(thread, push_handle, &thread->handles);
-    for (const narrow_ref *slot = scope.saved_top; slot < thread->handles.top; slot++) {
-        struct monitor_bucket *bucket = monitor_bucket_lock(ref_decode(*slot));
-        release(bucket, claim(bucket, thread, ref_decode(*slot)));
+    object_list held = {0};
+    monitors_visit_held(thread, add_to_list, &held);
+    for (size_t i = 0; i < held.count; i++) {
+        struct monitor_bucket *bucket = monitor_bucket_lock(held.items[i]);
+        release(bucket, claim(bucket, thread, held.items[i]));
     }
+    VECTOR_FREE(&held);
+    ASSERT(thread->locks.count == 0 && thread->java->monitor_count == 0);
 }

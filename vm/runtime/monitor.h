@@ -1,5 +1,6 @@
 /* Java's monitors. A light lock is two header bits and an entry on the owner's lock stack; under contention, for
  * `wait`, or when that stack is full, it inflates to a monitor in a side table. The header is never displaced.
+ * The owner is a Java thread: nothing in an object or a monitor names the carrier that it runs on.
  * A monitor is reclaimed as soon as no thread holds it or waits for it. */
 #ifndef VM_RUNTIME_MONITOR_H
 #define VM_RUNTIME_MONITOR_H
@@ -8,8 +9,8 @@
 
 enum lock_state { LOCK_FREE = 0, LOCK_LIGHT = 1, LOCK_INFLATED = 2 };
 
-/* The interpreter's fast paths, which handle a lock that is free or was the last one taken. On false, call the
- * functions below. A lock taken again is pushed again. */
+/* The fast paths, which compiled code repeats inline, handle a lock that is free or was the last one taken. On false,
+ * call the functions below. A lock taken again is pushed again. */
 ALWAYS_INLINE bool monitor_try_enter(struct thread *thread, struct object *object) {
     uint32_t count = thread->locks.count;
     if (UNLIKELY(count == LOCK_STACK_DEPTH))
@@ -52,8 +53,10 @@ bool monitor_is_held(const struct thread *thread, struct object *object);
 /* Gives up whatever the thread still holds, as JNI allows when it detaches. */
 void monitor_exit_all(struct thread *thread);
 
-/* With the world stopped. */
-struct thread *monitor_owner(struct object *object); /* NULL if it is not locked */
+/* NULL if it is not locked. With the world stopped; or under `threads_lock`, if a held thread is entering or waiting on
+ * the object. */
+struct java_thread *monitor_owner(struct object *object);
+/* The thread is the caller, or is stopped or held. */
 void monitors_visit_held(const struct thread *thread, void (*visit)(void *context, struct object *object),
                          void *context);
 

@@ -33,7 +33,7 @@ struct monitor_bucket *monitor_bucket_lock(struct object *object) {
 
 struct monitor *monitor_find(const struct monitor_bucket *bucket, const struct object *object) {
     struct monitor *monitor = bucket->first;
-    while (monitor != NULL && *monitor->object != ref_encode(object))
+    while (monitor != NULL && root_load(monitor->object) != object)
         monitor = monitor->next;
     return monitor;
 }
@@ -66,9 +66,10 @@ struct monitor *monitor_inflate(struct monitor_bucket *bucket, struct object *ob
 }
 
 void monitor_deflate(struct monitor_bucket *bucket, struct monitor *monitor) {
-    log_change("deflating", ref_decode(*monitor->object));
+    ASSERT(monitor->owner == NULL && monitor->users == 0 && monitor->entry_list == NULL && monitor->wait_set == NULL);
+    log_change("deflating", root_load(monitor->object));
     /* Release: pairs with the acquire in monitor_try_enter. */
-    __atomic_fetch_and(&ref_decode(*monitor->object)->status, ~(uint32_t)STATUS_LOCK_MASK, __ATOMIC_RELEASE);
+    __atomic_fetch_and(&root_load(monitor->object)->status, ~(uint32_t)STATUS_LOCK_MASK, __ATOMIC_RELEASE);
     struct monitor **link = &bucket->first;
     while (*link != monitor)
         link = &(*link)->next;
@@ -82,7 +83,7 @@ void monitor_deflate(struct monitor_bucket *bucket, struct monitor *monitor) {
     }
 }
 
-void monitor_table_visit_owned(const struct thread *owner, void (*visit)(void *context, struct object *object),
+void monitor_table_visit_owned(const struct java_thread *owner, void (*visit)(void *context, struct object *object),
                                void *context) {
     for (struct monitor_bucket *bucket = buckets; bucket < buckets + BUCKET_COUNT; bucket++) {
         /* Relaxed: the owner is the caller or is stopped, so its monitors stay. */
@@ -91,7 +92,7 @@ void monitor_table_visit_owned(const struct thread *owner, void (*visit)(void *c
         lock(bucket);
         for (const struct monitor *monitor = bucket->first; monitor != NULL; monitor = monitor->next)
             if (monitor->owner == owner)
-                visit(context, ref_decode(*monitor->object));
+                visit(context, root_load(monitor->object));
         monitor_bucket_unlock(bucket);
     }
 }

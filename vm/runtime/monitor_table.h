@@ -10,17 +10,17 @@
 /* On the C stack of a thread that is entering or waiting. */
 struct waiter {
     struct waiter *next, *previous; /* a ring */
-    struct thread *thread;
+    struct java_thread *thread;
     enum { WAITER_AWAKE, WAITER_IN_WAIT_SET, WAITER_IN_ENTRY_LIST, WAITER_SUCCESSOR } place;
 };
 
 /* The owner of a lock that another thread inflated: the holder's lock stack has the count until it next looks. */
-#define OWNER_UNKNOWN ((struct thread *)1)
+#define OWNER_UNKNOWN ((struct java_thread *)1)
 
 struct monitor {
     struct monitor *next;
     narrow_ref *object;                   /* a strong root */
-    struct thread *owner;                 /* NULL if free */
+    struct java_thread *owner;            /* NULL if free */
     uint64_t count;                       /* how many times the owner has entered */
     struct waiter *entry_list, *wait_set; /* the first of each ring */
     uint32_t users;                       /* waiters in any place; they keep it inflated */
@@ -46,7 +46,7 @@ struct monitor *monitor_inflate(struct monitor_bucket *bucket, struct object *ob
 void monitor_deflate(struct monitor_bucket *bucket, struct monitor *monitor);
 
 /* Scans the table. `visit` runs under a bucket's lock. */
-void monitor_table_visit_owned(const struct thread *owner, void (*visit)(void *context, struct object *object),
+void monitor_table_visit_owned(const struct java_thread *owner, void (*visit)(void *context, struct object *object),
                                void *context);
 
 #endif

@@ -11,6 +11,7 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
 #include "vm/thread/futex.h"
+#include "vm/thread/handshake.h"
 #include "vm/thread/safepoint.h"
 
 #include <stdio.h>
@@ -38,7 +39,7 @@ static struct thread *record_new(int64_t requested_bytes) {
     struct java_thread *java = spare_records != NULL ? spare_records : memory_new(sizeof *java);
     spare_records = java->next_spare;
     pthread_mutex_unlock(&lock);
-    *java = (struct java_thread){.thread = thread};
+    *java = (struct java_thread){.carrier = thread};
     thread->java = java;
     thread->jni_functions = java_thread_jni_functions;
     return thread;
@@ -99,7 +100,17 @@ void java_threads_await_last(struct thread *self) {
 
 struct thread *java_thread_of(const struct object *thread_object) {
     struct java_thread *java = java_thread_record(thread_object);
-    return java == NULL ? NULL : java->thread;
+    return java == NULL ? NULL : java->carrier;
+}
+
+static struct thread *find_by_object(void *context) {
+    const struct object *object = handle_get(*(struct handle *)context);
+    struct thread *thread = object == NULL ? NULL : java_thread_of(object);
+    return thread != NULL && thread_is_listed(thread) ? thread : NULL;
+}
+
+struct thread *java_thread_hold(struct thread *self, struct handle thread_object) {
+    return handshake_hold(self, find_by_object, &thread_object);
 }
 
 static void report_uncaught(struct thread *self) {
@@ -130,6 +141,8 @@ void java_thread_detach(struct thread *self) {
     struct handle object = {&self->object};
     if (exception_pending(self))
         report_uncaught(self);
+    /* Thread.exit must run to its end, or the thread stays in its group. */
+    self->java->is_ending = true;
     self->sent_exception = 0;
     CALL(self, known.thread_exit_method, handle_value(object));
     exception_take(self);
@@ -161,7 +174,7 @@ static void run(struct thread *self) {
     struct object *object = thread_java_object(self);
     if (self->java->serve != NULL)
         self->java->serve(self);
-    else if (!FIELD_AT(uint8_t, object, known.thread_stillborn_offset))
+    else if (!__atomic_load_n(&FIELD_AT(uint8_t, object, known.thread_stillborn_offset), __ATOMIC_RELAXED))
         CALL(self, object_class(object)->vtable[known.thread_run_method->vtable_index], value_object(object));
     java_thread_detach(self);
 }
@@ -173,7 +186,7 @@ static bool start(struct thread *self, struct object *object, void (*serve)(stru
     }
     struct thread *thread = record_new(FIELD_AT(int64_t, object, known.thread_stack_size_offset));
     if (thread != NULL) {
-        thread->object = ref_encode(object);
+        root_store(&thread->object, object);
         thread->java->serve = serve;
         set_record(object, thread->java);
         count_in(thread);
@@ -185,8 +198,8 @@ static bool start(struct thread *self, struct object *object, void (*serve)(stru
         record_free(thread->java);
         thread_discard(thread);
     }
-    throw_out_of_memory(self,
-                        "unable to create native thread: possibly out of memory or process/resource limits reached");
+    throw_new(self, EXC_OUT_OF_MEMORY,
+              "unable to create native thread: possibly out of memory or process/resource limits reached");
     return false;
 }
 
@@ -232,7 +245,7 @@ static bool adopt(struct thread *self, struct handle group, const char *name) {
     if (object == NULL)
         return false;
     FIELD_AT(int32_t, object, known.thread_priority_offset) = NORM_PRIORITY;
-    self->object = ref_encode(object);
+    root_store(&self->object, object);
     set_record(object, self->java);
     return construct(self, (struct handle){&self->object}, group, name);
 }
@@ -263,13 +276,13 @@ struct thread *java_thread_attach_first(void) {
 bool java_threads_initialize(struct thread *self) {
     system_group = root_new(ROOT_STRONG, instance_new(self, known.thread_group_class));
     if (!exception_pending(self))
-        CALL(self, known.thread_group_init_system_method, value_object(ref_decode(*system_group)));
+        CALL(self, known.thread_group_init_system_method, value_object(root_load(system_group)));
     if (!exception_pending(self))
         main_group = root_new(ROOT_STRONG, instance_new(self, known.thread_group_class));
     struct object *name = exception_pending(self) ? NULL : string_from_utf8(self, "main");
     if (name != NULL)
-        CALL(self, known.thread_group_init_method, value_object(ref_decode(*main_group)), value_object(NULL),
-             value_object(ref_decode(*system_group)), value_object(name));
+        CALL(self, known.thread_group_init_method, value_object(root_load(main_group)), value_object(NULL),
+             value_object(root_load(system_group)), value_object(name));
     /* System.initPhase1 adds this thread to its group. */
     if (exception_pending(self) || !adopt(self, (struct handle){main_group}, "main"))
         return false;
@@ -278,32 +291,31 @@ bool java_threads_initialize(struct thread *self) {
 }
 
 void java_thread_stop(struct thread *self, struct handle thread_object, struct handle exception) {
-    if (*thread_object.slot == self->object) {
+    if (handle_get(thread_object) == thread_java_object(self)) {
         throw_object(self, handle_get(exception));
         return;
     }
-    world_stop(self);
-    struct object *object = handle_get(thread_object);
-    struct thread *thread = java_thread_of(object);
-    if (thread == NULL) {
-        FIELD_AT(uint8_t, object, known.thread_stillborn_offset) = true;
-    } else {
-        thread->sent_exception = *exception.slot;
+    /* For a thread that has yet to call `run`. Set first, because it may start at any moment. */
+    __atomic_store_n(&FIELD_AT(uint8_t, handle_get(thread_object), known.thread_stillborn_offset), true,
+                     __ATOMIC_RELAXED);
+    struct thread *thread = java_thread_hold(self, thread_object);
+    if (thread != NULL && !thread->java->is_ending) {
+        struct object *object = handle_get(thread_object);
+        root_store(&thread->sent_exception, handle_get(exception));
         thread_request_poll(thread);
         FIELD_AT(uint8_t, object, known.thread_interrupted_offset) = true;
         java_thread_interrupt(object);
     }
-    world_resume(self);
+    handshake_release();
 }
 
 void java_thread_suspend(struct thread *self, struct handle thread_object) {
-    world_stop(self);
-    struct thread *thread = java_thread_of(handle_get(thread_object));
+    struct thread *thread = java_thread_hold(self, thread_object);
     if (thread != NULL) {
         __atomic_store_n(&thread->is_suspended, 1, __ATOMIC_SEQ_CST);
         thread_request_poll(thread);
     }
-    world_resume(self);
+    handshake_release();
     if (thread == self)
         thread_poll(self);
 }

@@ -25,6 +25,9 @@ void java_threads_await_last(struct thread *self);
 /* NULL unless it is alive. Call with `threads_lock` held or the world stopped. */
 struct thread *java_thread_of(const struct object *thread_object);
 
+/* `handshake_hold`, for the thread of this java.lang.Thread, which may be null. */
+struct thread *java_thread_hold(struct thread *self, struct handle thread_object);
+
 char *java_thread_name(struct mutator *mutator, const struct thread *thread); /* for free() */
 /* On the thread itself: shows its name to the system. */
 void java_thread_set_native_name(struct thread *thread);

@@ -1,35 +1,52 @@
 /* Stopping the world. A running thread stops at its next poll; a safe one is stopped already, and waits if it tries
- * to run again. A C lock that is held across a safepoint must be taken with `thread_lock`. */
+ * to run again. To stop one thread, see handshake.h. A C lock that is held across a safepoint must be taken with
+ * `thread_lock`. */
 #ifndef VM_THREAD_SAFEPOINT_H
 #define VM_THREAD_SAFEPOINT_H
 
 #include "vm/thread/thread.h"
+#include "vm/thread/turn.h"
 
 /* Not 0 from a request to stop until the threads are released; a futex. */
 extern uint32_t world_is_stopping __attribute__((visibility("hidden")));
 /* Rises after `world_is_stopping` is set: a safe thread that sees neither change around a read saw nothing move. */
 extern uint64_t world_stop_count __attribute__((visibility("hidden")));
 
-void thread_report_safe(void);
-void thread_await_resume(struct thread *self);
-
-/* Before native code or a wait; does nothing in a critical region. */
-ALWAYS_INLINE void thread_enter_safe(struct thread *self) {
-    if (UNLIKELY(self->critical_depth != 0))
-        return;
-    /* Release: whoever sees the thread safe sees its roots and its writes to the heap. */
-    __atomic_store_n(&self->is_running, 0, __ATOMIC_RELEASE);
-    if (UNLIKELY(__atomic_load_n(&world_is_stopping, __ATOMIC_RELAXED)))
-        thread_report_safe();
+ALWAYS_INLINE bool thread_is_running(const struct thread *thread) {
+    return __atomic_load_n(&thread->is_running, __ATOMIC_SEQ_CST);
 }
 
-/* Waits out a pause. */
-ALWAYS_INLINE void thread_leave_safe(struct thread *self) {
-    /* Sequentially consistent: see "The handshake" in safepoint.c. */
+/* Whether a stop of the world or a handshake wants something of the thread. */
+ALWAYS_INLINE bool thread_is_wanted(const struct thread *thread) {
+    return __atomic_load_n(&world_is_stopping, __ATOMIC_SEQ_CST) |
+           __atomic_load_n(&thread->handshake, __ATOMIC_SEQ_CST);
+}
+
+/* Before native code or a wait. */
+ALWAYS_INLINE void thread_enter_safe(struct thread *self) {
+    /* Release: whoever sees the thread safe sees its roots and its writes to the heap. */
+    __atomic_store_n(&self->is_running, 0, __ATOMIC_RELEASE);
+    if (UNLIKELY(thread_is_wanted(self)))
+        turn_wake_holder();
+}
+
+/* On false, the thread must call `thread_await_resume` before it touches the heap. */
+ALWAYS_INLINE bool thread_try_to_run(struct thread *self) {
+    /* Sequentially consistent: see "Running and safe" in safepoint.c. */
     __atomic_store_n(&self->is_running, 1, __ATOMIC_SEQ_CST);
-    if (UNLIKELY(__atomic_load_n(&world_is_stopping, __ATOMIC_SEQ_CST)))
-        thread_await_resume(self);
+    if (UNLIKELY(thread_is_wanted(self)))
+        return false;
     self->idleness = 0;
+    return true;
+}
+
+/* Waits out a pause, and does its part in a handshake. */
+void thread_await_resume(struct thread *self);
+
+/* After native code or a wait. */
+ALWAYS_INLINE void thread_leave_safe(struct thread *self) {
+    if (!thread_try_to_run(self))
+        thread_await_resume(self);
 }
 
 /* Makes the thread call `thread_poll` soon. */
@@ -37,8 +54,8 @@ ALWAYS_INLINE void thread_request_poll(struct thread *thread) {
     __atomic_store_n(&thread->poll_limit, NULL, __ATOMIC_SEQ_CST);
 }
 
-/* Called when `poll_limit` is NULL: waits out a pause, and rearms the limit. It may return with an exception pending
- * that another thread sent. */
+/* Called when `poll_limit` is NULL: waits out a pause or a handshake, and restores the limit. It may return with an
+ * exception pending that another thread sent, in place of any that was. */
 void thread_poll(struct thread *self);
 
 /* `self` is NULL on a thread that is not attached. One caller at a time succeeds; the others wait, safe, for their

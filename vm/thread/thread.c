@@ -3,6 +3,7 @@
 #include "vm/thread/thread.h"
 
 #include "vm/base/vector.h"
+#include "vm/thread/handshake.h"
 #include "vm/thread/safepoint.h"
 
 #include <signal.h>
@@ -180,18 +181,24 @@ bool thread_start(struct thread *thread, void (*run)(struct thread *self)) {
 void thread_detach(struct thread *self) {
     unbind_from_pthread(self);
     threads_lock();
+    ASSERT(list.items[self->position] == self && thread_is_running(self));
     struct thread *last = list.items[--list.count];
     last->position = self->position;
     list.items[self->position] = last;
+    handshake_excuse(self);
     threads_unlock();
     if (__atomic_load_n(&world_is_stopping, __ATOMIC_RELAXED))
-        thread_report_safe();
+        turn_wake_holder();
     thread_discard(self);
 }
 
 struct thread *const *threads_all(size_t *count) {
     *count = list.count;
     return list.items;
+}
+
+bool thread_is_listed(const struct thread *thread) {
+    return thread->position < list.count && list.items[thread->position] == thread;
 }
 
 void threads_lock(void) {

@@ -37,12 +37,12 @@ struct thread {
     void *guard_page;          /* the one that we added to a C stack that had none, or NULL */
     const void *jni_functions; /* a JNIEnv points here */
     void *jni_state;           /* the native layer's; given to free() when the thread ends */
-    /* Open JNI critical regions. While there are any, the thread counts as running even in native code. */
-    uint32_t critical_depth;
-    uint32_t is_running;       /* written by the thread alone: see "The handshake" in safepoint.c */
+    uint32_t critical_depth;   /* how many JNI critical regions it has open: see vm/heap/critical.h */
+    uint32_t is_running;       /* written by the thread alone: see "Running and safe" in safepoint.c */
+    uint32_t handshake;        /* what a handshake wants of it, or 0; a futex: see handshake.c */
     uint8_t idleness;          /* the heap layer raises it in pauses; the thread zeroes it each time it starts to run */
     uint32_t is_suspended;     /* by Thread.suspend; a futex */
-    narrow_ref sent_exception; /* by Thread.stop, while the world is stopped; a root */
+    narrow_ref sent_exception; /* by Thread.stop, in a handshake; a root */
     narrow_ref awaited;        /* the object whose monitor it is entering or waiting on, or 0; a root */
     uint32_t position;         /* in the list of threads */
     pthread_t pthread;
@@ -68,6 +68,8 @@ void thread_discard(struct thread *thread);
 
 /* Every attached thread. Good while the world is stopped, or between the two calls below. */
 struct thread *const *threads_all(size_t *count);
+/* False until `thread_start` has put it on the list. Good at the same times. */
+bool thread_is_listed(const struct thread *thread);
 /* Keeps threads from attaching and detaching. The holder must not reach a safepoint. */
 void threads_lock(void);
 void threads_unlock(void);

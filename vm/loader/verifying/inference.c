@@ -37,7 +37,7 @@ bool verify_by_inference(struct thread *self, struct class *class) {
     if (exception_pending(self))
         return false;
     if (result == LIBVERIFY_OUT_OF_MEMORY)
-        throw_out_of_memory(self, "no memory left to verify a class");
+        throw_new(self, EXC_OUT_OF_MEMORY, "no memory left to verify a class");
     else if (result != LIBVERIFY_SOUND)
         throw_new(self, result == LIBVERIFY_MALFORMED ? EXC_CLASS_FORMAT : EXC_VERIFY, "%s", message);
     return result == LIBVERIFY_SOUND;

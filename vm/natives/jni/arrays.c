@@ -76,7 +76,7 @@ static void *get_elements(JNIEnv *env, jarray reference, jboolean *is_copy) {
     struct elements elements = elements_of(array, 0, array_length(array));
     void *copy = malloc(elements.size_bytes + 1);
     if (copy == NULL) {
-        throw_out_of_memory(self, "no native memory for a copy of an array");
+        throw_new(self, EXC_OUT_OF_MEMORY, "no native memory for a copy of an array");
         return NULL;
     }
     if (is_copy != NULL)

@@ -17,7 +17,7 @@ static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
         return JNI_ERR;
     if (capacity <= self->handles.limit - self->handles.top)
         return JNI_OK;
-    throw_out_of_memory(self, "no room for that many JNI local references");
+    throw_new(self, EXC_OUT_OF_MEMORY, "no room for that many JNI local references");
     return JNI_ERR;
 }
 

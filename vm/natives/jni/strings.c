@@ -64,7 +64,7 @@ static jsize get_string_utf_length(JNIEnv *env, jstring string) {
 static void *copy_new(struct thread *self, size_t size_bytes, jboolean *is_copy) {
     void *copy = malloc(size_bytes);
     if (copy == NULL)
-        throw_out_of_memory(self, "no native memory for a copy of a string");
+        throw_new(self, EXC_OUT_OF_MEMORY, "no native memory for a copy of a string");
     else if (is_copy != NULL)
         *is_copy = JNI_TRUE;
     return copy;

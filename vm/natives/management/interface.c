@@ -14,6 +14,7 @@
 #include "vm/natives/management/thread_ids.h"
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/threads.h"
+#include "vm/thread/handshake.h"
 
 #include <unistd.h>
 
@@ -121,21 +122,21 @@ static jboolean change_setting(JNIEnv *env, enum setting setting, jboolean value
     return old;
 }
 
+static void reset_times_of(__attribute__((unused)) void *context, struct thread *thread) {
+    thread->java->blocked.duration_ns = thread->java->waited.duration_ns = 0;
+}
+
 /* An id of 0 means every thread. */
 static void reset_contention_times(JNIEnv *env, int64_t id) {
     VM_ENTRY(env);
-    thread_list threads = {0};
-    world_stop(self);
-    if (id == 0)
-        threads_named_in(NULL, &threads);
-    else
-        threads_with_ids(&id, 1, &threads);
-    for (size_t i = 0; i < threads.count; i++) {
-        if (threads.items[i] != NULL)
-            threads.items[i]->java->blocked.duration_ns = threads.items[i]->java->waited.duration_ns = 0;
+    if (id == 0) {
+        handshake_all(self, reset_times_of, NULL);
+        return;
     }
-    world_resume(self);
-    VECTOR_FREE(&threads);
+    struct thread *thread = thread_hold_by_id(self, id);
+    if (thread != NULL)
+        reset_times_of(NULL, thread);
+    handshake_release();
 }
 
 static void reset_peak_threads(JNIEnv *env) {

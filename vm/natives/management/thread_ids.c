@@ -3,6 +3,7 @@
 
 #include "vm/base/map.h"
 #include "vm/runtime/blocking.h"
+#include "vm/thread/handshake.h"
 
 static bool is_alive(const struct thread *thread) {
     return thread->java != NULL && thread_status(thread) != THREAD_NEW && thread_status(thread) != THREAD_TERMINATED;
@@ -36,4 +37,16 @@ void threads_named_in(struct object *ids, thread_list *threads) {
         if (is_alive(all[i]) && id_of(all[i]) != 0)
             VECTOR_PUSH(threads, all[i]);
     }
+}
+
+static struct thread *find_by_id(void *id) {
+    thread_list found = {0};
+    threads_with_ids(id, 1, &found);
+    struct thread *thread = found.items[0];
+    VECTOR_FREE(&found);
+    return thread;
+}
+
+struct thread *thread_hold_by_id(struct thread *self, int64_t id) {
+    return handshake_hold(self, find_by_id, &id);
 }

@@ -1,5 +1,5 @@
-/* ThreadMXBean: ThreadInfo and deadlocks. Everything is read into local references while the world is stopped, and made
- * into Java objects afterwards. */
+/* ThreadMXBean: ThreadInfo and deadlocks. Everything is read into local references while the threads are stopped, and
+ * made into Java objects afterwards. */
 #include "vm/base/clock.h"
 #include "vm/base/map.h"
 #include "vm/heap/pause.h"
@@ -11,6 +11,7 @@
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/locked_monitors.h"
 #include "vm/thread/frames.h"
+#include "vm/thread/handshake.h"
 
 enum { NOT_TIMED = -1 };
 
@@ -67,15 +68,22 @@ static jlong total_ms(const struct thread *thread, struct wait_totals totals, bo
     return blocking_is_timed ? (jlong)(totals.duration_ns / NS_PER_MS) : NOT_TIMED;
 }
 
+/* The owner may be running, so the lock keeps it from ending meanwhile. */
+static struct object *blocker_owner(struct thread *keeper, const struct thread *thread) {
+    threads_lock();
+    const struct thread *owner = thread_blocker_owner(&keeper->mutator, thread);
+    struct object *object = owner == NULL ? NULL : thread_java_object(owner);
+    threads_unlock();
+    return object;
+}
+
 static void take_snapshot(struct thread *keeper, const struct thread *thread, const struct request *request,
                           struct snapshot *snapshot) {
-    const struct thread *owner = thread_blocker_owner(&keeper->mutator, thread);
     enum thread_status status = thread_status(thread);
     *snapshot = (struct snapshot){
         .thread = local_ref(keeper, thread_java_object(thread)),
         .blocker = status == THREAD_RUNNABLE ? NULL : local_ref(keeper, thread_blocker(&keeper->mutator, thread)),
-        .blocker_owner =
-            status == THREAD_RUNNABLE || owner == NULL ? NULL : local_ref(keeper, ref_decode(owner->object)),
+        .blocker_owner = status == THREAD_RUNNABLE ? NULL : local_ref(keeper, blocker_owner(keeper, thread)),
         .state = (jint)status | (thread->is_suspended ? THREAD_FLAG_SUSPENDED : 0) |
                  (thread != keeper && is_in_native(thread) ? THREAD_FLAG_IN_NATIVE : 0),
         .blocked_count = (jlong)thread->java->blocked.count,
@@ -121,22 +129,47 @@ static void find_synchronizers(struct thread *keeper, struct snapshot *snapshots
     map_free(&search.snapshots);
 }
 
-/* For free(). */
-static struct snapshot *take_snapshots(JNIEnv *env, const struct request *request, size_t *count) {
-    VM_ENTRY(env);
+static struct snapshot *snapshot_of_one(struct thread *self, int64_t id, const struct request *request) {
+    struct snapshot *snapshot = memory_new(sizeof *snapshot);
+    const struct thread *thread = thread_hold_by_id(self, id);
+    if (thread != NULL)
+        take_snapshot(self, thread, request, snapshot);
+    handshake_release();
+    return snapshot;
+}
+
+/* With the world stopped, so that they show the same moment. */
+static struct snapshot *snapshots_of_many(struct thread *keeper, const struct request *request, size_t *count) {
     thread_list threads = {0};
-    pause_inspection_begin(self);
-    threads_named_in(jni_object(self, request->ids), &threads);
+    threads_named_in(jni_object(keeper, request->ids), &threads);
     *count = threads.count;
     struct snapshot *snapshots = memory_new((threads.count + 1) * sizeof *snapshots);
     for (size_t i = 0; i < threads.count; i++) {
         if (threads.items[i] != NULL)
-            take_snapshot(self, threads.items[i], request, &snapshots[i]);
+            take_snapshot(keeper, threads.items[i], request, &snapshots[i]);
     }
-    if (request->with_synchronizers)
-        find_synchronizers(self, snapshots, threads.count);
-    pause_inspection_end(self);
     VECTOR_FREE(&threads);
+    return snapshots;
+}
+
+/* For free(). Stops no more than it must: the collector's threads only for a search of the heap. */
+static struct snapshot *take_snapshots(JNIEnv *env, const struct request *request, size_t *count) {
+    VM_ENTRY(env);
+    struct snapshot *snapshots;
+    const struct object *ids = jni_object(self, request->ids);
+    if (request->with_synchronizers) {
+        pause_inspection_begin(self);
+        snapshots = snapshots_of_many(self, request, count);
+        find_synchronizers(self, snapshots, *count);
+        pause_inspection_end(self);
+    } else if (ids != NULL && array_length(ids) == 1) {
+        *count = 1;
+        snapshots = snapshot_of_one(self, FIELD_AT(int64_t, ids, ARRAY_WIDE_BASE_OFFSET), request);
+    } else {
+        world_stop(self);
+        snapshots = snapshots_of_many(self, request, count);
+        world_resume(self);
+    }
     return snapshots;
 }
 

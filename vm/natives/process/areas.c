@@ -3,7 +3,7 @@
 
 #include "vm/heap/heap.h"
 #include "vm/loader/loading/load.h"
-#include "vm/thread/safepoint.h"
+#include "vm/thread/handshake.h"
 
 static void print_row(FILE *out, const char *name, size_t used_bytes, size_t committed_bytes, size_t max_bytes) {
     fprintf(out, "  %-24s %10zuK %10zuK ", name, (used_bytes + 1023) / 1024, (committed_bytes + 1023) / 1024);
@@ -13,18 +13,24 @@ static void print_row(FILE *out, const char *name, size_t used_bytes, size_t com
         fprintf(out, "%10zuK\n", max_bytes / 1024);
 }
 
+struct stack_totals {
+    size_t count, used_bytes, max_bytes; /* relaxed: read when the handshake is over */
+};
+
+static void add_stack(void *context, struct thread *thread) {
+    struct stack_totals *totals = context;
+    const struct java_stack *stack = &thread->stack;
+    size_t used_bytes = stack->anchor.slots == NULL ? 0 : (size_t)((char *)stack->anchor.slots - (char *)stack->base);
+    __atomic_add_fetch(&totals->count, 1, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&totals->used_bytes, used_bytes, __ATOMIC_RELAXED);
+    __atomic_add_fetch(&totals->max_bytes, java_stack_size_bytes(stack), __ATOMIC_RELAXED);
+}
+
 static void print_stacks(struct thread *self, FILE *out) {
-    size_t count, used_bytes = 0, max_bytes = 0;
-    world_stop(self);
-    struct thread *const *threads = threads_all(&count);
-    for (size_t i = 0; i < count; i++) {
-        if (threads[i]->stack.anchor.slots != NULL)
-            used_bytes += (size_t)((char *)threads[i]->stack.anchor.slots - (char *)threads[i]->stack.base);
-        max_bytes += java_stack_size_bytes(&threads[i]->stack);
-    }
-    world_resume(self);
-    fprintf(out, "Java stacks, of %zu threads\n", count);
-    print_row(out, "frames", used_bytes, max_bytes, max_bytes);
+    struct stack_totals totals = {0};
+    handshake_all(self, add_stack, &totals);
+    fprintf(out, "Java stacks, of %zu threads\n", totals.count);
+    print_row(out, "frames", totals.used_bytes, totals.max_bytes, totals.max_bytes);
 }
 
 void areas_print(struct thread *self, FILE *out) {

@@ -3,44 +3,43 @@
 #include "vm/base/map.h"
 #include "vm/natives/system/builtins.h"
 #include "vm/thread/frames.h"
-#include "vm/thread/safepoint.h"
+#include "vm/thread/handshake.h"
 
 #include <sched.h>
 
-/* The methods marked @Scoped are those named "...Internal". */
-static bool is_accessing(const struct thread *thread, const struct class *accessor) {
+static bool is_accessing(const struct thread *thread) {
     for (struct frame_cursor frame = frames_begin(thread); frames_next(&frame);) {
-        if (frame.method->holder == accessor && strstr(frame.method->name->text, "Internal") != NULL)
+        if (method_has_hint(frame.method, HINT_SCOPED))
             return true;
     }
     return false;
 }
 
-/* Among `suspects`, or among all threads if that is NULL. */
-static struct map threads_accessing(struct thread *self, const struct class *accessor, const struct map *suspects) {
-    struct map found = {0};
-    size_t count;
-    world_stop(self);
-    struct thread *const *threads = threads_all(&count);
-    for (size_t i = 0; i < count; i++) {
-        if (threads[i] != self && (suspects == NULL || map_get(suspects, threads[i]) != NULL) &&
-            is_accessing(threads[i], accessor))
-            map_put(&found, threads[i], threads[i]);
-    }
-    world_resume(self);
-    return found;
+struct search {
+    struct map suspects;  /* the threads that every look so far has found accessing; empty before the first */
+    struct map found;     /* those that this look has */
+    pthread_mutex_t lock; /* guards `found` */
+};
+
+static void look_at(void *context, struct thread *thread) {
+    struct search *search = context;
+    if ((search->suspects.count > 0 && map_get(&search->suspects, thread) == NULL) || !is_accessing(thread))
+        return;
+    pthread_mutex_lock(&search->lock);
+    map_put(&search->found, thread, thread);
+    pthread_mutex_unlock(&search->lock);
 }
 
 BUILTIN(close_scope) {
-    struct map suspects = threads_accessing(self, method->holder, NULL);
-    while (suspects.count > 0) {
-        sched_yield();
-        struct map remaining = threads_accessing(self, method->holder, &suspects);
-        map_free(&suspects);
-        suspects = remaining;
+    struct search search = {.lock = PTHREAD_MUTEX_INITIALIZER};
+    for (;; sched_yield()) {
+        handshake_all(self, look_at, &search);
+        map_free(&search.suspects);
+        if (search.found.count == 0)
+            return value_int(true);
+        search.suspects = search.found;
+        search.found = (struct map){0};
     }
-    map_free(&suspects);
-    return value_int(true);
 }
 
 const struct builtin scoped_memory_builtins[] = {

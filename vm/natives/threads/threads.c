@@ -7,6 +7,7 @@
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/monitor.h"
+#include "vm/thread/handshake.h"
 
 #include <sched.h>
 
@@ -80,17 +81,18 @@ JVM_EXPORT(void, JVM_ResumeThread, JNIEnv *env, jobject thread) {
 
 static struct object *all_threads(struct thread *self) {
     HANDLE_SCOPE(scope, &self->handles);
+    VECTOR(struct handle) alive = {0};
     threads_lock();
     size_t count;
     struct thread *const *threads = threads_all(&count);
     for (size_t i = 0; i < count; i++)
         if (thread_status(threads[i]) >= THREAD_RUNNABLE)
-            handle_new(&scope, thread_java_object(threads[i]));
+            VECTOR_PUSH(&alive, handle_new(&scope, thread_java_object(threads[i])));
     threads_unlock();
-    int32_t alive_count = (int32_t)(self->handles.top - scope.saved_top);
-    struct object *array = array_new(self, known.thread_class->array_class, alive_count);
-    for (int32_t i = 0; array != NULL && i < alive_count; i++)
-        array_store_ref(&self->mutator, array, (size_t)i, ref_decode(scope.saved_top[i]));
+    struct object *array = array_new(self, known.thread_class->array_class, (int32_t)alive.count);
+    for (size_t i = 0; array != NULL && i < alive.count; i++)
+        array_store_ref(&self->mutator, array, i, handle_get(alive.items[i]));
+    VECTOR_FREE(&alive);
     return array;
 }
 
@@ -104,14 +106,24 @@ struct sample {
     stack_trace trace;
 };
 
+static void take_sample(struct thread *keeper, const struct thread *thread, struct sample *sample) {
+    sample->is_alive = thread != NULL;
+    if (thread != NULL)
+        stack_trace_capture(keeper, thread, SIZE_MAX, &sample->trace);
+}
+
+/* One thread is held by itself. Several are stopped together, so that their stacks show the same moment. */
 static void take_samples(struct thread *self, struct handle threads, struct sample *samples) {
+    if (array_length(handle_get(threads)) == 1) {
+        struct handle only = handle_push(&self->handles, array_load_ref(&self->mutator, handle_get(threads), 0));
+        take_sample(self, java_thread_hold(self, only), samples);
+        handshake_release();
+        return;
+    }
     world_stop(self);
     for (uint32_t i = 0; i < array_length(handle_get(threads)); i++) {
         struct object *object = array_load_ref(&self->mutator, handle_get(threads), i);
-        const struct thread *thread = object == NULL ? NULL : java_thread_of(object);
-        samples[i].is_alive = thread != NULL;
-        if (thread != NULL)
-            stack_trace_capture(self, thread, SIZE_MAX, &samples[i].trace);
+        take_sample(self, object == NULL ? NULL : java_thread_of(object), &samples[i]);
     }
     world_resume(self);
 }
