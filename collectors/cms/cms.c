@@ -1,13 +1,24 @@
-/* Mostly concurrent mark-sweep (Printezis and Detlefs): a copied young generation over an old one that a background
- * thread marks and sweeps while the program runs. If the old generation fills first, or is too fragmented to promote
- * into, the whole heap is compacted with the world stopped. */
-#include "cycle.h"
+/* Mostly concurrent mark-sweep (Printezis and Detlefs; GC Handbook, chapters 15 and 16).
+ *
+ * The young generation is appel's: mutators bump-allocate in Eden, and a pause copies the survivors. Those that are old
+ * enough are promoted into the holes of a free-list space, the old generation. A background thread collects that, while
+ * the program runs and without moving anything, in the cycle that `run_cycle` spells out. If the old generation fills
+ * before a cycle has ended, or has no hole for a promotion, the whole heap is compacted with the world stopped.
+ *
+ * One write barrier serves both generations: it dirties a card at each store of a reference. Read on in marking.c. */
 #include "marking.h"
 #include "old_space.h"
 
+#include "common/concurrent.h"
 #include "common/free_list_sizing.h"
+#include "common/generational.h"
 #include "common/team.h"
-#include "common/young.h"
+
+enum {
+    PRECLEAN_ROUNDS = 5,
+    FEW_CARDS = 256,           /* so few that they may be left to the remark */
+    SMALL_EDEN_BYTES = 2 * MB, /* likewise */
+};
 
 static bool forces_failure;
 static uint64_t failure_count;
@@ -17,17 +28,20 @@ static const struct flag flags[] = {
     {NULL},
 };
 
-static struct object *allocate_old(size_t size_bytes) {
-    struct object *object = old_allocate(size_bytes);
-    cycle_consider();
-    return object;
+/* Whenever the old generation has filled further. A cycle must start early enough to end before it is full. */
+static void consider_cycle(void) {
+    size_t capacity_bytes = free_list_capacity_bytes(&old_space);
+    /* A young collection wants room before it starts, and some of what is free is in holes too small to use. */
+    size_t step_bytes = 2 * young_expected_promotion_bytes() + capacity_bytes / 10;
+    if (concurrent_is_due(free_list_used_bytes(&old_space), capacity_bytes, step_bytes))
+        concurrent_request();
 }
 
-static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
-    struct object *object = young_should_pretenure(size_bytes) ? allocate_old(size_bytes) : NULL;
-    if (object == NULL)
-        object = young_allocate(mutator, size_bytes);
-    return object == NULL && young_is_congested() ? allocate_old(size_bytes) : object;
+/* For the few objects that start old. */
+static struct object *allocate_old(size_t size_bytes) {
+    struct object *object = old_allocate(size_bytes);
+    consider_cycle();
+    return object;
 }
 
 /* The old generation grows as it is promoted into, so all of its reservation counts as room. */
@@ -36,33 +50,56 @@ static bool old_has_room_to_promote(void) {
 }
 
 static bool young_may_do(size_t needed_bytes) {
-    if (forces_failure && marking_is_active() && (cycle_count + failure_count) % 2 == 0)
+    if (forces_failure && marking_is_active() && (concurrent_cycle_count + failure_count) % 2 == 0)
         return false;
     return old_has_room_to_promote() && (young_can_hold(needed_bytes) || free_list_make_room(&old_space, needed_bytes));
 }
 
+/* A young collection, which may come at any point of a cycle; or else a full one, which ends the cycle. */
 static void collect(const struct collection_request *request, struct pause_report *report) {
     bool is_ordinary = request->effort == EFFORT_ORDINARY;
     bool tries_young = is_ordinary && young_may_do(request->needed_bytes);
     if (tries_young && marking_collect_young()) {
-        cycle_consider();
+        consider_cycle();
         if (!young_can_hold(request->needed_bytes)) /* Promotion may have taken its hole. */
             free_list_make_room(&old_space, request->needed_bytes);
-        report->name = "Young";
-        report->manager = MANAGER_YOUNG;
+        generational_report_young(report);
         return;
     }
-    bool was_in_cycle = cycle_interrupt();
+    bool was_in_cycle = concurrent_interrupt();
     if (tries_young) {
         report->cause = "Promotion Failed";
     } else if (was_in_cycle && (is_ordinary || request->needed_bytes != 0)) {
         report->cause = "Concurrent Mode Failure";
         failure_count++;
     }
-    old_compact(request->needed_bytes);
-    report->name = "Full";
-    report->manager = MANAGER_OLD;
-    report->is_complete = true;
+    generational_collect_fully(request->needed_bytes, report);
+}
+
+/* The phases of a cycle, in order. */
+
+static void initial_mark(void *has_started, struct pause_report *report) {
+    report->manager = MANAGER_FULL;
+    if (!concurrent_start())
+        return;
+    *(bool *)has_started = true;
+    report->name = "Initial Mark";
+    marking_start();
+}
+
+static void mark(void) {
+    marking_trace();
+}
+
+/* Each round has only the cards that were dirtied during the last. It stops paying when the mutators keep up. */
+static void preclean(void) {
+    size_t before = SIZE_MAX;
+    for (int round = 0; round < PRECLEAN_ROUNDS; round++) {
+        size_t count = marking_preclean();
+        if (count < FEW_CARDS || count > before / 3 * 2)
+            return;
+        before = count;
+    }
 }
 
 /* If the old generation has no room for this, the remark that follows is what will make some. */
@@ -71,31 +108,72 @@ static void collect_before_remark(void *context, struct pause_report *report) {
     if (!marking_is_active() || !old_has_room_to_promote())
         return;
     report->cause = "Before Remark";
-    collect(&(struct collection_request){EFFORT_ORDINARY}, report);
+    collect(&(struct collection_request){.effort = EFFORT_ORDINARY}, report);
 }
+
+static bool empty_eden_if_large(void) {
+    struct space_usage young[SPACES_MAX];
+    young_spaces(young);
+    if (young[0].used_bytes <= SMALL_EDEN_BYTES)
+        return false;
+    gc_host->run_pause(collect_before_remark, NULL);
+    return true;
+}
+
+/* The remark scans every young object, dead or alive. A young collection just before leaves it only the survivors.
+ * What that promotes is precleaned, and a program that allocates fast has filled Eden again by then. */
+static bool shorten_remark(void) {
+    if (!empty_eden_if_large())
+        return true;
+    if (!concurrent_phase("Preclean", preclean))
+        return false;
+    empty_eden_if_large();
+    return true;
+}
+
+static void remark(struct pause_report *report) {
+    sizer_begin(&old_space.sizer);
+    marking_finish();
+    gc_host->phase("Resize");
+    generational_resize(free_list_capacity_bytes(&old_space), 0, false);
+    report->collected_spaces = GENERATIONAL_OLD_SPACE;
+}
+
+/* Each run of unmarked memory becomes a hole of the free list. A promotion that finds no hole sweeps on by itself. */
+static void sweep(void) {
+    while (free_list_sweep_some(&old_space))
+        gc_host->work_yield();
+}
+
+/* A step is false if a full collection has ended the cycle meanwhile. */
+static void run_cycle(void) {
+    bool has_started = false;
+    gc_host->run_pause(initial_mark, &has_started);      /* A pause: grey the old objects that the roots point to. */
+    if (has_started && concurrent_phase("Mark", mark) && /* Trace from those. */
+        concurrent_phase("Preclean", preclean) &&        /* Trace from the objects that mutators have changed since. */
+        shorten_remark() && concurrent_remark(remark)) { /* A pause: trace from all that may still have changed. */
+        concurrent_note_reclaimed();
+        concurrent_phase("Sweep", sweep);
+    }
+}
+
+static const struct concurrent_cycle cycle = {
+    .thread_name = "CMS Thread",
+    .manager = MANAGER_FULL,
+    .run = run_cycle,
+    .reset_name = "Reset",
+    .reset = marking_reset,
+    .is_marking = marking_is_active,
+    .abandon_marking = marking_abandon,
+};
 
 static void initialize(const struct host *host, struct barriers *barriers) {
     module_initialize(host);
     team_enable();
+    old_generation.allocate = allocate_old;
     old_initialize(barriers);
     marking_initialize();
-    cycle_initialize(collect_before_remark);
-}
-
-static size_t spaces(struct space_usage usage[SPACES_MAX]) {
-    size_t count = young_spaces(usage);
-    usage[count] = free_list_usage(&old_space);
-    return count + 1;
-}
-
-static void walk(extent_visitor *visit, void *context) {
-    free_list_walk(&old_space, visit, context);
-    young_walk(visit, context);
-}
-
-static void verify(void) {
-    free_list_verify(&old_space);
-    young_verify();
+    concurrent_initialize(&cycle);
 }
 
 static const char *check_edge(struct object *holder, narrow_ref *slot) {
@@ -111,7 +189,7 @@ struct collector midden_collector = {
                                                 tenuring_flags, sizing_flags, worklist_flags, NULL},
     .counters =
         (const struct counter[]){
-            {"cycles", "concurrent cycles that reached their remark", &cycle_count},
+            CONCURRENT_COUNTER,
             {"concurrent_mode_failures", "cycles given up because the old generation filled first", &failure_count},
             {"precleaned_cards", "cards scanned again while the program ran", &marking_precleaned_cards},
             {"remarked_cards", "cards scanned again in a remark", &marking_remarked_cards},
@@ -122,14 +200,14 @@ struct collector midden_collector = {
             {NULL},
         },
     .events = (const struct event_type[]){AGES_EVENT, {NULL}},
-    .managers = (const char *const[]){[MANAGER_YOUNG] = "CMS Young", [MANAGER_OLD] = "ConcurrentMarkSweep", NULL},
+    .managers = (const char *const[]){[MANAGER_YOUNG] = "CMS Young", [MANAGER_FULL] = "ConcurrentMarkSweep", NULL},
     .moves_objects = true,
     .initialize = initialize,
     .detach = bump_buffer_retire,
-    .allocate = allocate,
+    .allocate = generational_allocate,
     .collect = collect,
-    .spaces = spaces,
-    .walk = walk,
-    .verify = verify,
+    .spaces = generational_spaces,
+    .walk = generational_walk,
+    .verify = generational_verify,
     .check_edge = check_edge,
 };

@@ -1,22 +1,28 @@
-/* As in common/marker.c, an object's first bit is set when it is found, and the rest when it is scanned. */
+/* Marking the old generation while the program runs, by incremental update (GC Handbook, 15.1 and 16.4).
+ *
+ * An object is grey once its first word is marked and it is on the work list, and black once it has been scanned and
+ * all its words are marked. A mutator may store a white object into a black one. The barrier only dirties the card, and
+ * the marked objects on such changed cards are scanned again: by precleaning, and at last in the remark.
+ *
+ * Invariant, while marking: a black object points to a white one only from a changed card. Roots and young objects have
+ * no such barrier, so the remark scans them all again. A promoted object is marked at once, and its cards count as
+ * changed. An object that a mutator puts straight into the old generation starts white. */
 #include "marking.h"
 
+#include "changed_cards.h"
 #include "old_space.h"
 
+#include "common/assertions.h"
 #include "common/tracer.h"
 #include "common/young.h"
 
-/* Not clean, so young collections still scan the card; not dirty, so a store shows. */
-enum { CARD_PRECLEANED = 2 };
-enum { BATCH_BYTES = 128 * KB, PREFETCH_CARDS = 4 };
-enum { STEP_ITEMS = 512, STEP_BYTES = 16 * KB, RESET_STEP_BYTES = 8 * MB, WORD_CARDS = sizeof(uint64_t) };
-static const uint64_t WORD_DIRTY = 0x0101010101010101 * CARD_DIRTY;
+/* How much the background thread does before it lets a pause in. */
+enum { STEP_ITEMS = 512, STEP_BYTES = 16 * KB, RESET_STEP_BYTES = 8 * MB };
 
 uint64_t marking_precleaned_cards, marking_remarked_cards, marking_remarked_bytes;
 
 static struct tracer tracer;
 static struct bitmap marks;
-static uint8_t *mod_union;
 static narrow_ref old_first, old_count; /* the old generation, as a range of references */
 static bool is_active;
 static size_t marked_bytes, promoted_bytes;
@@ -24,7 +30,7 @@ static struct extent unscanned_survivors;
 static char *marks_end; /* the spare bitmap is clear from here on */
 
 void marking_initialize(void) {
-    mod_union = heap_table_new(CARD_SHIFT, 1);
+    changed_cards_initialize();
     marks = bitmap_new();
     tracer_initialize(&tracer, true);
     old_first = ref_encode((struct object *)old_space.start);
@@ -98,33 +104,10 @@ static void rescan_card(const char *card) {
     }
 }
 
-/* A bit in each byte whose card needs scanning. Relaxed: a card that is missed now stays dirty for the remark. */
-static uint64_t changed_in_word(size_t first_card) {
-    uint64_t dirty = __atomic_load_n((uint64_t *)&card_table.cards[first_card], __ATOMIC_RELAXED);
-    return (dirty | *(uint64_t *)&mod_union[first_card]) & WORD_DIRTY;
-}
-
-/* The extent is at most a batch. Its changed cards are listed first, so that they can be fetched ahead. */
-static size_t rescan_batch(const char *start, const char *end) {
-    uint32_t listed[BATCH_BYTES / CARD_BYTES];
-    size_t count = 0;
-    for (size_t first = card_index(start); card_start(first) < end; first += WORD_CARDS) {
-        for (uint64_t changed = changed_in_word(first); changed != 0; changed &= changed - 1) {
-            size_t card = listed[count++] = first + __builtin_ctzll(changed) / 8;
-            mod_union[card] = CARD_CLEAN;
-            /* Cleaned before the scan, with a full fence, so a store that races with us dirties the card again. */
-            if (__atomic_load_n(&card_table.cards[card], __ATOMIC_RELAXED) == CARD_DIRTY)
-                (void)__atomic_exchange_n(&card_table.cards[card], CARD_PRECLEANED, __ATOMIC_SEQ_CST);
-            __builtin_prefetch(bitmap_word(marks, card_start(card)));
-        }
-    }
-    for (size_t i = 0; i < count + PREFETCH_CARDS; i++) {
-        if (i < count)
-            card_prefetch(old_generation.crossing_map, listed[i]);
-        if (i >= PREFETCH_CARDS)
-            rescan_card(card_start(listed[i - PREFETCH_CARDS]));
-    }
-    return count;
+/* Returns how many changed cards there were from `start`, in one batch that goes no further than `end`. */
+static size_t rescan_batch(char *start, char *end) {
+    struct extent batch = {start, MIN(start + CHANGED_CARDS_BATCH_BYTES, end)};
+    return changed_cards_take(batch, rescan_card, marks, old_generation.crossing_map);
 }
 
 static void note_survivors(void) {
@@ -133,34 +116,27 @@ static void note_survivors(void) {
     unscanned_survivors = extent_bytes(young[1]) != 0 ? young[1] : young[2];
 }
 
-/* Turns dirty cards into precleaned ones. With `are_stores`, the mod-union table keeps them. */
-static void settle_cards(bool are_stores) {
-    uint64_t *words = (uint64_t *)card_table.cards, *unions = (uint64_t *)mod_union;
-    size_t card = card_index(old_space.start), end = card_index(old_space.fresh + CARD_BYTES - 1);
-    for (; (card = cards_next_dirty_group(card, end)) < end; card += GROUP_CARDS) {
-        for (size_t i = card / WORD_CARDS; i * WORD_CARDS < MIN(card + GROUP_CARDS, end); i++) {
-            uint64_t dirty = words[i] & WORD_DIRTY;
-            words[i] += dirty * (CARD_PRECLEANED - CARD_DIRTY);
-            if (are_stores)
-                unions[i] |= dirty;
-        }
-    }
-}
-
-/* The cards that it dirties itself lead only to young objects, so they are not scanned again for marking. */
 bool marking_collect_young(void) {
     if (!is_active)
         return young_collect();
     gc_host->phase("Cards");
-    settle_cards(true);
+    changed_cards_before_young(old_generation.in_use());
     bool has_succeeded = young_collect();
     gc_host->phase("Cards");
-    settle_cards(false);
+    changed_cards_after_young(old_generation.in_use());
     note_survivors();
     return has_succeeded;
 }
 
+static bool nothing_is_grey(void) {
+    return tracer.grey.top == tracer.grey.bottom && tracer.reference_count == 0;
+}
+
+/* The roots may also lead to old objects through young ones. The survivors are scanned while the program runs, and
+ * Eden in the remark. */
 void marking_start(void) {
+    ASSERT(!is_active && nothing_is_grey());
+    ASSERT(bitmap_next_set(marks, old_space.start, old_space.fresh) == old_space.fresh); /* All objects are white. */
     is_active = true;
     marked_bytes = promoted_bytes = 0;
     note_survivors();
@@ -174,8 +150,7 @@ void marking_note_promotion(struct extent promoted) {
         return;
     bitmap_set_range_atomic(marks, promoted.start, promoted.end);
     __atomic_fetch_add(&promoted_bytes, extent_bytes(promoted), __ATOMIC_RELAXED);
-    for (size_t card = card_index(promoted.start); card_start(card) < promoted.end; card++)
-        __atomic_store_n(&mod_union[card], CARD_DIRTY, __ATOMIC_RELAXED);
+    changed_cards_add(promoted);
 }
 
 static bool yield(void) {
@@ -202,11 +177,12 @@ static bool is_live(const struct object *object) {
     return !is_old(ref_encode(object)) || bitmap_test(marks, object);
 }
 
+/* Does part of the remark's work while the program runs: scans the changed cards again, and traces from them. */
 size_t marking_preclean(void) {
     size_t count = 0;
     for (char *next = old_space.start; yield() && next < old_space.start + free_list_capacity_bytes(&old_space);
-         next += BATCH_BYTES) {
-        count += rescan_batch(next, MIN(next + BATCH_BYTES, old_space.end));
+         next += CHANGED_CARDS_BATCH_BYTES) {
+        count += rescan_batch(next, old_space.end);
         if (tracer.grey.top - tracer.grey.bottom > STEP_ITEMS)
             marking_trace();
     }
@@ -222,12 +198,14 @@ static struct object *survivor(void *context, struct object *object) {
 }
 
 static void stop(void) {
+    ASSERT(is_active && nothing_is_grey());
     is_active = false;
     unscanned_survivors = (struct extent){NULL, NULL};
     marks_end = old_space.fresh;
     gc_host->work->marked_bytes += marked_bytes;
 }
 
+/* The remark. Once it has scanned all that may have changed unseen, every reachable old object is marked. */
 void marking_finish(void) {
     size_t before_bytes = marked_bytes;
     gc_host->phase("Roots");
@@ -238,14 +216,15 @@ void marking_finish(void) {
     for (size_t i = 0; i < YOUNG_SPACE_COUNT; i++)
         scan_young(&young[i], SIZE_MAX);
     gc_host->phase("Cards");
-    for (char *next = old_space.start; next < old_space.fresh; next += BATCH_BYTES)
-        marking_remarked_cards += rescan_batch(next, MIN(next + BATCH_BYTES, old_space.fresh));
+    for (char *next = old_space.start; next < old_space.fresh; next += CHANGED_CARDS_BATCH_BYTES)
+        marking_remarked_cards += rescan_batch(next, old_space.fresh);
     gc_host->phase("Mark");
     drain(NULL);
     gc_host->phase("References");
-    tracer_process_references(&tracer, (struct liveness){NULL, survivor, shade, drain});
+    tracer_process_references(&tracer, (struct liveness){.survivor = survivor, .keep_alive = shade, .complete = drain});
     marking_remarked_bytes += marked_bytes - before_bytes;
 
+    /* The marks become the free list's map of what is occupied. All else is garbage, and waits for the sweep. */
     struct bitmap spare = old_space.occupied;
     old_space.occupied = marks;
     marks = spare;
@@ -260,6 +239,7 @@ void marking_abandon(void) {
 }
 
 void marking_reset(void) {
+    ASSERT(!is_active);
     for (char *next = old_space.start; next < marks_end; next += RESET_STEP_BYTES) {
         bitmap_clear_range(marks, next, MIN(next + RESET_STEP_BYTES, marks_end));
         gc_host->work_yield();
@@ -274,7 +254,7 @@ const char *marking_check_edge(struct object *holder, narrow_ref *slot) {
         !bitmap_test(marks, holder + 1) || ((traits & LAYOUT_REF_ARRAY) && array_length(holder) > SLICE_SLOTS) ||
         ((traits & LAYOUT_REFERENCE) && slot == referent_slot(holder)))
         return NULL;
-    return card_table.cards[card_index(slot)] == CARD_DIRTY || mod_union[card_index(slot)] == CARD_DIRTY
+    return changed_cards_contain(slot)
                ? NULL
                : "a scanned object points to an unmarked one from a card that will not be scanned again";
 }

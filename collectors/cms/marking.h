@@ -1,10 +1,4 @@
-/* Marking the old generation while the program runs, by incremental update (GC Handbook, 15.1 and 16.4).
- *
- * Invariant, while marking: a marked object that has been scanned points to an unmarked one only from a card that is
- * CARD_DIRTY, or that is set in the mod-union table, which keeps the cards that young collections have cleaned.
- * Roots and young objects have no barrier, so the remark scans them all again. Promoted objects are born marked, on
- * cards of that table; objects that a mutator puts straight into the old generation are born unmarked.
- *
+/* The marking of the old generation; marking.c has the algorithm and its invariant.
  * The state is the background thread's while it works, and a pause's otherwise. */
 #ifndef CMS_MARKING_H
 #define CMS_MARKING_H

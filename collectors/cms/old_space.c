@@ -7,14 +7,13 @@
 #include "stock.h"
 
 #include "common/free_list_sizing.h"
-#include "common/young.h"
+#include "common/generational.h"
 
 enum { PROMOTION_GROWTH_BYTES = MB };
 
 _Static_assert((int)CARD_BYTES == (int)BITMAP_WORD_SPAN_BYTES, "a card is one word of a bitmap");
 
 struct free_list old_space;
-struct old_generation old_generation;
 
 char *old_object_before(struct bitmap objects, const char *card) {
     for (; card > old_space.start; card -= CARD_BYTES) {
@@ -88,12 +87,6 @@ static void prepare(size_t size_bytes) {
     prefault(untouched.start, MIN(size_bytes, extent_bytes(untouched)));
 }
 
-void old_initialize(struct barriers *barriers) {
-    old_generation = (struct old_generation){in_use, find_slots, take, retire, prepare, crossing_map_new(), finish};
-    struct old_bounds bounds = young_initialize(&old_generation, barriers);
-    free_list_initialize(&old_space, "CMS Old Gen", gc_host->heap_base, bounds.initial_bytes, bounds.max_bytes);
-}
-
 struct object *old_allocate(size_t size_bytes) {
     struct object *object = free_list_allocate(&old_space, size_bytes);
     if (object != NULL) {
@@ -103,27 +96,52 @@ struct object *old_allocate(size_t size_bytes) {
     return object;
 }
 
-void old_resize(size_t capacity_before_bytes, size_t needed_bytes, bool is_explicit) {
-    gc_host->phase("Resize");
-    size_t demand_bytes = sizer_demand_bytes(&old_space.sizer, old_space.used_bytes, needed_bytes);
-    old_space.sizer.input.was_asked_for = is_explicit;
-    size_t capacity_bytes = sizer_decide(&old_space.sizer, demand_bytes, capacity_before_bytes);
-    /* A cycle must be able to finish while young collections go on. */
-    free_list_resize(&old_space, MAX(capacity_bytes, demand_bytes + 3 * young_expected_promotion_bytes()));
-    bool fits = (young_should_pretenure(needed_bytes) || young_is_congested()) &&
-                old_space.used_bytes + needed_bytes <= free_list_capacity_bytes(&old_space);
-    young_follow_old(capacity_before_bytes, capacity_bytes, fits ? 0 : needed_bytes);
+static struct compaction_range range(void) {
+    return (struct compaction_range){.start = old_space.start, .top = old_space.fresh, .limit = old_space.limit};
 }
 
-void old_compact(size_t needed_bytes) {
-    sizer_begin(&old_space.sizer);
-    size_t capacity_bytes = free_list_capacity_bytes(&old_space), live_bytes = compactor_mark();
-    free_list_resize(&old_space, MAX(capacity_bytes, live_bytes));
-    struct compaction_range range = {old_space.start, old_space.fresh, old_space.limit};
-    young_compact_heap(&range);
-    bitmap_clear_range(old_space.occupied, range.top, old_space.fresh);
-    bitmap_set_range(old_space.occupied, range.start, range.top);
-    old_space.fresh = MAX(old_space.fresh, range.top);
-    free_list_restart(&old_space, (size_t)(range.top - range.start));
-    old_resize(capacity_bytes, needed_bytes, needed_bytes == 0);
+static void set_top(char *top) {
+    bitmap_clear_range(old_space.occupied, top, old_space.fresh);
+    bitmap_set_range(old_space.occupied, old_space.start, top);
+    old_space.fresh = MAX(old_space.fresh, top);
+    free_list_restart(&old_space, (size_t)(top - old_space.start));
+}
+
+static void resize(size_t capacity_bytes) {
+    free_list_resize(&old_space, capacity_bytes);
+}
+
+static struct space_usage usage(void) {
+    return free_list_usage(&old_space);
+}
+
+static void walk(extent_visitor *visit, void *context) {
+    free_list_walk(&old_space, visit, context);
+}
+
+static void verify(void) {
+    free_list_verify(&old_space);
+}
+
+struct old_generation old_generation = {
+    .in_use = in_use,
+    .slots = find_slots,
+    .take = take,
+    .retire = retire,
+    .prepare = prepare,
+    .finish = finish,
+    .range = range,
+    .set_top = set_top,
+    .resize = resize,
+    .sizer = &old_space.sizer,
+    .spare_promotions = 3, /* A cycle must be able to finish while young collections go on. */
+    .usage = usage,
+    .walk = walk,
+    .verify = verify,
+};
+
+void old_initialize(struct barriers *barriers) {
+    old_generation.crossing_map = crossing_map_new();
+    struct old_bounds bounds = generational_initialize_over(&old_generation, barriers);
+    free_list_initialize(&old_space, "CMS Old Gen", gc_host->heap_base, bounds.initial_bytes, bounds.max_bytes);
 }

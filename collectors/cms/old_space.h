@@ -18,10 +18,4 @@ struct object *old_allocate(size_t size_bytes);
  * `occupied`, or marks. Walk on with bitmap_next_set, as there may be gaps. */
 char *old_object_before(struct bitmap objects, const char *card);
 
-/* In a pause: the fall-back, which marks the whole heap and slides it together. */
-void old_compact(size_t needed_bytes);
-
-/* In a pause, once the live bytes are known: asks the sizing policy, and has the young generation follow. */
-void old_resize(size_t capacity_before_bytes, size_t needed_bytes, bool is_explicit);
-
 #endif

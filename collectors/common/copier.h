@@ -1,435 +1,234 @@
-/* The copying loop of a generational collector: depth first, into survivor or old buffers, alone or on the team
- * (GC Handbook, chapters 9 and 14). The work list holds slots that need work, and those copies that are scanned apart:
- * arrays, References and very wide objects. A slot waits in a short queue while its object is fetched.
+/* Generational copying, one slot at a time (GC Handbook, chapters 4, 9 and 14). Runs with the world stopped.
  *
- * The loop does not know how the heap is laid out. One file of a module defines `struct copier_scope`, which each
- * worker keeps at hand; includes this; and defines the functions declared below, so that they are inlined into the
- * loop. */
+ * The collection set is the part of the heap that this pause empties. The whole algorithm is
+ *
+ *     for each root, and each remembered slot:   copier_visit(slot)
+ *     while the work list has a slot:            copier_visit(slot)
+ *
+ * A visit copies the slot's target unless it has been forwarded already, updates the slot, and puts the slots of a new
+ * copy on the work list. That list is a stack, so objects are copied depth first. A young object goes to a survivor
+ * space and ages by one; once its age reaches the tenuring threshold it is promoted to the old generation instead.
+ * Garbage is never touched: it is whatever remains in the collection set at the end.
+ *
+ * Invariant: a slot of a copy that points into the collection set is on a work list, or its object is.
+ * fast/copy_loop.c runs these steps with prefetching, and on the team. */
 #ifndef COMMON_COPIER_H
 #define COMMON_COPIER_H
 
+#include "common/assertions.h"
+#include "common/generations/copy_buffer.h"
 #include "common/remembered.h"
 #include "common/tracer.h"
 
 #include <midden/policy.h>
 
-enum {
-    BUFFER_BYTES = 32 * KB,
-    BUFFER_PREFETCH_BYTES = 512,
-    LONG_COLLECTION_BYTES = MB,
-    SHORT_ARRAY_LENGTH = 32,
-    SCANNED_APART = LAYOUT_REF_ARRAY | LAYOUT_FAR_REFS | LAYOUT_REFERENCE,
+/* What this pause does with the objects in one part of the heap. Each needs more work than those before it. */
+enum fate {
+    FATE_IGNORED,  /* old, and not collected */
+    FATE_TRACKED,  /* old and not collected, but the collector keeps a remembered set of the slots that point here */
+    FATE_UNMOVED,  /* young but too large to copy: freed in place unless it is reached */
+    FATE_SURVIVOR, /* the copies that stay young */
+    FATE_YOUNG,    /* in the collection set, and copied according to age */
+    FATE_OLD,      /* in the collection set, and copied to the old generation */
 };
 
-/* In a team, a large object gets a buffer to itself, so that the rest of the usual one is not wasted. */
-enum buffer_kind { TO_SURVIVOR = 0, TO_OLD = 1, ALONE = 2, BUFFER_KINDS = 4 };
+struct copier;
 
-struct buffer {
-    char *top, *limit, *start;
+/* The heap, as one collection sees it. Any worker may call the functions. */
+struct copy_plan {
+    /* The fates are a table, indexed by `ref >> fate_shift`. Or that is NULL, and one range of references is young. */
+    const uint8_t *fates;
+    unsigned fate_shift;
+    narrow_ref young_first, young_count;
+
+    unsigned threshold;       /* objects of this age are promoted */
+    size_t survivor_bytes;    /* the room for those that are not */
+    narrow_ref *crossing_map; /* optional: promoted objects are recorded in it */
+    struct copy_source source;
+    /* The object found no room, and stays where it is with STATUS_SELF_FORWARDED set. */
+    void (*note_failure)(struct object *object);
+    /* With a table: this slot in the heap points to an object that is neither ignored nor in the collection set. */
+    void (*note_reference)(struct copier *self, narrow_ref *slot);
 };
 
+/* One worker. Its work list holds slots, and whole objects that are too wide or too special to push slot by slot. */
 struct copier {
     _Alignas(CACHE_LINE_BYTES) struct tracer tracer;
-    struct buffer buffers[BUFFER_KINDS];
-    struct copier_scope scope;
-    unsigned threshold;
-    bool is_shared, has_failed;
+    struct copy_buffer buffers[COPY_BUFFER_KINDS];
+    struct copy_plan plan;
     const struct layout *layouts;
-    size_t promoted_bytes;
+    bool has_failed;
+    size_t to_old_bytes, old_to_old_bytes;
     uint64_t bytes_by_age[AGE_COUNT];
 };
 
-union header {
+struct copy_totals {
+    size_t promoted_bytes, survivor_bytes, copied_bytes;
+    uint64_t bytes_by_age[AGE_COUNT];
+};
+
+/* A collection, in order. `copiers_prepare` is optional: a mutator does in it what the first pause would have to.
+ * The caller fills the remembered set, and gives each root to the leader that `copiers_begin` returns. */
+void copiers_prepare(void);
+struct copier *copiers_begin(const struct copy_plan *plan);
+extern struct remembered_set copiers_remembered_set;
+void copier_visit_root(struct copier *self, narrow_ref *slot); /* it points into the collection set */
+void copiers_copy_reachable(void);
+void copiers_process_references(struct liveness liveness); /* given `survivor`, `keep_alive` and perhaps `is_mature` */
+struct copy_totals copiers_end(void);
+
+/* The steps. Where `mode` is a constant, the compiler leaves out the tests of it. */
+enum copy_mode {
+    COPY_BY_TABLE = 1 << 0, /* the plan has a table of fates */
+    COPY_SHARED = 1 << 1,   /* other workers are copying too */
+    COPY_ROOT = 1 << 2,     /* the slot is outside the heap, and so has no card */
+};
+
+/* An object's header as one word, which workers race to replace with a forwarding address. */
+union header_word {
     struct object fields;
     uint64_t bits;
 };
 
-static struct copier *copiers;
-static struct remembered_set remembered; /* the includer fills it before `copy_reachable` */
-static size_t shared_buffer_bytes, last_copied_bytes;
+/* A copy whose slots are still to be pushed, or NULL. */
+struct grey_copy {
+    struct object *copy;
+    const struct object *original;
+    const struct layout *layout;
+};
 
-/* What the includer defines. Workers call these at once. */
-
-/* True if a slot with this value, which may be null, needs work. */
-ALWAYS_INLINE bool is_wanted(const struct copier *self, narrow_ref ref);
-/* For a wanted value: true if its object is not being collected, and all that the slot needs has now been done. */
-ALWAYS_INLINE bool pass_over(struct copier *self, narrow_ref *slot, narrow_ref ref);
-/* True if an object that is being collected goes to the old generation whatever its age. */
-ALWAYS_INLINE bool is_tenured(const struct copier *self, const struct object *object);
-/* For a slot in the heap that has been given its final value; the second, for one that has been given a survivor. */
-ALWAYS_INLINE void remember(struct copier *self, narrow_ref *slot, narrow_ref value);
-ALWAYS_INLINE void remember_survivor(struct copier *self, narrow_ref *slot);
-ALWAYS_INLINE void note_promotion(struct copier *self, const struct object *object, struct object *copy,
-                                  size_t size_bytes);
-/* The object found no room, and stays where it is with STATUS_SELF_FORWARDED set. */
-static void note_failure(struct object *object);
-/* Memory for a buffer, or none; and the end of its use. */
-static struct extent take(enum buffer_kind kind, size_t min_bytes, size_t wanted_bytes);
-static void give_back(enum buffer_kind kind, struct extent used, struct extent unused);
+/* For when the usual buffer is full: finds other room and copies there, or leaves the object in place. */
+struct object *copier_evacuate_slowly(struct copier *self, narrow_ref *slot, union header_word header,
+                                      size_t size_bytes, enum copy_mode mode);
 
 ALWAYS_INLINE struct copier *copier_of(void *tracer) {
     return CONTAINER_OF(tracer, struct copier, tracer);
 }
 
-ALWAYS_INLINE bool has_room(const struct copier *self, enum buffer_kind kind, size_t size_bytes) {
-    return (uintptr_t)self->buffers[kind].top + size_bytes <= (uintptr_t)self->buffers[kind].limit;
+/* Null is FATE_IGNORED. */
+ALWAYS_INLINE enum fate copier_fate(const struct copier *self, narrow_ref ref, enum copy_mode mode) {
+    if (mode & COPY_BY_TABLE)
+        return self->plan.fates[ref >> self->plan.fate_shift];
+    return ref - self->plan.young_first < self->plan.young_count ? FATE_YOUNG : FATE_IGNORED;
 }
 
-static inline void retire(struct copier *self, enum buffer_kind kind) {
-    struct buffer *buffer = &self->buffers[kind];
-    struct extent used = {buffer->start, buffer->top}, unused = {buffer->top, buffer->limit};
-    if (buffer->start == NULL)
+/* The slot points to an object that stays young. If the slot itself is old, the next collection must find it. With a
+ * table, the collector sees to it that the cards of young memory are never clean. */
+ALWAYS_INLINE void copier_remember(const struct copier *self, narrow_ref *slot, enum copy_mode mode) {
+    if (mode & COPY_ROOT)
         return;
-    self->promoted_bytes += kind & TO_OLD ? extent_bytes(used) : 0;
-    give_back(kind, used, unused);
-    *buffer = (struct buffer){NULL};
+    if (mode & COPY_BY_TABLE ? UNLIKELY(card_table_is_clean(&card_table, slot))
+                             : copier_fate(self, ref_encode((struct object *)slot), mode) == FATE_IGNORED)
+        card_table_dirty(&card_table, slot);
 }
 
-static inline bool refill(struct copier *self, enum buffer_kind *kind, size_t size_bytes) {
-    size_t wanted_bytes = BUFFER_BYTES;
-    if (team_size() > 1) {
-        wanted_bytes = shared_buffer_bytes;
-        if (size_bytes > wanted_bytes / 8) {
-            *kind |= ALONE;
-            wanted_bytes = size_bytes;
-        }
-    }
-    retire(self, *kind);
-    struct extent taken = take(*kind, size_bytes, MAX(size_bytes, wanted_bytes));
-    self->buffers[*kind] = (struct buffer){taken.start, taken.end, taken.start};
-    return taken.start != NULL;
+/* Acquire: pairs with the release in `copier_claim`. */
+ALWAYS_INLINE union header_word copier_read_header(const struct object *object) {
+    return (union header_word){.bits = __atomic_load_n((const uint64_t *)object, __ATOMIC_ACQUIRE)};
 }
 
-/* The buffer that now has room, or BUFFER_KINDS. What the survivor space cannot take is promoted. */
-static __attribute__((noinline)) enum buffer_kind find_room(struct copier *self, enum buffer_kind kind,
-                                                            size_t size_bytes) {
-    if (kind == TO_SURVIVOR) {
-        if (refill(self, &kind, size_bytes))
-            return kind;
-        if (size_bytes <= CARD_BYTES) /* It is full: stop asking. */
-            self->threshold = 0;
-        kind = TO_OLD;
-        if (has_room(self, kind, size_bytes))
-            return kind;
-    }
-    return !self->has_failed && refill(self, &kind, size_bytes) ? kind : BUFFER_KINDS;
+/* The one worker that replaces the header copies and scans the object; a loser is given the winner's in `*old`.
+ * Release, so that a worker which reads the new address also sees the fate of the memory there. */
+ALWAYS_INLINE bool copier_claim(struct object *object, union header_word *old, union header_word new) {
+    return __atomic_compare_exchange_n((uint64_t *)object, &old->bits, new.bits, false, __ATOMIC_ACQ_REL,
+                                       __ATOMIC_ACQUIRE);
 }
 
-/* The winner alone copies and scans the object. Release: pairs with the acquires here and in `header_of`, so a thread
- * that is given the new address knows what `take` said of that memory. */
-ALWAYS_INLINE bool replace_header(struct object *object, union header *old, union header new, bool is_shared) {
-    if (is_shared)
-        return __atomic_compare_exchange_n((uint64_t *)object, &old->bits, new.bits, false, __ATOMIC_ACQ_REL,
-                                           __ATOMIC_ACQUIRE);
-    *(uint64_t *)object = new.bits;
-    return true;
+/* The slot's target was reached before, and `header` says where it went. */
+ALWAYS_INLINE void copier_forward(struct copier *self, narrow_ref *slot, union header_word header,
+                                  enum copy_mode mode) {
+    narrow_ref ref = LIKELY(header.fields.status & STATUS_FORWARDED) ? header.fields.hash : *slot;
+    *slot = ref;
+    enum fate fate = copier_fate(self, ref, mode);
+    if (fate == FATE_SURVIVOR || fate == FATE_YOUNG)
+        copier_remember(self, slot, mode);
 }
 
-ALWAYS_INLINE narrow_ref destination_in(union header header, narrow_ref ref) {
-    return LIKELY(header.fields.status & STATUS_FORWARDED) ? header.fields.hash : ref;
-}
-
-static __attribute__((noinline)) narrow_ref leave_in_place(struct copier *self, narrow_ref ref, union header header) {
-    self->has_failed = true;
-    union header stuck = {{header.fields.status | STATUS_SELF_FORWARDED, header.fields.hash}};
-    if (!replace_header(ref_decode(ref), &header, stuck, true))
-        return destination_in(header, ref);
-    note_failure(ref_decode(ref));
-    worklist_push(&self->tracer.grey, ref_decode(ref));
-    return ref;
-}
-
-/* Moves an object into a buffer that has room. False if another worker was first; `*header` is then that one's. */
-ALWAYS_INLINE bool move(struct copier *self, struct object *object, union header *header, size_t size_bytes,
-                        enum buffer_kind kind, bool is_shared) {
+/* Copies the slot's target into a buffer that has room. Returns the copy, or NULL if another worker was first. */
+ALWAYS_INLINE struct object *copier_copy(struct copier *self, narrow_ref *slot, struct object *object,
+                                         union header_word header, size_t size_bytes, enum copy_buffer_kind kind,
+                                         enum copy_mode mode) {
     struct object *copy = (struct object *)self->buffers[kind].top;
-    union header forwarded = {{header->fields.status | STATUS_FORWARDED, ref_encode(copy)}};
-    if (is_shared && !replace_header(object, header, forwarded, true))
-        return false;
+    union header_word forwarded = {{header.fields.status | STATUS_FORWARDED, ref_encode(copy)}};
+    if ((mode & COPY_SHARED) && !copier_claim(object, &header, forwarded)) {
+        copier_forward(self, slot, header, mode);
+        return NULL;
+    }
     self->buffers[kind].top += size_bytes;
-    if (is_shared) { /* Others may still be trying for the header. */
-        prefetch_exclusive((char *)copy + BUFFER_PREFETCH_BYTES);
+    if (mode & COPY_SHARED) { /* Others may still be trying for the header, so it is not read again. */
+        copy_buffer_prefetch(copy);
         object_copy(copy + 1, object + 1, size_bytes - sizeof *object);
     } else {
         object_copy(copy, object, size_bytes);
-        replace_header(object, header, forwarded, false);
+        *(uint64_t *)object = forwarded.bits;
     }
-    *(uint64_t *)copy = header->bits + (kind & TO_OLD ? 0 : 1 << STATUS_AGE_SHIFT);
-    if (!(kind & TO_OLD))
-        self->bytes_by_age[object_age(&header->fields) + 1] += size_bytes;
-    else
-        note_promotion(self, object, copy, size_bytes);
-    return true;
-}
-
-ALWAYS_INLINE enum buffer_kind kind_by_age(const struct copier *self, const struct object *object,
-                                           union header header) {
-    return object_age(&header.fields) >= self->threshold || is_tenured(self, object) ? TO_OLD : TO_SURVIVOR;
-}
-
-ALWAYS_INLINE union header header_of(narrow_ref ref) {
-    return (union header){.bits = __atomic_load_n((uint64_t *)ref_decode(ref), __ATOMIC_ACQUIRE)};
-}
-
-/* The general case: copies a collected object unless that has been done, and returns where it now is. */
-static __attribute__((noinline)) narrow_ref evacuate(struct copier *self, narrow_ref ref) {
-    struct object *object = ref_decode(ref);
-    union header header = header_of(ref);
-    if (header.fields.status & (STATUS_FORWARDED | STATUS_SELF_FORWARDED))
-        return destination_in(header, ref);
-    const struct layout *layout = layout_of(self->layouts, &header.fields);
-    size_t size_bytes = layout_object_bytes(layout, object);
-    enum buffer_kind kind = kind_by_age(self, object, header);
-    if (!has_room(self, kind, size_bytes) && (kind = find_room(self, kind, size_bytes)) == BUFFER_KINDS)
-        return leave_in_place(self, ref, header);
-    struct object *copy = (struct object *)self->buffers[kind].top;
-    if (!(self->is_shared ? move(self, object, &header, size_bytes, kind, true)
-                          : move(self, object, &header, size_bytes, kind, false)))
-        return destination_in(header, ref);
-    if (layout->ref_mask != 0 || (layout->traits & SCANNED_APART))
-        worklist_push(&self->tracer.grey, copy);
-    return ref_encode(copy);
-}
-
-static __attribute__((noinline)) void process(struct copier *self, narrow_ref *slot) {
-    if (pass_over(self, slot, *slot))
-        return;
-    *slot = evacuate(self, *slot);
-    remember(self, slot, *slot);
-}
-
-ALWAYS_INLINE work_item *process_at(struct copier *self, narrow_ref *slot, work_item *top) {
-    self->tracer.grey.top = top;
-    process(self, slot);
-    return self->tracer.grey.top;
-}
-
-/* The copy, or NULL if the buffer is full or another worker was first. */
-ALWAYS_INLINE struct object *try_move(struct copier *self, narrow_ref *slot, struct object *object, union header header,
-                                      size_t size_bytes, enum buffer_kind kind, bool is_shared) {
-    struct object *copy = (struct object *)self->buffers[kind].top;
-    if (UNLIKELY(!has_room(self, kind, size_bytes) || !move(self, object, &header, size_bytes, kind, is_shared)))
-        return NULL;
     *slot = ref_encode(copy);
-    if (kind == TO_SURVIVOR)
-        remember_survivor(self, slot);
+
+    if (kind & COPY_TO_OLD) {
+        *(uint64_t *)copy = header.bits;
+        if (self->plan.crossing_map != NULL)
+            crossing_map_record(self->plan.crossing_map, copy, size_bytes);
+        if (copier_fate(self, ref_encode(object), mode) == FATE_OLD)
+            self->old_to_old_bytes += size_bytes;
+    } else {
+        ASSERT(object_age(&header.fields) < STATUS_AGE_MAX);
+        *(uint64_t *)copy = header.bits + (1 << STATUS_AGE_SHIFT);
+        self->bytes_by_age[object_age(&header.fields) + 1] += size_bytes;
+        copier_remember(self, slot, mode);
+    }
     if (copy == NULL)
         __builtin_unreachable();
     return copy;
 }
 
-ALWAYS_INLINE struct object *try_move_by_age(struct copier *self, narrow_ref *slot, struct object *object,
-                                             union header header, size_t size_bytes, bool is_shared) {
-    return kind_by_age(self, object, header) == TO_SURVIVOR
-               ? try_move(self, slot, object, header, size_bytes, TO_SURVIVOR, is_shared)
-               : try_move(self, slot, object, header, size_bytes, TO_OLD, is_shared);
+ALWAYS_INLINE bool copier_promotes(const struct copier *self, const struct object *object, union header_word header,
+                                   enum copy_mode mode) {
+    return object_age(&header.fields) >= self->plan.threshold ||
+           copier_fate(self, ref_encode(object), mode) == FATE_OLD;
 }
 
-/* `process` for the usual objects. It pushes the copy's wanted slots at once, and with no branch on their values.
- * The caller keeps the work list's top, and is given the new one. */
-ALWAYS_INLINE work_item *process_quickly(struct copier *self, narrow_ref *slot, work_item *top, bool is_shared) {
-    if (pass_over(self, slot, *slot))
-        return top;
-    struct object *object = ref_decode(*slot), *copy;
-    union header header = header_of(*slot);
+/* The slot's target has not been reached before. Returns the object that this worker must now scan, if any. */
+ALWAYS_INLINE struct object *copier_evacuate(struct copier *self, narrow_ref *slot, struct object *object,
+                                             union header_word header, size_t size_bytes, enum copy_mode mode) {
+    if (!copier_promotes(self, object, header, mode)) {
+        if (LIKELY(copy_buffer_has_room(&self->buffers[COPY_TO_SURVIVOR], size_bytes)))
+            return copier_copy(self, slot, object, header, size_bytes, COPY_TO_SURVIVOR, mode);
+    } else if (LIKELY(copy_buffer_has_room(&self->buffers[COPY_TO_OLD], size_bytes))) {
+        return copier_copy(self, slot, object, header, size_bytes, COPY_TO_OLD, mode);
+    }
+    return copier_evacuate_slowly(self, slot, header, size_bytes, mode);
+}
+
+ALWAYS_INLINE bool copier_is_outside_collection_set(const struct copier *self, narrow_ref ref, enum copy_mode mode) {
+    return (mode & COPY_BY_TABLE) && UNLIKELY(copier_fate(self, ref, mode) < FATE_YOUNG);
+}
+
+/* Gives a slot its final value. Its target is not ignored. */
+ALWAYS_INLINE struct grey_copy copier_process(struct copier *self, narrow_ref *slot, enum copy_mode mode) {
+    ASSERT(copier_fate(self, *slot, mode) != FATE_IGNORED);
+    if (copier_is_outside_collection_set(self, *slot, mode)) {
+        self->plan.note_reference(self, slot);
+        return (struct grey_copy){NULL};
+    }
+    struct object *object = ref_decode(*slot);
+    union header_word header = copier_read_header(object);
     if (header.fields.status & (STATUS_FORWARDED | STATUS_SELF_FORWARDED)) {
-        *slot = destination_in(header, *slot);
-        remember(self, slot, *slot);
-        return top;
+        copier_forward(self, slot, header, mode);
+        return (struct grey_copy){NULL};
     }
     const struct layout *layout = &self->layouts[header.fields.status >> STATUS_CLASS_SHIFT];
-    uint64_t mask = layout->ref_mask;
-    size_t size_bytes = layout->base_bytes;
-    if (layout->traits & (LAYOUT_ARRAY | SCANNED_APART)) {
-        size_bytes = layout_object_bytes(layout, object);
-        if ((layout->traits & LAYOUT_REF_ARRAY) && array_length(object) <= SHORT_ARRAY_LENGTH)
-            mask = ((1ULL << array_length(object)) - 1) << ARRAY_BASE_OFFSET / sizeof(narrow_ref);
-        else if (layout->traits & SCANNED_APART)
-            return process_at(self, slot, top);
-    }
-    if (UNLIKELY(top >= self->tracer.grey.limit ||
-                 (copy = try_move_by_age(self, slot, object, header, size_bytes, is_shared)) == NULL))
-        return process_at(self, slot, top);
-    for (; mask != 0; mask &= mask - 1) {
-        size_t word = (unsigned)__builtin_ctzll(mask);
-        *top = (uintptr_t)((narrow_ref *)copy + word);
-        top += is_wanted(self, ((narrow_ref *)object)[word]);
-    }
-    return top;
+    struct object *copy = copier_evacuate(self, slot, object, header, layout_object_bytes(layout, object), mode);
+    return (struct grey_copy){copy, object, layout};
 }
 
-/* For the only work there is. In a list each link waits for the one before, so this keeps the wait short: while the
- * links are of one class and have one wanted slot each, it follows them without the stack, the queue or the layout. */
-ALWAYS_INLINE void follow_list(struct copier *self, narrow_ref *slot, bool is_shared) {
-    narrow_ref ref = *slot;
-    if (pass_over(self, slot, ref))
-        return;
-    uint32_t class_index = header_of(ref).fields.status >> STATUS_CLASS_SHIFT;
-    const struct layout *layout = &self->layouts[class_index];
-    const uint32_t ignored = STATUS_AGE_MAX << STATUS_AGE_SHIFT | STATUS_LOCK_MASK;
-    struct worklist *grey = &self->tracer.grey;
-    while (!(layout->traits & (LAYOUT_ARRAY | SCANNED_APART)) && grey->top == grey->bottom && grey->top < grey->limit) {
-        struct object *object = ref_decode(ref), *copy;
-        union header header = header_of(ref);
-        if ((header.fields.status & ~ignored) != class_index << STATUS_CLASS_SHIFT ||
-            (copy = try_move_by_age(self, slot, object, header, layout->base_bytes, is_shared)) == NULL)
-            break;
-        slot = NULL;
-        for (uint64_t mask = layout->ref_mask; mask != 0; mask &= mask - 1) {
-            size_t word = (unsigned)__builtin_ctzll(mask);
-            if (!is_wanted(self, ((narrow_ref *)object)[word]))
-                continue;
-            if (slot != NULL)
-                *grey->top++ = (uintptr_t)slot;
-            slot = (narrow_ref *)copy + word;
-            ref = ((narrow_ref *)object)[word];
-        }
-        if (slot == NULL || pass_over(self, slot, ref))
-            return;
-    }
-    grey->top = process_quickly(self, slot, grey->top, is_shared);
-}
+/* Objects whose slots are not all in `ref_mask`. */
+enum { COPIER_IRREGULAR_TRAITS = LAYOUT_REF_ARRAY | LAYOUT_FAR_REFS | LAYOUT_REFERENCE };
 
-ALWAYS_INLINE void push_slot(void *tracer, narrow_ref *slot) {
-    struct copier *self = copier_of(tracer);
-    work_item *top = self->tracer.grey.top;
-    if (LIKELY(top < self->tracer.grey.limit)) {
-        *top = (uintptr_t)slot;
-        self->tracer.grey.top = top + is_wanted(self, *slot);
-    } else if (is_wanted(self, *slot)) {
-        process(self, slot);
-    }
-}
+/* `copier_process`, and then a new copy that has slots goes on the work list. */
+void copier_visit(struct copier *self, narrow_ref *slot);
 
-static __attribute__((noinline)) void scan_apart(struct copier *self, work_item item) {
-    tracer_scan_item(&self->tracer, layout_of(self->layouts, work_item_object(item)), item, push_slot);
-}
-
-ALWAYS_INLINE work_item exchange(struct prefetch_queue *queue, work_item slot, bool is_shared) {
-    const struct object *object = ref_decode(*(narrow_ref *)slot);
-    if (!is_shared)
-        return prefetch_queue_exchange(queue, slot, object);
-    prefetch_exclusive(object);
-    prefetch_exclusive(object + 2);
-    return prefetch_queue_enter(queue, slot);
-}
-
-/* Works until the list is empty (true), or about `budget` slots are done (false). */
-ALWAYS_INLINE bool drain_some(struct copier *self, size_t budget, bool is_shared) {
-    struct worklist *grey = &self->tracer.grey;
-    work_item waiting[PREFETCH_DEPTH], item, *top = grey->top;
-    struct prefetch_queue queue = {waiting};
-    for (;;) {
-        if (LIKELY(top != grey->bottom && prefetch_queue_within(&queue, budget))) {
-            item = *--top;
-            if (UNLIKELY(!work_item_is_slot(item))) {
-                grey->top = top;
-                scan_apart(self, item);
-                top = grey->top;
-                continue;
-            }
-            if ((item = exchange(&queue, item, is_shared)) == 0)
-                continue;
-        } else if ((item = prefetch_queue_take(&queue)) == 0 || (queue.left == queue.entered && top == grey->bottom)) {
-            grey->top = top;
-            if (item != 0)
-                follow_list(self, (narrow_ref *)item, is_shared);
-            else if (!prefetch_queue_within(&queue, budget) || !worklist_refill(grey))
-                return prefetch_queue_within(&queue, budget);
-            top = grey->top;
-            continue;
-        }
-        top = process_quickly(self, (narrow_ref *)item, top, is_shared);
-    }
-}
-
-static inline bool drain_alone(struct copier *self, size_t budget) {
-    return budget == SIZE_MAX ? drain_some(self, SIZE_MAX, false) : drain_some(self, budget, false);
-}
-
-ALWAYS_INLINE void push_card_slot(void *tracer, narrow_ref *slot) {
-    struct worklist *grey = &copier_of(tracer)->tracer.grey;
-    __builtin_prefetch(slot, 1);
-    if (LIKELY(grey->top < grey->limit))
-        *grey->top++ = (uintptr_t)slot;
-    else
-        process(copier_of(tracer), slot);
-}
-
-static inline bool push_card_batch(struct copier *self) {
-    return remembered_set_scan_batch(&remembered, push_card_slot, &self->tracer);
-}
-
-static inline void copy_shared(void *context, unsigned worker) {
-    (void)context;
-    struct copier *self = &copiers[worker];
-    self->is_shared = true;
-    do {
-        while (!drain_some(self, TEAM_SHARE_INTERVAL, true))
-            team_share(worker, &self->tracer.grey);
-    } while (push_card_batch(self) || team_steal(worker, &self->tracer.grey));
-}
-
-/* Most young collections are over before a team could wake, so the leader starts alone unless the last was long. */
-static inline void copy_reachable(struct copier *leader) {
-    size_t budget = team_size() > 1 ? TEAM_SOLO_ITEMS : SIZE_MAX;
-    bool is_done = team_size() == 1 || last_copied_bytes < LONG_COLLECTION_BYTES;
-    while (is_done && (is_done = drain_alone(leader, budget) && remembered.cursor * 8 < budget) &&
-           push_card_batch(leader))
-        continue;
-    if (!is_done)
-        team_run(copy_shared, NULL);
-}
-
-static inline void complete(void *tracer) {
-    drain_alone(copier_of(tracer), SIZE_MAX);
-}
-
-/* In a pause, or on one mutator before it, which spares the first pause the look at the machine and the page faults. */
-static inline void copiers_prepare(void) {
-    if (copiers != NULL)
-        return;
-    copiers = gc_host->side_table_new(team_size() * sizeof *copiers);
-    for (unsigned i = 0; i < team_size(); i++) {
-        tracer_initialize(&copiers[i].tracer, false);
-        prefault(copiers[i].tracer.grey.base, WORKLIST_HEADROOM * sizeof(work_item));
-    }
-    remembered_set_initialize(&remembered);
-}
-
-/* Returns the leader, which is given the roots. Objects whose age is `threshold` or more are promoted. */
-static inline struct copier *copiers_begin(struct copier_scope scope, unsigned threshold, size_t survivor_bytes) {
-    copiers_prepare();
-    remembered.count = 0;
-    shared_buffer_bytes = align_up(MIN(BUFFER_BYTES, survivor_bytes / (16 * team_size())), CACHE_LINE_BYTES);
-    for (unsigned i = 0; i < team_size(); i++)
-        copiers[i] =
-            (struct copier){copiers[i].tracer, .scope = scope, .threshold = threshold, .layouts = gc_host->layouts};
-    return &copiers[0];
-}
-
-/* Follows `copy_reachable`. The caller gives `survivor`, `keep_alive` and perhaps `is_mature`. */
-static inline void copiers_process_references(struct liveness liveness) {
-    for (unsigned i = 1; i < team_size(); i++)
-        tracer_adopt_references(&copiers[0].tracer, &copiers[i].tracer);
-    liveness.complete = complete;
-    tracer_process_references(&copiers[0].tracer, liveness);
-}
-
-/* Retires the buffers, and adds the survivors to `bytes_by_age`. Returns the bytes that were copied to old buffers. */
-static inline size_t copiers_end(uint64_t bytes_by_age[AGE_COUNT]) {
-    size_t promoted_bytes = 0, survivor_bytes = 0;
-    for (struct copier *self = copiers; self < copiers + team_size(); self++) {
-        for (enum buffer_kind kind = 0; kind < BUFFER_KINDS; kind++)
-            retire(self, kind);
-        promoted_bytes += self->promoted_bytes;
-        for (unsigned age = 0; age < AGE_COUNT; age++) {
-            bytes_by_age[age] += self->bytes_by_age[age];
-            survivor_bytes += self->bytes_by_age[age];
-        }
-    }
-    gc_host->work->copied_bytes += last_copied_bytes = survivor_bytes + promoted_bytes;
-    return promoted_bytes;
-}
+/* For fast/copy_loop.c: the workers, and a scan of one object from a work list. */
+extern __attribute__((visibility("hidden"))) struct copier *copiers;
+void copier_scan(struct copier *self, work_item item);
 
 #endif

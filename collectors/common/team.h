@@ -27,7 +27,7 @@ unsigned team_size(void);
 /* Runs `work` on every worker, and waits for them. */
 void team_run(void (*work)(void *context, unsigned worker), void *context);
 
-/* Restocks the worker's offer if it has been taken. */
+/* Fills the worker's offer again, if it has been taken. */
 void team_share(unsigned worker, struct worklist *list);
 
 /* For a worker whose list is empty: waits until it has stolen work (true) or none is left anywhere (false).

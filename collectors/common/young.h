@@ -25,14 +25,15 @@ struct old_bounds {
 /* Declares the card-marking barrier. `old` outlives the run. */
 struct old_bounds young_initialize(const struct old_generation *old, struct barriers *barriers);
 
-/* True for an object that is so large that it should be tried in the old generation first. */
+/* True for an object that should start in the old generation: it reaches -XX:PretenureSizeThreshold, or is too large
+ * for an empty Eden. */
 bool young_should_pretenure(size_t size_bytes);
 
-/* True while the young generation holds what a full collection could not move out. Memory is then so short that any
- * object should be tried in the old generation too. */
-bool young_is_congested(void);
+/* True while the young generation holds live objects for which the last full collection had no room in the old one.
+ * Memory is then so short that any object is tried in every space. */
+bool young_holds_overflow(void);
 
-/* In Eden, or in a survivor space if congested; or NULL. The module's `detach` is `bump_buffer_retire`. */
+/* In Eden, or in a survivor space if it holds overflow; or NULL. The module's `detach` is `bump_buffer_retire`. */
 struct object *young_allocate(struct mutator *mutator, size_t size_bytes);
 
 /* True if the object would fit in an empty Eden. */
@@ -46,6 +47,12 @@ bool young_can_collect(size_t old_free_bytes);
 
 /* False if promotion failed. The heap is then sound but not emptied, and `young_compact_heap` should follow. */
 bool young_collect(void);
+
+/* Its steps. `scavenger_run` comes after the first, and then one of the others. `young_flip` frees Eden and the
+ * survivor space that was copied from, and chooses the next tenuring threshold and the generation's size. */
+struct scavenge young_begin_collection(void);
+void young_flip(const struct scavenge *scavenge);
+void young_keep_fromspace(void);
 
 /* Follows `compactor_mark`: slides every live object into `old`, and those that do not fit into Eden. */
 void young_compact_heap(struct compaction_range *old);

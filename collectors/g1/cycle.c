@@ -1,4 +1,3 @@
-/* The state belongs to the background thread while it works, and to a pause otherwise. */
 #include "cycle.h"
 
 #include "candidates.h"
@@ -8,41 +7,28 @@
 #include "sizes.h"
 
 #include "common/concurrent.h"
-#include "common/pacer.h"
-
-#include <semaphore.h>
-
-uint64_t cycle_count;
-
-static sem_t started;
-static bool is_running;
-static uint64_t start_ns;
 
 bool cycle_consider(size_t needed_bytes) {
     size_t old_count = regions_committed() - region_counts[REGION_FREE] - region_counts[REGION_SURVIVOR];
-    bool is_due = pacer_should_start(old_count * region_bytes + needed_bytes, regions_committed() * region_bytes,
-                                     sizes_headroom() * region_bytes);
-    if (!is_due || is_running || candidates_count() > 0)
+    bool is_due = concurrent_is_due(old_count * region_bytes + needed_bytes, regions_committed() * region_bytes,
+                                    sizes_headroom() * region_bytes);
+    if (!is_due || candidates_count() > 0)
         return false;
-    is_running = true;
-    start_ns = gc_host->now_ns();
+    concurrent_request();
+    concurrent_start(); /* This very pause takes the snapshot. */
     marking_start();
-    sem_post(&started);
     return true;
 }
 
 void cycle_abandon(void) {
-    if (marking_is_active()) {
-        marking_abandon();
-        pacer_note_cycle(gc_host->now_ns() - start_ns, false);
-    }
+    concurrent_interrupt();
     candidates_forget();
     FOR_EACH_REGION (region)
         region->marked_top = region->rebuild_top = NULL;
 }
 
 /* Frees the regions that hold nothing live, and readies the others for the rebuild. Returns the live old bytes. */
-static size_t take_stock(void) {
+static size_t free_empty_regions(void) {
     size_t live_bytes = 0;
     FOR_EACH_REGION (region) {
         if (region->kind != REGION_OLD && region->kind != REGION_HUMONGOUS)
@@ -63,20 +49,15 @@ static size_t take_stock(void) {
     return live_bytes;
 }
 
-static void remark(void *has_finished, struct pause_report *report) {
-    report->manager = MANAGER_OLD;
-    if (!marking_is_active())
-        return;
+static void remark(struct pause_report *report) {
     sizes_begin();
     marking_finish();
     gc_host->phase("Free Empty Regions");
-    size_t live_bytes = take_stock();
+    size_t live_bytes = free_empty_regions();
     candidates_choose();
     gc_host->phase("Resize");
     sizes_follow_liveness(live_bytes, 0);
-    report->name = "Remark";
-    *(bool *)has_finished = true;
-    cycle_count++;
+    report->collected_spaces = REGIONS_OLD_SPACE;
     sizes_end();
 }
 
@@ -88,35 +69,26 @@ static void mark(void) {
 static void rebuild(void) {
     rebuild_regions(candidates_count() > 0);
     candidates_release();
-    pacer_note_cycle(gc_host->now_ns() - start_ns, true);
+    concurrent_note_reclaimed();
 }
 
-static void clean_up(void) {
-    marking_clear();
-    is_running = false;
+/* A step is false if a full collection has ended the cycle meanwhile. */
+static void run_cycle(void) {
+    if (concurrent_phase("Scan Root Regions", marking_scan_root_regions) && concurrent_phase("Mark", mark) &&
+        concurrent_remark(remark))
+        concurrent_phase("Rebuild Remembered Sets", rebuild);
 }
 
-/* Returns whether marking goes on. */
-static bool run_phase(const char *name, void (*work)(void)) {
-    return concurrent_run_phase(name, work, marking_is_active);
-}
-
-static void serve(void *context) {
-    (void)context;
-    for (;;) {
-        while (sem_wait(&started) != 0) /* A signal interrupted it. */
-            continue;
-        bool has_finished = false;
-        if (run_phase("Scan Root Regions", marking_scan_root_regions) && run_phase("Mark", mark))
-            gc_host->run_pause(remark, &has_finished);
-        if (has_finished)
-            run_phase("Rebuild Remembered Sets", rebuild);
-        run_phase("Cleanup for Next Mark", clean_up);
-    }
-}
+static const struct concurrent_cycle cycle = {
+    .thread_name = "G1 Conc#0",
+    .manager = MANAGER_OLD,
+    .run = run_cycle,
+    .reset_name = "Cleanup for Next Mark",
+    .reset = marking_clear,
+    .is_marking = marking_is_active,
+    .abandon_marking = marking_abandon,
+};
 
 void cycle_initialize(void) {
-    pacer_initialize();
-    sem_init(&started, 0, 0);
-    gc_host->start_thread("G1 Conc#0", serve, NULL);
+    concurrent_initialize(&cycle);
 }

@@ -6,8 +6,6 @@
 
 enum { MANAGER_YOUNG, MANAGER_OLD };
 
-extern uint64_t cycle_count;
-
 void cycle_initialize(void);
 
 /* Just after an evacuation: starts a cycle if the last is over, with its mixed collections, and the trigger policy

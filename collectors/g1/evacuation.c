@@ -1,27 +1,13 @@
-/* The copying loop of common/copier.h, over regions. A table gives each region's fate in this pause. */
+/* The steps of common/copier.h, over regions. A table gives each region's fate in this pause: FATE_TRACKED for a
+ * candidate that is not collected yet, and FATE_UNMOVED for a humongous array that is still treated as young. */
 #include "evacuation.h"
 
 #include "marking.h"
 #include "remsets.h"
 
-enum fate {
-    FATE_IGNORED,
-    /* These stay, but references to them must be noticed. */
-    FATE_CANDIDATE,
-    FATE_SURVIVOR,  /* taken in this pause */
-    FATE_HUMONGOUS, /* freed unless it is reached */
-    /* The collection set. */
-    FATE_YOUNG,
-    FATE_OLD,
-};
-
-struct copier_scope {
-    const uint8_t *fates;
-    unsigned shift; /* from a reference to its index in `fates` */
-    size_t old_copied_bytes;
-};
-
 #include "common/copier.h"
+
+#include <string.h>
 
 static bool forces_failure;
 static uint64_t failure_interval = 5, run_count;
@@ -34,7 +20,8 @@ const struct flag evacuation_flags[] = {
     {NULL},
 };
 
-static struct copier_scope scope; /* its table has an entry for any 32 bits, null included */
+static uint8_t *fates; /* it has an entry for any 32 bits, null included */
+static unsigned fate_shift;
 static struct evacuation *current;
 
 /* Guarded by `regions_lock`. The old destination is kept from pause to pause, to fill it up. */
@@ -42,62 +29,29 @@ static struct region *destinations[2];
 static size_t survivors_left, takes_left;
 
 void evacuation_initialize(void) {
-    scope.shift = region_shift - OBJECT_ALIGN_SHIFT;
-    scope.fates = gc_host->side_table_new((size_t)1 << (32 - scope.shift));
+    fate_shift = region_shift - OBJECT_ALIGN_SHIFT;
+    fates = gc_host->side_table_new((size_t)1 << (32 - fate_shift));
 }
 
 static uint8_t *fate_of_region(const struct region *region) {
-    return (uint8_t *)&scope.fates[(uintptr_t)region->space.start >> region_shift];
+    return &fates[(uintptr_t)region->space.start >> region_shift];
 }
 
-ALWAYS_INLINE enum fate fate_of(const struct copier_scope *table, narrow_ref ref) {
-    return table->fates[ref >> table->shift];
-}
-
-ALWAYS_INLINE bool is_wanted(const struct copier *self, narrow_ref ref) {
-    return fate_of(&self->scope, ref) != FATE_IGNORED;
-}
-
-ALWAYS_INLINE bool is_tenured(const struct copier *self, const struct object *object) {
-    return fate_of(&self->scope, ref_encode(object)) == FATE_OLD;
-}
-
-ALWAYS_INLINE void remember_survivor(struct copier *self, narrow_ref *slot) {
-    (void)self;
-    if (UNLIKELY(card_table_is_clean(&card_table, slot)))
-        card_table_dirty(&card_table, slot);
-}
-
-ALWAYS_INLINE void remember(struct copier *self, narrow_ref *slot, narrow_ref value) {
-    if (fate_of(&self->scope, value) == FATE_SURVIVOR)
-        remember_survivor(self, slot);
+ALWAYS_INLINE enum fate fate_of(narrow_ref ref) {
+    return fates[ref >> fate_shift];
 }
 
 static void reach_humongous(narrow_ref ref) {
     __atomic_store_n(&region_of(ref_decode(ref))->is_reached, true, __ATOMIC_RELAXED);
 }
 
-static __attribute__((noinline)) void notice(struct copier *self, narrow_ref *slot, narrow_ref ref) {
-    if (fate_of(&scope, ref) == FATE_HUMONGOUS)
-        reach_humongous(ref);
-    if (fate_of(&scope, ref) != FATE_CANDIDATE)
-        remember_survivor(self, slot);
+static void note_reference(struct copier *self, narrow_ref *slot) {
+    if (fate_of(*slot) == FATE_UNMOVED)
+        reach_humongous(*slot);
+    if (fate_of(*slot) != FATE_TRACKED)
+        copier_remember(self, slot, COPY_BY_TABLE);
     else if (!region_is_young(region_of(slot)))
-        remset_add(region_of(ref_decode(ref)), slot);
-}
-
-ALWAYS_INLINE bool pass_over(struct copier *self, narrow_ref *slot, narrow_ref ref) {
-    if (LIKELY(fate_of(&self->scope, ref) >= FATE_YOUNG))
-        return false;
-    notice(self, slot, ref);
-    return true;
-}
-
-ALWAYS_INLINE void note_promotion(struct copier *self, const struct object *object, struct object *copy,
-                                  size_t size_bytes) {
-    crossing_map_record(region_crossings, copy, size_bytes);
-    if (is_tenured(self, object))
-        self->scope.old_copied_bytes += size_bytes;
+        remset_add(region_of(ref_decode(*slot)), slot);
 }
 
 static void note_failure(struct object *object) {
@@ -114,14 +68,14 @@ static struct region *new_destination(bool is_old) {
     return region;
 }
 
-static struct extent take(enum buffer_kind kind, size_t min_bytes, size_t wanted_bytes) {
+static struct extent take_buffer(bool is_old, size_t min_bytes, size_t wanted_bytes) {
     struct extent taken = {NULL, NULL};
     pthread_mutex_lock(&regions_lock);
     if (takes_left > 0) {
         takes_left--;
-        struct region *region = destinations[kind & TO_OLD];
+        struct region *region = destinations[is_old];
         if (region == NULL || bump_space_free_bytes(&region->space) < min_bytes)
-            region = new_destination(kind & TO_OLD);
+            region = new_destination(is_old);
         if (region != NULL)
             taken = bump_space_take(&region->space, min_bytes, wanted_bytes);
     }
@@ -129,8 +83,8 @@ static struct extent take(enum buffer_kind kind, size_t min_bytes, size_t wanted
     return taken;
 }
 
-static void give_back(enum buffer_kind kind, struct extent used, struct extent unused) {
-    if (!bump_space_give_back(&region_of(used.start)->space, unused) && (kind & TO_OLD))
+static void give_back_buffer(bool is_old, struct extent used, struct extent unused) {
+    if (!bump_space_give_back(&region_of(used.start)->space, unused) && is_old)
         crossing_map_record(region_crossings, unused.start, extent_bytes(unused));
 }
 
@@ -138,12 +92,12 @@ static void give_back(enum buffer_kind kind, struct extent used, struct extent u
 static struct extent decide_fates(void) {
     struct extent hull = {gc_host->heap_base + gc_host->max_bytes, gc_host->heap_base};
     FOR_EACH_REGION (region) {
-        enum fate fate = region->is_candidate ? FATE_CANDIDATE : FATE_IGNORED;
+        enum fate fate = region->is_candidate ? FATE_TRACKED : FATE_IGNORED;
         if (region_is_young(region)) {
             fate = FATE_YOUNG;
             current->young_bytes += bump_space_used_bytes(&region->space);
         } else if (region_is_young_humongous(region)) {
-            fate = FATE_HUMONGOUS;
+            fate = FATE_UNMOVED;
             region->is_reached = region->marked_top != NULL; /* The marker may have it on its list. */
         }
         *fate_of_region(region) = fate;
@@ -158,7 +112,7 @@ static struct extent decide_fates(void) {
 ALWAYS_INLINE uint64_t wanted_among(const narrow_ref *words, uint64_t mask, enum fate least) {
     uint64_t wanted = 0;
     for (; mask != 0; mask &= mask - 1)
-        wanted |= (uint64_t)(fate_of(&scope, words[__builtin_ctzll(mask)]) >= least) << __builtin_ctzll(mask);
+        wanted |= (uint64_t)(fate_of(words[__builtin_ctzll(mask)]) >= least) << __builtin_ctzll(mask);
     return wanted;
 }
 
@@ -166,7 +120,7 @@ ALWAYS_INLINE uint64_t wanted_among(const narrow_ref *words, uint64_t mask, enum
 static card_mask wanted_slots(const char *card, card_mask words) {
     const narrow_ref *first = (const narrow_ref *)card;
     const struct region *region = region_of(card);
-    enum fate least = remsets_is_common(card) ? FATE_SURVIVOR : FATE_CANDIDATE;
+    enum fate least = remsets_is_common(card) ? FATE_UNMOVED : FATE_TRACKED; /* It enters no further set. */
     words = wanted_among(first, (uint64_t)words, least) |
             (card_mask)wanted_among(first + 64, (uint64_t)(words >> 64), least) << 64;
     if (region->kind != REGION_OLD)
@@ -179,25 +133,25 @@ static void scan_cards(struct extent hull) {
     remsets_merge(current->old_regions, current->old_count);
     FOR_EACH_REGION (region)
         if (region->kind >= REGION_OLD && *fate_of_region(region) != FATE_OLD)
-            remembered_set_add_dirty(&remembered, region_objects(region));
-    current->card_count = remembered.count;
+            remembered_set_add_dirty(&copiers_remembered_set, region_objects(region));
+    current->card_count = copiers_remembered_set.count;
     if (hull.start >= hull.end)
-        remembered.count = 0;
-    remembered_set_find_slots(&remembered,
+        copiers_remembered_set.count = 0;
+    remembered_set_find_slots(&copiers_remembered_set,
                               &(struct old_generation){.slots = wanted_slots, .crossing_map = region_crossings}, hull);
 }
 
-static void process_root(void *tracer, narrow_ref *slot) {
-    if (fate_of(&scope, *slot) >= FATE_YOUNG)
-        *slot = evacuate(copier_of(tracer), *slot);
-    else if (fate_of(&scope, *slot) == FATE_HUMONGOUS)
+static void visit_root(void *tracer, narrow_ref *slot) {
+    if (fate_of(*slot) >= FATE_YOUNG)
+        copier_visit_root(copier_of(tracer), slot);
+    else if (fate_of(*slot) == FATE_UNMOVED)
         reach_humongous(*slot);
 }
 
 static struct object *survivor(void *tracer, struct object *object) {
     (void)tracer;
-    enum fate fate = fate_of(&scope, ref_encode(object));
-    if (fate == FATE_HUMONGOUS)
+    enum fate fate = fate_of(ref_encode(object));
+    if (fate == FATE_UNMOVED)
         return region_of(object)->is_reached ? object : NULL;
     if (fate < FATE_YOUNG || (object->status & STATUS_SELF_FORWARDED))
         return object;
@@ -205,13 +159,13 @@ static struct object *survivor(void *tracer, struct object *object) {
 }
 
 static void keep_alive(void *tracer, narrow_ref *slot) {
-    if (is_wanted(copier_of(tracer), *slot))
-        process(copier_of(tracer), slot);
+    if (fate_of(*slot) != FATE_IGNORED)
+        copier_visit(copier_of(tracer), slot);
 }
 
 static bool is_mature(void *tracer, struct object *object) {
     (void)tracer;
-    return fate_of(&scope, ref_encode(object)) <= FATE_CANDIDATE;
+    return fate_of(ref_encode(object)) <= FATE_TRACKED;
 }
 
 /* What stayed is old now, and what did not becomes fillers. The next pause finds out what the former points to. */
@@ -239,31 +193,28 @@ static void free_collection_set(void) {
         enum fate fate = *fate_of_region(region);
         if (region->has_failed) {
             keep_failed_region(region);
-        } else if (fate >= FATE_YOUNG || (fate == FATE_HUMONGOUS && !region->is_reached)) {
-            evacuation_humongous_count += fate == FATE_HUMONGOUS;
+        } else if (fate >= FATE_YOUNG || (fate == FATE_UNMOVED && !region->is_reached)) {
+            evacuation_humongous_count += fate == FATE_UNMOVED;
             region_free(region);
-        } else if (fate == FATE_HUMONGOUS) {
+        } else if (fate == FATE_UNMOVED) {
             region->age++;
         }
     }
 }
 
 static void count_copies(void) {
-    size_t to_old_bytes = current->promoted_bytes = copiers_end(current->bytes_by_age), to_survivor_bytes = 0;
-    for (unsigned i = 0; i < team_size(); i++)
-        current->promoted_bytes -= copiers[i].scope.old_copied_bytes;
-    for (unsigned age = 0; age < AGE_COUNT; age++)
-        to_survivor_bytes += current->bytes_by_age[age];
-    current->survived_bytes = to_survivor_bytes + current->promoted_bytes;
-    current->copied_bytes = to_survivor_bytes + to_old_bytes;
-    gc_host->work->promoted_bytes += current->promoted_bytes;
+    struct copy_totals totals = copiers_end();
+    current->promoted_bytes = totals.promoted_bytes;
+    current->survived_bytes = totals.survivor_bytes + totals.promoted_bytes;
+    current->copied_bytes = totals.copied_bytes;
+    memcpy(current->bytes_by_age, totals.bytes_by_age, sizeof totals.bytes_by_age);
 }
 
 static void choose_destinations(void) {
-    const struct region *old = destinations[TO_OLD];
+    const struct region *old = destinations[COPY_TO_OLD];
     if (old != NULL && (old->kind != REGION_OLD || old->is_candidate))
-        destinations[TO_OLD] = NULL;
-    destinations[TO_SURVIVOR] = NULL;
+        destinations[COPY_TO_OLD] = NULL;
+    destinations[COPY_TO_SURVIVOR] = NULL;
     survivors_left = current->survivor_limit;
     run_count++;
     takes_left = forces_failure && run_count % failure_interval == 0 ? run_count / failure_interval % 4 : SIZE_MAX;
@@ -276,25 +227,37 @@ void evacuation_prepare(void) {
 void evacuation_run(struct evacuation *evacuation) {
     current = evacuation;
     bool is_mixed = current->old_count > 0;
+    ASSERT(!is_mixed || !marking_is_active()); /* No old object moves while it may be marked. */
     gc_host->phase("Cards");
     choose_destinations();
-    struct copier *leader = copiers_begin(scope, current->threshold, current->survivor_limit * region_bytes);
+    struct copier *leader = copiers_begin(&(struct copy_plan){
+        .fates = fates,
+        .fate_shift = fate_shift,
+        .threshold = current->threshold,
+        .survivor_bytes = current->survivor_limit * region_bytes,
+        .crossing_map = region_crossings,
+        .source = {.take = take_buffer, .give_back = give_back_buffer},
+        .note_failure = note_failure,
+        .note_reference = note_reference,
+    });
     struct extent hull = decide_fates();
     uint64_t start_ns = gc_host->now_ns();
     scan_cards(hull);
     current->cards_ns = gc_host->now_ns() - start_ns;
 
     gc_host->phase("Roots");
-    roots_scan(ROOTS_STRONG | ROOTS_CLASSES | (is_mixed ? 0 : ROOTS_RECENT), process_root, &leader->tracer);
+    roots_scan(ROOTS_STRONG | ROOTS_CLASSES | (is_mixed ? 0 : ROOTS_RECENT), visit_root, &leader->tracer);
     gc_host->phase("Copy");
     start_ns = gc_host->now_ns();
-    copy_reachable(leader);
+    copiers_copy_reachable();
     current->copy_ns = gc_host->now_ns() - start_ns;
     gc_host->phase("References");
-    copiers_process_references((struct liveness){NULL, survivor, keep_alive, .is_mature = is_mixed ? NULL : is_mature});
+    copiers_process_references(
+        (struct liveness){.survivor = survivor, .keep_alive = keep_alive, .is_mature = is_mixed ? NULL : is_mature});
 
     gc_host->phase("Free Collection Set");
     count_copies();
     free_collection_set();
+    ASSERT(region_counts[REGION_EDEN] == 0);
     evacuation_failure_count += current->has_failed;
 }

@@ -15,6 +15,8 @@
 #include "sizes.h"
 
 #include "common/ages.h"
+#include "common/concurrent.h"
+#include "common/snapshot_log.h"
 #include "common/team.h"
 #include "policies/policies.h"
 
@@ -33,6 +35,11 @@ static void initialize(const struct host *host, struct barriers *barriers) {
     allocation_restart(0);
     ages_initialize();
     cycle_initialize();
+}
+
+static void detach(struct mutator *mutator) {
+    bump_buffer_retire(mutator);
+    snapshot_log_detach(mutator);
 }
 
 static void collect_young(size_t humongous_bytes, struct pause_report *report) {
@@ -55,6 +62,7 @@ static void collect_young(size_t humongous_bytes, struct pause_report *report) {
         report->name = cycle_consider(humongous_bytes) ? "Young (Concurrent Start)" : "Young (Normal)";
     }
     report->manager = MANAGER_YOUNG;
+    report->collected_spaces = REGIONS_YOUNG_SPACES | (evacuation.old_count > 0 ? REGIONS_OLD_SPACE : 0);
 }
 
 static void collect_fully(size_t humongous_bytes, struct pause_report *report) {
@@ -99,7 +107,7 @@ struct collector midden_collector = {
         (const struct counter[]){
             {"pauses_within_goal", "pauses whose work took no more than MaxGCPauseMillis", &sizes_within_goal_count},
             {"pauses_over_goal", "pauses whose work took longer", &sizes_over_goal_count},
-            {"cycles", "concurrent cycles that reached their remark", &cycle_count},
+            CONCURRENT_COUNTER,
             {"mixed_collections", "evacuations that included old regions", &mixed_count},
             {"evacuation_failures", "evacuations that left objects in place", &evacuation_failure_count},
             {"humongous_objects", "objects that were given regions of their own", &allocation_humongous_count},
@@ -113,7 +121,7 @@ struct collector midden_collector = {
         (const char *const[]){[MANAGER_YOUNG] = "G1 Young Generation", [MANAGER_OLD] = "G1 Old Generation", NULL},
     .moves_objects = true,
     .initialize = initialize,
-    .detach = bump_buffer_retire,
+    .detach = detach,
     .allocate = allocation_new,
     .collect = collect,
     .spaces = regions_spaces,

@@ -1,5 +1,7 @@
 #include "marking.h"
 
+#include "common/assertions.h"
+#include "common/snapshot_log.h"
 #include "common/tracer.h"
 
 enum { STEP_ITEMS = 512, STEP_BYTES = 16 * KB };
@@ -10,21 +12,14 @@ static struct barriers *barriers;
 static struct tracer tracer;
 static ARRAY(struct extent) root_regions; /* what is left to scan of them */
 
-/* What the barrier has greyed. The thread that sets an object's mark lists it, so each comes once at most. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static ARRAY(narrow_ref) shaded;
-
 ALWAYS_INLINE bool try_mark(const struct object *object) {
     return (const char *)object < region_of(object)->marked_top && bitmap_set_atomic(marking_bits, object);
 }
 
+/* The barrier. The thread that sets an object's mark logs it, so each comes once at most. */
 static void shade_for_mutator(struct mutator *mutator, struct object *object) {
-    (void)mutator;
-    if (!try_mark(object))
-        return;
-    pthread_mutex_lock(&lock);
-    ARRAY_PUSH(&shaded, ref_encode(object));
-    pthread_mutex_unlock(&lock);
+    if (try_mark(object))
+        snapshot_log_add(mutator, object);
 }
 
 void marking_initialize(struct barriers *vm_barriers) {
@@ -57,19 +52,10 @@ ALWAYS_INLINE bool count_bytes(struct tracer *unused, struct object *object, siz
     return true;
 }
 
-/* Takes some of what the barrier has greyed. False if there was none. */
-static bool take_shaded(void) {
-    pthread_mutex_lock(&lock);
-    size_t count = MIN(shaded.count, STEP_ITEMS);
-    for (size_t i = 0; i < count; i++)
-        worklist_push(&tracer.grey, ref_decode(shaded.items[--shaded.count]));
-    pthread_mutex_unlock(&lock);
-    return count > 0;
-}
-
 /* Each step is false once it has nothing to do. */
 static bool trace_step(void) {
-    return !tracer_drain_some(&tracer, STEP_ITEMS, shade, count_bytes) || take_shaded();
+    return !tracer_drain_some(&tracer, STEP_ITEMS, shade, count_bytes) ||
+           snapshot_log_take(&tracer.grey, STEP_ITEMS) > 0;
 }
 
 /* A Reference among the survivors will move, so it cannot wait for the remark: its referent is strong. */
@@ -86,9 +72,15 @@ static bool root_region_step(void) {
     return true;
 }
 
+static bool nothing_is_grey(void) {
+    return tracer.grey.top == tracer.grey.bottom && tracer.reference_count == 0 && root_regions.count == 0;
+}
+
 void marking_start(void) {
+    ASSERT(!marking_is_active() && nothing_is_grey() && region_counts[REGION_EDEN] == 0);
     gc_host->phase("Start Marking");
     FOR_EACH_REGION (region) {
+        ASSERT(bitmap_next_set(marking_bits, region->space.start, region->space.end) == region->space.end);
         region->marked_bytes = 0;
         if (region->kind == REGION_OLD || region->kind == REGION_HUMONGOUS)
             region->marked_top = region->space.top;
@@ -135,6 +127,7 @@ static struct object *survivor(void *context, struct object *object) {
 }
 
 static void stop(void) {
+    ASSERT(marking_is_active() && nothing_is_grey());
     barriers->marking = false;
     FOR_EACH_REGION (region)
         gc_host->work->marked_bytes += region->marked_bytes;
@@ -144,13 +137,15 @@ void marking_finish(void) {
     gc_host->phase("Mark");
     complete(NULL);
     gc_host->phase("References");
-    tracer_process_references(&tracer, (struct liveness){NULL, survivor, shade, complete});
+    tracer_process_references(&tracer,
+                              (struct liveness){.survivor = survivor, .keep_alive = shade, .complete = complete});
     stop();
 }
 
 void marking_abandon(void) {
+    snapshot_log_take(&tracer.grey, SIZE_MAX);
     worklist_clear(&tracer.grey);
-    tracer.reference_count = root_regions.count = shaded.count = 0;
+    tracer.reference_count = root_regions.count = 0;
     stop();
 }
 

@@ -5,10 +5,10 @@
 
 enum { STEP_SLOTS = 4 * KB };
 
-static bool files_slots;
+static bool records_slots;
 
 /* Relaxed: if a store races with this load, its barrier dirties the card. */
-ALWAYS_INLINE void file_slot(void *context, narrow_ref *slot) {
+ALWAYS_INLINE void record_slot(void *context, narrow_ref *slot) {
     (void)context;
     struct object *target = ref_decode(__atomic_load_n(slot, __ATOMIC_RELAXED));
     if (target != NULL && region_of(target)->is_candidate)
@@ -22,16 +22,16 @@ ALWAYS_INLINE bool yield(const struct region *region) {
     return region->rebuild_top != NULL;
 }
 
-static void file_slots(const struct region *region, struct object *object) {
+static void record_slots(const struct region *region, struct object *object) {
     const struct layout *layout = object_layout(object);
     if (layout->traits & LAYOUT_REFERENCE)
-        file_slot(NULL, referent_slot(object));
+        record_slot(NULL, referent_slot(object));
     if (!(layout->traits & LAYOUT_REF_ARRAY)) {
-        layout_scan(layout, object, file_slot, NULL);
+        layout_scan(layout, object, record_slot, NULL);
         return;
     }
     for (uint32_t i = 0, length = array_length(object); i < length && (i % STEP_SLOTS != 0 || yield(region)); i++)
-        file_slot(NULL, &array_slots(object)[i]);
+        record_slot(NULL, &array_slots(object)[i]);
 }
 
 /* The crossing map may name any dead object, so a live one that follows a filler is recorded again. */
@@ -46,15 +46,15 @@ static void rebuild_region(struct region *region) {
         size_t size_bytes = object_bytes((struct object *)live);
         if (live != next)
             crossing_map_record(region_crossings, live, size_bytes);
-        if (files_slots)
-            file_slots(region, (struct object *)live);
+        if (records_slots)
+            record_slots(region, (struct object *)live);
         next = live + size_bytes;
     }
     region->marked_top = region->rebuild_top = NULL;
 }
 
 void rebuild_regions(bool has_candidates) {
-    files_slots = has_candidates;
+    records_slots = has_candidates;
     FOR_EACH_REGION (region)
         if (region->rebuild_top != NULL)
             rebuild_region(region);

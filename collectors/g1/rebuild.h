@@ -1,6 +1,6 @@
 /* The pass over the old regions after a remark, while the program runs. It scrubs dead objects into fillers, so that
- * cards can be scanned without the marks, and files the slots that point into candidates.
- * Slots that change meanwhile, and objects that arrive above `rebuild_top`, are filed by the pauses. */
+ * cards can be scanned without the marks, and records the slots that point into candidates.
+ * Slots that change meanwhile, and objects that arrive above `rebuild_top`, are recorded by the pauses. */
 #ifndef G1_REBUILD_H
 #define G1_REBUILD_H
 

@@ -29,6 +29,7 @@ void regions_initialize(void) {
     size_t heap_bytes = gc_host->max_bytes;
     size_t usual_bytes = MAX(heap_bytes / MANY_REGIONS, MIN(heap_bytes / FEW_REGIONS, REGION_USUAL_BYTES));
     region_shift = 63 - __builtin_clzll(MAX(wanted_bytes != 0 ? wanted_bytes : usual_bytes, REGION_MIN_BYTES));
+    wanted_bytes = (size_t)1 << region_shift; /* A program may read the flag. */
     region_bytes = (size_t)1 << region_shift;
     region_counts[REGION_ABSENT] = max_count = heap_bytes / region_bytes;
     if (max_count < LEAST_REGIONS)

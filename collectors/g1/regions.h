@@ -119,6 +119,9 @@ void region_free(struct region *region);
 /* Turns dead objects of an old region into one filler. The extent may be empty. */
 void region_fill(char *start, char *end);
 
+/* For `pause_report.collected_spaces`, in the order of `regions_spaces`. */
+enum { REGIONS_YOUNG_SPACES = 1 << 0 | 1 << 1, REGIONS_OLD_SPACE = 1 << 2 };
+
 /* The collector's functions of the same names. */
 size_t regions_spaces(struct space_usage usage[SPACES_MAX]);
 void regions_walk(extent_visitor *visit, void *context);

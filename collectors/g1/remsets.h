@@ -4,8 +4,9 @@
  *   - to a young object, or to a humongous array that is still treated as young, is on a dirty card;
  *   - into another region that is a candidate is on a dirty card, on one in that region's remembered set or on a common
  *     one, unless the rebuild has yet to reach it.
- * The barrier only dirties cards. The next pause scans them, and files those that point into candidates. A card that
- * has been filed a few times becomes common: every mixed collection scans it, and it is filed no more. */
+ * The barrier only dirties cards. The next pause scans them, and adds each to the remembered sets of the candidates
+ * that it points into. A card that has entered several sets moves to one set that is common to all candidates: every
+ * mixed collection scans it, and it enters no further set. That bounds the memory that the sets take. */
 #ifndef G1_REMSETS_H
 #define G1_REMSETS_H
 
@@ -14,7 +15,7 @@
 /* Declares the cross-region barrier. */
 void remsets_initialize(struct barriers *barriers);
 
-/* From any worker, or the rebuild: files a slot that points into the candidate. */
+/* From any worker, or the rebuild: records a slot that points into the candidate. */
 void remset_add(struct region *candidate, const narrow_ref *slot);
 
 /* Whether the address is on a common card, and how many of those there are. */

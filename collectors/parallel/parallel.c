@@ -1,11 +1,10 @@
-/* The generational collector on a team of threads, sized for throughput (GC Handbook, chapter 14).
- * Copying, marking and compaction are all shared out; common/team.h says how. */
+/* `appel` on a team of threads, sized for throughput (GC Handbook, chapter 14), in the shape of HotSpot's Parallel.
+ * The phases are those of appel/appel.c. Copying, marking and compaction are all shared out: common/team.h says how. */
 #include "common/generational.h"
 #include "common/team.h"
 #include "policies/policies.h"
 
-/* A module has its own copy of the policies, and is loaded before the flags are parsed. */
-static __attribute__((constructor)) void set_defaults(void) {
+static void set_defaults(void) {
     sizing_policies.choice = "gc-time";
 }
 
@@ -23,6 +22,7 @@ struct collector midden_collector = {
     .counters = (const struct counter[]){TEAM_COUNTER, YOUNG_COUNTER, WORKLIST_COUNTER, {NULL}},
     .events = (const struct event_type[]){AGES_EVENT, {NULL}},
     .managers = (const char *const[]){[MANAGER_YOUNG] = "Parallel Young", [MANAGER_FULL] = "Parallel Full", NULL},
+    .set_defaults = set_defaults,
     .initialize = initialize,
     GENERATIONAL_FUNCTIONS,
 };

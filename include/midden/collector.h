@@ -65,7 +65,10 @@ struct collector {
      * scattered. No more than `max_bytes` may be committed at once. */
     bool wants_spare_addresses;
 
-    /* Once, after the flags are parsed and before any other call. `barriers` arrives zeroed and outlives the run. */
+    /* Optional. Once, before the flags are parsed: changes the defaults of flags that come from the common parts. */
+    void (*set_defaults)(void);
+
+    /* Once, after the flags are parsed and before any call below. `barriers` arrives zeroed and outlives the run. */
     void (*initialize)(const struct host *host, struct barriers *barriers);
 
     /* Optional. On the mutator's thread, outside any pause, racing with other mutators. `attach` gets it zeroed. */

@@ -49,6 +49,9 @@ struct pause_report {
     const char *cause; /* preset by the VM; a collector may replace it, as with "Promotion Failed" */
     unsigned manager;  /* index into `collector.managers` */
     bool is_complete;  /* all that this collector can reclaim is now free, so more effort would be wasted */
+    /* For the management beans: bit i is set if this pause collected the ith of `collector.spaces`. A complete pause
+     * collected them all. If another leaves this 0, it is taken to have collected those whose use fell. */
+    unsigned collected_spaces;
 };
 
 /* Exact running totals. The collector adds to them in a pause, or atomically. */
@@ -73,6 +76,8 @@ struct host {
     const struct layout *layouts;
     bool (*commit)(void *start, size_t size_bytes);   /* whole pages; new ones read as zero; false if refused */
     void (*uncommit)(void *start, size_t size_bytes); /* returns whole pages to the system */
+    void (*release)(void *start, size_t size_bytes);  /* the same, but they stay usable, and read as zero */
+    void (*prefault)(void *start, size_t size_bytes); /* has the system back any memory now; changes no byte */
     void *(*side_table_new)(size_t size_bytes);       /* zeroed, backed on first touch, and counted; never NULL */
     void (*side_table_free)(void *table, size_t size_bytes);
     bool verifying;   /* -XX:+VerifyGC: poison what you free */
@@ -105,6 +110,9 @@ struct host {
     void (*run_pause)(void (*operation)(void *context, struct pause_report *report), void *context);
     void (*concurrent_begin)(const char *name); /* follows "Concurrent " in the log: "Mark", "Sweep" */
     void (*concurrent_end)(void);
+    /* For a thread that cleans cards beside BARRIER_CROSS_REGION, between cleaning and scanning them: see "Cleaning
+     * cards concurrently" in barrier.h. It acts as a full fence on every mutator, and takes microseconds. */
+    void (*fence_mutators)(void);
     /* True of a soft reference that `process_references` would now keep. A trace may treat its referent as strong. */
     bool (*is_recently_used)(struct object *reference);
 

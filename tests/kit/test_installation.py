@@ -36,10 +36,9 @@ def test_nothing_leads_back_to_the_checkout_or_the_build_folder(prefix):
 
 
 def test_each_header_stands_alone(outsider, prefix):
-    """But for copier.h, a template: the file that includes it defines a type first."""
     assert (prefix / "include/midden/kit/common/copier.h").exists()
     outsider.types("""eval "set -- -Werror $(pkg-config --cflags midden)"
-                      find "$PREFIX/include" -name '*.h' ! -name copier.h -exec cc -fsyntax-only -Wall "$@" {} +""")
+                      find "$PREFIX/include" -name '*.h' -exec cc -fsyntax-only -Wall "$@" {} +""")
 
 
 def test_a_module_that_cmake_builds_can_be_installed_under_its_name(outsider, prefix):

@@ -13,6 +13,14 @@ foreach(threshold 0 3 15)
 endforeach()
 collector_claim(moving_test crowded_survivors_are_promoted_early "${generational}" Tenuring=adaptive)
 collector_claim(moving_test large_object_starts_old "${generational}" PretenureSizeThreshold=1k)
+collector_claim(moving_test object_starts_in_eden_if_it_fits "${generational};cms" NewRatio=3)
+collector_claim(moving_test object_starts_in_eden_if_it_fits appel NewRatio=3 PretenureSizeThreshold=100m)
+collector_claim(moving_test collection_usage_follows_the_pauses_that_collect_a_space "${generational};cms;g1"
+                MaxTenuringThreshold=1)
+collector_claim(moving_test collection_usage_outlasts_a_concurrent_cycle cms MaxTenuringThreshold=0
+                CMSInitiatingOccupancyFraction=0)
+collector_claim(moving_test collection_usage_outlasts_a_concurrent_cycle g1 MaxTenuringThreshold=0
+                InitiatingHeapOccupancyPercent=0)
 collector_claim(moving_test failed_promotion_loses_nothing "${generational}" NewRatio=1)
 collector_claim(moving_test wide_graph_is_copied_exactly_once "${generational}" SurvivorRatio=1)
 collector_claim(moving_test wide_graph_is_copied_exactly_once parallel SurvivorRatio=1 ParallelGCThreads=7)

@@ -2,6 +2,7 @@
 #include "tests/contract/claims.h"
 
 #include "vm/base/flags.h"
+#include "vm/instruments/history.h"
 
 #include <string.h>
 
@@ -61,6 +62,48 @@ static void test_large_object_starts_old(void **state) {
     assert_int_equal(space_named("Old").used_bytes, 0);
     fake_new(self, SHAPE_BYTES, length);
     assert_int_equal(space_named("Old").used_bytes, flag_value("PretenureSizeThreshold"));
+}
+
+static void test_object_starts_in_eden_if_it_fits(void **state) {
+    (void)state;
+    size_t eden_bytes = space_named("Eden").committed_bytes;
+    fake_new_valued(self, SHAPE_PAIR, 1);
+    fake_new(self, SHAPE_BYTES, eden_bytes - ARRAY_WIDE_BASE_OFFSET);
+    assert_int_equal(space_named("Eden").used_bytes, eden_bytes);
+    assert_int_equal(space_named("Old").used_bytes, 0);
+    fake_new(self, SHAPE_BYTES, eden_bytes);
+    assert_int_equal(space_named("Old").used_bytes, eden_bytes + ARRAY_WIDE_BASE_OFFSET);
+}
+
+/* The spaces are Eden, the survivors and the old generation. */
+static void test_collection_usage_follows_the_pauses_that_collect_a_space(void **state) {
+    (void)state;
+    new_pairs(1000);
+    fake_collect_fully(self);
+    size_t old_bytes = space_named("Old").used_bytes;
+    assert_int_equal(history_space_after_collection(2).used_bytes, old_bytes);
+    for (int i = 0; i < 3; i++) {
+        new_pairs(1000);
+        fake_new(self, SHAPE_BYTES, MEGABYTE); /* g1 counts it as old, and frees it in a young pause. */
+        fake_collect_ordinary(self);
+        assert_int_equal(history_space_after_collection(1).used_bytes, space_named("Survivor").used_bytes);
+        assert_int_equal(history_space_after_collection(2).used_bytes, old_bytes);
+    }
+    assert_true(space_named("Old").used_bytes > old_bytes);
+}
+
+/* No full collection comes, so it is the remark that counts, and not the young pauses after it. */
+static void test_collection_usage_outlasts_a_concurrent_cycle(void **state) {
+    (void)state;
+    new_pairs(1000);
+    while (counter_value("cycles") == 0)
+        fake_collect_ordinary(self);
+    for (int i = 0; i < 20; i++) {
+        fake_new_valued(self, SHAPE_PAIR, 1);
+        fake_collect_ordinary(self);
+        assert_true(history_space_after_collection(2).used_bytes >= 1000 * PAIR_BYTES);
+        assert_int_equal(history_space_after_collection(0).used_bytes, 0);
+    }
 }
 
 static void test_failed_promotion_loses_nothing(void **state) {
@@ -133,6 +176,9 @@ int main(int count, char **arguments) {
         cmocka_unit_test(test_object_is_promoted_after_its_threshold),
         cmocka_unit_test(test_crowded_survivors_are_promoted_early),
         cmocka_unit_test(test_large_object_starts_old),
+        cmocka_unit_test(test_object_starts_in_eden_if_it_fits),
+        cmocka_unit_test(test_collection_usage_follows_the_pauses_that_collect_a_space),
+        cmocka_unit_test(test_collection_usage_outlasts_a_concurrent_cycle),
         cmocka_unit_test(test_failed_promotion_loses_nothing),
         cmocka_unit_test(test_wide_graph_is_copied_exactly_once),
         cmocka_unit_test(test_compaction_keeps_order_and_leaves_no_holes),

@@ -16,7 +16,12 @@
 #include "vm/heap/workers.h"
 #include "vm/model/class.h"
 
+#include <errno.h>
+#include <linux/membarrier.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 static struct work_counts work;
 static size_t usable_max_bytes;
@@ -57,10 +62,19 @@ static const char *class_name(uint32_t class_index) {
     return class != NULL ? class->external_name : "(unloaded class)";
 }
 
+/* A process registers before its first such fence. That is slow, and few collectors need it, so it waits until now. */
+static void fence_mutators(void) {
+    while (syscall(SYS_membarrier, MEMBARRIER_CMD_PRIVATE_EXPEDITED, 0, 0) != 0)
+        if (errno != EPERM || syscall(SYS_membarrier, MEMBARRIER_CMD_REGISTER_PRIVATE_EXPEDITED, 0, 0) != 0)
+            refuse("the collector %s needs the system call membarrier: %s", collector->name, strerror(errno));
+}
+
 struct host host = {
     .layouts = layout_table,
     .commit = reservation_commit,
     .uncommit = reservation_uncommit,
+    .release = reservation_release,
+    .prefault = reservation_prefault,
     .side_table_new = side_table_new,
     .side_table_free = side_table_free,
     .mutators = list_mutators,
@@ -79,6 +93,7 @@ struct host host = {
     .run_pause = pause_run_for_collector,
     .concurrent_begin = background_phase_begin,
     .concurrent_end = background_phase_end,
+    .fence_mutators = fence_mutators,
     .work = &work,
     .now_ns = clock_uptime_ns,
     .total_pause_ns = pause_total_ns,

@@ -74,8 +74,15 @@ static const char *missing_member(const struct collector *module) {
                                                                 : NULL;
 }
 
+static const struct collector *with_defaults(const struct collector *module) {
+    if (module->set_defaults != NULL)
+        module->set_defaults();
+    return module;
+}
+
 /* NULL, with `problem` set for free(), if the file is no usable collector. */
 static const struct collector *open_module(const char *path, char **problem) {
+    bool is_new = dlopen(path, RTLD_NOW | RTLD_NOLOAD) == NULL;
     void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
     const struct collector *module = library != NULL ? dlsym(library, "midden_collector") : NULL;
     if (library == NULL)
@@ -89,7 +96,7 @@ static const struct collector *open_module(const char *path, char **problem) {
     else if (missing_member(module) != NULL)
         *problem = text_format("%s is not a whole collector: it lacks `%s`", path, missing_member(module));
     else
-        return module;
+        return is_new ? with_defaults(module) : module;
     return NULL;
 }
 

@@ -80,11 +80,21 @@ bool reservation_commit(void *start, size_t size_bytes) {
     return true;
 }
 
+/* Only advice: if it fails, the pages come on first touch. */
+void reservation_prefault(void *start, size_t size_bytes) {
+    madvise(start, size_bytes, MADV_POPULATE_WRITE);
+}
+
+void reservation_release(void *start, size_t size_bytes) {
+    check_pages("release", start, size_bytes);
+    if (madvise(start, size_bytes, MADV_DONTNEED) != 0) /* The pages are locked in memory. */
+        memset(start, 0, size_bytes);
+}
+
 /* Protecting each returned range would split the mapping, and a process may have only so many pieces. */
 void reservation_uncommit(void *start, size_t size_bytes) {
     check_pages("uncommit", start, size_bytes);
-    if (madvise(start, size_bytes, MADV_DONTNEED) != 0) /* The pages are locked in memory. */
-        memset(start, 0, size_bytes);
+    reservation_release(start, size_bytes);
     if (heap_options.verify)
         mprotect(start, size_bytes, PROT_NONE);
 }

@@ -10,6 +10,8 @@
 char *reservation_make(bool wants_spare_addresses, size_t *reserved_bytes);
 bool reservation_commit(void *start, size_t size_bytes);
 void reservation_uncommit(void *start, size_t size_bytes);
+void reservation_release(void *start, size_t size_bytes);
+void reservation_prefault(void *start, size_t size_bytes);
 /* Huge pages would add megabytes to a small program's resident size, so they wait until this is first called. */
 void reservation_note_busy(void);
 

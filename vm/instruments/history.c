@@ -20,12 +20,20 @@ static pthread_cond_t pause_added = PTHREAD_COND_INITIALIZER;
 static struct history_totals totals;
 static struct pause_record remembered[REMEMBERED_PAUSES];
 static struct manager *managers;
-static struct space_usage peaks[SPACES_MAX];
+static struct space_usage peaks[SPACES_MAX], after_collection[SPACES_MAX];
 
 static void note_peaks(const struct space_usage *spaces, size_t count) {
     for (size_t i = 0; i < count; i++)
         if (spaces[i].used_bytes >= peaks[i].used_bytes)
             peaks[i] = spaces[i];
+}
+
+bool history_was_collected(size_t space, const struct pause_record *pause) {
+    if (pause->report.is_complete)
+        return true;
+    if (pause->report.collected_spaces != 0)
+        return pause->report.collected_spaces >> space & 1;
+    return pause->after[space].used_bytes < pause->before[space].used_bytes;
 }
 
 static void add_pause(const struct pause_details *pause) {
@@ -40,6 +48,9 @@ static void add_pause(const struct pause_details *pause) {
     remembered[record->id % REMEMBERED_PAUSES] = manager->latest;
     note_peaks(record->before, record->space_count);
     note_peaks(record->after, record->space_count);
+    for (size_t i = 0; i < record->space_count; i++)
+        if (history_was_collected(i, record))
+            after_collection[i] = record->after[i];
     totals.pauses++;
     pthread_mutex_unlock(&lock);
     pthread_cond_broadcast(&pause_added);
@@ -80,6 +91,13 @@ struct space_usage history_space_peak(size_t space) {
     struct space_usage peak = peaks[space];
     pthread_mutex_unlock(&lock);
     return peak;
+}
+
+struct space_usage history_space_after_collection(size_t space) {
+    pthread_mutex_lock(&lock);
+    struct space_usage usage = after_collection[space];
+    pthread_mutex_unlock(&lock);
+    return usage;
 }
 
 void history_space_reset_peak(size_t space) {

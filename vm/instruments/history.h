@@ -20,6 +20,9 @@ bool history_of_manager(unsigned manager, uint64_t *count, uint64_t *total_ns, s
 /* A space's figures when it was fullest, among those before and after the pauses since the reset; zero if none. */
 struct space_usage history_space_peak(size_t space);
 void history_space_reset_peak(size_t space);
+/* Whether a pause collected the space, and the space's figures after the last one that did; zero if none. */
+bool history_was_collected(size_t space, const struct pause_record *pause);
+struct space_usage history_space_after_collection(size_t space);
 /* Blocks, safe, until there is a pause whose id is at least `first_id`, and gives the oldest such that is remembered.
  */
 void history_await_pause(struct thread *self, uint64_t first_id, struct pause_record *record);

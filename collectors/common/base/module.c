@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 
 enum { POISON_BYTE = 0xdb };
 
@@ -33,9 +32,8 @@ void poison(char *start, char *end) {
 
 void prefault(void *start, size_t size_bytes) {
     uintptr_t next = align_down((uintptr_t)start, PAGE_BYTES), end = (uintptr_t)start + size_bytes;
-    /* Only advice: if it fails, the pages come on first touch. */
     for (; next < end && !__atomic_load_n(gc_host->stop_requested, __ATOMIC_RELAXED); next += PREFAULT_STEP_BYTES)
-        madvise((void *)next, MIN(end - next, PREFAULT_STEP_BYTES), MADV_POPULATE_WRITE);
+        gc_host->prefault((void *)next, MIN(end - next, PREFAULT_STEP_BYTES));
 }
 
 void *checked_realloc(void *memory, size_t size_bytes) {

@@ -5,9 +5,9 @@
 
 enum { OFFER_ITEMS = 254, SPIN_ROUNDS = 64, WORKERS_MAX = 256 };
 
-/* Only the owner turns EMPTY to STOCKED, and a thief STOCKED to TAKEN to EMPTY. Each change is a release that pairs
+/* Only the owner turns EMPTY to FULL, and a thief FULL to TAKEN to EMPTY. Each change is a release that pairs
  * with the next one's acquire, and hands over `items` with the objects that they name. */
-enum offer_state { OFFER_EMPTY, OFFER_STOCKED, OFFER_TAKEN };
+enum offer_state { OFFER_EMPTY, OFFER_FULL, OFFER_TAKEN };
 
 struct offer {
     _Alignas(CACHE_LINE_BYTES) enum offer_state state;
@@ -18,7 +18,7 @@ struct offer {
 static uint64_t wanted_size;
 static unsigned size = 1;
 static struct offer *offers;
-static unsigned busy_count; /* busy workers and stocked offers: the work is finished when it is 0 */
+static unsigned busy_count; /* busy workers and full offers: the work is finished when it is 0 */
 uint64_t team_steal_count;
 
 const struct flag team_flags[] = {
@@ -33,7 +33,7 @@ void team_enable(void) {
 unsigned team_size(void) {
     if (size == 0) { /* Past eight cores memory is the limit, and more workers gain less. */
         unsigned cores = gc_host->core_count();
-        size = MIN(cores <= 8 ? cores : 8 + (cores - 8) * 5 / 8, WORKERS_MAX);
+        size = wanted_size = MIN(cores <= 8 ? cores : 8 + (cores - 8) * 5 / 8, WORKERS_MAX);
     }
     return size;
 }
@@ -60,11 +60,11 @@ void team_share(unsigned worker, struct worklist *list) {
     offer->count = count;
     list->bottom += count;
     __atomic_fetch_add(&busy_count, 1, __ATOMIC_RELAXED);
-    __atomic_store_n(&offer->state, OFFER_STOCKED, __ATOMIC_RELEASE);
+    __atomic_store_n(&offer->state, OFFER_FULL, __ATOMIC_RELEASE);
 }
 
 static bool take(struct offer *offer, struct worklist *list) {
-    enum offer_state expected = OFFER_STOCKED;
+    enum offer_state expected = OFFER_FULL;
     if (__atomic_load_n(&offer->state, __ATOMIC_RELAXED) != expected ||
         !__atomic_compare_exchange_n(&offer->state, &expected, OFFER_TAKEN, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
         return false;

@@ -1,5 +1,6 @@
 #include "common/young.h"
 
+#include "common/assertions.h"
 #include "common/estimate.h"
 #include "common/sizer.h"
 
@@ -15,7 +16,7 @@ const struct flag young_flags[] = {
     {"NewRatio", FLAG_NUMBER, &new_ratio, "the old generation's size over the young one's", 1, 1 << 20},
     {"SurvivorRatio", FLAG_NUMBER, &survivor_ratio, "Eden's size over one survivor space's", 1, 1 << 20},
     AGES_FLAG,
-    {"PretenureSizeThreshold", FLAG_SIZE, &pretenure_bytes, "objects this large start old; 0 means half of Eden"},
+    {"PretenureSizeThreshold", FLAG_SIZE, &pretenure_bytes, "objects this large start old; 0 for no such limit"},
     {"PromotionFailureALot", FLAG_BOOL, &forces_failure, "for testing: make promotion fail part of the way through"},
     {"PromotionFailureALotInterval", FLAG_NUMBER, &failure_interval, "in every Nth young collection", 1},
     {NULL},
@@ -32,7 +33,7 @@ static const struct old_generation *old_generation;
 static struct sizer sizer;
 static size_t initial_bytes;
 static uint64_t collection_count;
-static bool is_congested;
+static bool holds_overflow;
 static struct estimate promoted_bytes;
 
 static size_t survivor_share_bytes(size_t young_bytes) {
@@ -80,6 +81,8 @@ struct old_bounds young_initialize(const struct old_generation *old, struct barr
     sizer.input.is_nursery = true;
     if (new_bytes == 0) /* A pause goal may take it below its share of -Xms. */
         sizer.input.min_bytes = MIN(initial_bytes, SHRUNK_MIN_BYTES);
+    new_bytes = initial_bytes; /* A program may read the flags. */
+    max_new_bytes = max_bytes;
 
     old_generation = old;
     barriers->kinds |= BARRIER_CARD_MARK;
@@ -91,7 +94,7 @@ struct old_bounds young_initialize(const struct old_generation *old, struct barr
 }
 
 bool young_should_pretenure(size_t size_bytes) {
-    return (pretenure_bytes != 0 && size_bytes >= pretenure_bytes) || size_bytes > bump_space_capacity_bytes(&eden) / 2;
+    return (pretenure_bytes != 0 && size_bytes >= pretenure_bytes) || !young_can_hold(size_bytes);
 }
 
 static void prepare_pause(void) {
@@ -108,11 +111,11 @@ struct object *young_allocate(struct mutator *mutator, size_t size_bytes) {
     if (bump_space_turns_nearly_full(&eden))
         prepare_pause();
     struct object *object = bump_space_allocate(&eden, mutator, size_bytes);
-    return object == NULL && is_congested ? bump_space_allocate(fromspace, NULL, size_bytes) : object;
+    return object == NULL && holds_overflow ? bump_space_allocate(fromspace, NULL, size_bytes) : object;
 }
 
-bool young_is_congested(void) {
-    return is_congested;
+bool young_holds_overflow(void) {
+    return holds_overflow;
 }
 
 bool young_can_hold(size_t size_bytes) {
@@ -139,27 +142,34 @@ static void swap_survivors(void) {
     __atomic_store_n(&fromspace, filled, __ATOMIC_RELAXED);
 }
 
-bool young_collect(void) {
+struct scavenge young_begin_collection(void) {
+    ASSERT(bump_space_used_bytes(tospace) == 0);
     sizer_begin(&sizer);
     bump_space_retire_buffers(&eden);
-    struct scavenge scavenge = {old_generation, reserved, tospace, ages_threshold(), SIZE_MAX};
-    if (forces_failure && (collection_count + 1) % failure_interval == 0) {
-        scavenge.threshold = 0;
-        scavenge.promotion_limit_bytes = bump_space_used_bytes(fromspace) / 4;
-    }
-    scavenger_run(&scavenge);
-    estimate_add(&promoted_bytes, (double)(scavenge.has_failed ? used_bytes() : scavenge.promoted_bytes));
-    is_congested = false;
+    holds_overflow = false;
     collection_count++;
-    if (scavenge.has_failed) {
-        young_failure_count++;
-        clear_self_forwarding(&eden);
-        clear_self_forwarding(fromspace);
-        return false;
-    }
+    bool must_fail = forces_failure && collection_count % failure_interval == 0;
+    return (struct scavenge){
+        .old = old_generation,
+        .young = reserved,
+        .tospace = tospace,
+        .threshold = must_fail ? 0 : ages_threshold(),
+        .promotion_limit_bytes = must_fail ? bump_space_used_bytes(fromspace) / 4 : SIZE_MAX,
+    };
+}
 
+void young_keep_fromspace(void) {
+    estimate_add(&promoted_bytes, (double)used_bytes());
+    young_failure_count++;
+    clear_self_forwarding(&eden);
+    clear_self_forwarding(fromspace);
+}
+
+void young_flip(const struct scavenge *scavenge) {
+    ASSERT(!scavenge->has_failed);
+    estimate_add(&promoted_bytes, (double)scavenge->promoted_bytes);
     gc_host->phase("Resize");
-    ages_decide(scavenge.bytes_by_age, bump_space_capacity_bytes(tospace),
+    ages_decide(scavenge->bytes_by_age, bump_space_capacity_bytes(tospace),
                 bump_space_used_bytes(&eden) + bump_space_used_bytes(fromspace));
     bump_space_set_top(&eden, eden.start);
     bump_space_set_top(fromspace, fromspace->start);
@@ -167,7 +177,17 @@ bool young_collect(void) {
     size_t young_bytes = sizer_decide(&sizer, used_bytes(), capacity_bytes());
     if (young_bytes != capacity_bytes())
         resize(young_bytes);
-    return true;
+    ASSERT(bump_space_used_bytes(&eden) == 0 && bump_space_used_bytes(tospace) == 0);
+}
+
+bool young_collect(void) {
+    struct scavenge scavenge = young_begin_collection();
+    scavenger_run(&scavenge);
+    if (scavenge.has_failed)
+        young_keep_fromspace();
+    else
+        young_flip(&scavenge);
+    return !scavenge.has_failed;
 }
 
 void young_compact_heap(struct compaction_range *old) {
@@ -184,8 +204,8 @@ void young_compact_heap(struct compaction_range *old) {
         swap_survivors();
 
     cards_fill(old_before, CARD_CLEAN);
-    is_congested = used_bytes() != 0;
-    if (is_congested)
+    holds_overflow = used_bytes() != 0;
+    if (holds_overflow)
         cards_fill((struct extent){old->start, old->top}, CARD_DIRTY);
     /* Without young collections to correct it, one bad guess would rule them out for ever. */
     promoted_bytes.mean *= 0.75;

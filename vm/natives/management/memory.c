@@ -63,11 +63,6 @@ static bool is_young(const char *pool_name) {
     return strstr(pool_name, "Eden") != NULL || strstr(pool_name, "Survivor") != NULL;
 }
 
-bool pool_was_collected(size_t pool, const struct pause_record *pause) {
-    return pool < space_count && (pause->report.is_complete || is_young(pause->after[pool].name) ||
-                                  pause->after[pool].used_bytes < pause->before[pool].used_bytes);
-}
-
 /* The figures race with each other, and the library insists that used <= committed <= max. */
 static jobject usage_new(JNIEnv *env, jlong initial_bytes, struct space_usage usage) {
     jlong used = (jlong)usage.used_bytes, committed = (jlong)(usage.committed_bytes - usage.reserve_bytes),
@@ -192,16 +187,9 @@ static jobject get_pool_collection_usage(JNIEnv *env, jobject bean) {
     size_t pool = pool_number(env, bean);
     if (pool == space_count)
         return NULL;
-    struct space_usage usage = {.max_bytes = pool_usage_now(env, pool).max_bytes};
-    uint64_t count, total_ns, latest_ns = 0;
-    struct pause_record pause;
-    for (unsigned manager = 0; manager < heap_manager_count(); manager++) {
-        if (history_of_manager(manager, &count, &total_ns, &pause) && pause.start_ns > latest_ns &&
-            pool_was_collected(pool, &pause)) {
-            latest_ns = pause.start_ns;
-            usage = pause.after[pool];
-        }
-    }
+    struct space_usage usage = history_space_after_collection(pool);
+    if (usage.name == NULL)
+        usage.max_bytes = pool_usage_now(env, pool).max_bytes;
     return memory_usage_new(env, usage);
 }
 

@@ -19,8 +19,6 @@ jobject manager_bean(JNIEnv *env, unsigned manager); /* a global reference; NULL
 
 struct space_usage pool_usage_now(JNIEnv *env, size_t pool);
 void pool_reset_peak(JNIEnv *env, size_t pool);
-/* Whether the pause tried to reclaim that pool's memory. */
-bool pool_was_collected(size_t pool, const struct pause_record *pause);
 jobject memory_usage_new(JNIEnv *env, struct space_usage usage);
 
 #endif

@@ -35,7 +35,7 @@ static bool check(JNIEnv *env, struct alarm *alarm, struct space_usage usage, bo
 
 void thresholds_check_pause(JNIEnv *env, const struct pause_record *pause) {
     for (size_t pool = 0; pool < pause->space_count; pool++) {
-        if (pool_was_collected(pool, pause))
+        if (history_was_collected(pool, pause))
             check(env, &collection_alarms[pool], pause->after[pool], true);
     }
 }

@@ -1,0 +1,158 @@
+/* The start and end of a copying collection, and the steps that are too rare to be inline. */
+#include "common/copier.h"
+
+#include "common/fast/copy_loop.h"
+
+struct copier *copiers;
+struct remembered_set copiers_remembered_set;
+
+static size_t last_copied_bytes;
+static enum copy_mode present_mode; /* changed only while the leader is alone */
+
+/* The buffer that now has room, or COPY_BUFFER_KINDS. What the survivor space cannot take is promoted. */
+static enum copy_buffer_kind find_room(struct copier *self, enum copy_buffer_kind kind, size_t size_bytes) {
+    if (kind == COPY_TO_SURVIVOR) {
+        if (copy_buffer_refill(self, &kind, size_bytes))
+            return kind;
+        if (size_bytes <= CARD_BYTES) /* It is full even for a small object: stop asking. */
+            self->plan.threshold = 0;
+        kind = COPY_TO_OLD;
+        if (copy_buffer_has_room(&self->buffers[kind], size_bytes))
+            return kind;
+    }
+    return !self->has_failed && copy_buffer_refill(self, &kind, size_bytes) ? kind : COPY_BUFFER_KINDS;
+}
+
+/* The object is forwarded to itself, and scanned where it is. So the trace still finishes with every slot right. */
+static struct object *leave_in_place(struct copier *self, narrow_ref *slot, union header_word header,
+                                     enum copy_mode mode) {
+    struct object *object = ref_decode(*slot);
+    union header_word self_forwarded = {{header.fields.status | STATUS_SELF_FORWARDED, header.fields.hash}};
+    self->has_failed = true;
+    bool is_ours = copier_claim(object, &header, self_forwarded);
+    copier_forward(self, slot, header, mode);
+    if (!is_ours)
+        return NULL;
+    self->plan.note_failure(object);
+    return object;
+}
+
+struct object *copier_evacuate_slowly(struct copier *self, narrow_ref *slot, union header_word header,
+                                      size_t size_bytes, enum copy_mode mode) {
+    struct object *object = ref_decode(*slot);
+    enum copy_buffer_kind kind =
+        find_room(self, copier_promotes(self, object, header, mode) ? COPY_TO_OLD : COPY_TO_SURVIVOR, size_bytes);
+    return kind != COPY_BUFFER_KINDS ? copier_copy(self, slot, object, header, size_bytes, kind, mode)
+                                     : leave_in_place(self, slot, header, mode);
+}
+
+ALWAYS_INLINE void visit(struct copier *self, narrow_ref *slot, enum copy_mode mode) {
+    struct grey_copy grey = copier_process(self, slot, mode);
+    if (grey.copy != NULL && (grey.layout->ref_mask != 0 || (grey.layout->traits & COPIER_IRREGULAR_TRAITS)))
+        worklist_push(&self->tracer.grey, grey.copy);
+}
+
+void copier_visit(struct copier *self, narrow_ref *slot) {
+    visit(self, slot, present_mode);
+}
+
+void copier_visit_root(struct copier *self, narrow_ref *slot) {
+    visit(self, slot, (present_mode & COPY_BY_TABLE) | COPY_ROOT);
+}
+
+/* Only objects can spill from a full work list, so a slot that finds it full is visited at once. */
+ALWAYS_INLINE void push_slot(struct copier *self, narrow_ref *slot, enum copy_mode mode) {
+    work_item *top = self->tracer.grey.top;
+    bool needs_work = copier_fate(self, *slot, mode) != FATE_IGNORED;
+    if (LIKELY(top < self->tracer.grey.limit)) {
+        *top = (uintptr_t)slot;
+        self->tracer.grey.top = top + needs_work;
+    } else if (needs_work) {
+        copier_visit(self, slot);
+    }
+}
+
+ALWAYS_INLINE void push_slot_by_range(void *tracer, narrow_ref *slot) {
+    push_slot(copier_of(tracer), slot, 0);
+}
+
+ALWAYS_INLINE void push_slot_by_table(void *tracer, narrow_ref *slot) {
+    push_slot(copier_of(tracer), slot, COPY_BY_TABLE);
+}
+
+void copier_scan(struct copier *self, work_item item) {
+    const struct layout *layout = layout_of(self->layouts, work_item_object(item));
+    if (present_mode & COPY_BY_TABLE)
+        tracer_scan_item(&self->tracer, layout, item, push_slot_by_table);
+    else
+        tracer_scan_item(&self->tracer, layout, item, push_slot_by_range);
+}
+
+/* This spares the first pause the look at the machine, and some page faults. */
+void copiers_prepare(void) {
+    if (copiers != NULL)
+        return;
+    copiers = gc_host->side_table_new(team_size() * sizeof *copiers);
+    for (unsigned i = 0; i < team_size(); i++) {
+        tracer_initialize(&copiers[i].tracer, false);
+        prefault(copiers[i].tracer.grey.base, WORKLIST_HEADROOM * sizeof(work_item));
+    }
+    remembered_set_initialize(&copiers_remembered_set);
+}
+
+static bool nothing_is_grey(void) {
+    for (const struct copier *self = copiers; self < copiers + team_size(); self++)
+        if (self->tracer.grey.top != self->tracer.grey.bottom)
+            return false;
+    return true;
+}
+
+struct copier *copiers_begin(const struct copy_plan *plan) {
+    copiers_prepare();
+    ASSERT(nothing_is_grey() && plan->threshold <= STATUS_AGE_MAX);
+    copiers_remembered_set.count = 0;
+    present_mode = plan->fates != NULL ? COPY_BY_TABLE : 0;
+    for (unsigned i = 0; i < team_size(); i++)
+        copiers[i] = (struct copier){.tracer = copiers[i].tracer, .plan = *plan, .layouts = gc_host->layouts};
+    return &copiers[0];
+}
+
+void copiers_copy_reachable(void) {
+    if (!copy_loop_try_alone(last_copied_bytes)) {
+        present_mode |= COPY_SHARED;
+        copy_loop_on_team();
+        present_mode &= ~COPY_SHARED;
+    }
+    ASSERT(nothing_is_grey() && copiers_remembered_set.cursor >= copiers_remembered_set.count);
+}
+
+static void complete(void *tracer) {
+    copy_loop_drain(copier_of(tracer));
+}
+
+void copiers_process_references(struct liveness liveness) {
+    for (unsigned i = 1; i < team_size(); i++)
+        tracer_adopt_references(&copiers[0].tracer, &copiers[i].tracer);
+    liveness.complete = complete;
+    tracer_process_references(&copiers[0].tracer, liveness);
+}
+
+struct copy_totals copiers_end(void) {
+    ASSERT(nothing_is_grey());
+    struct copy_totals totals = {0};
+    for (struct copier *self = copiers; self < copiers + team_size(); self++) {
+        for (enum copy_buffer_kind kind = 0; kind < COPY_BUFFER_KINDS; kind++)
+            copy_buffer_retire(self, kind);
+        totals.copied_bytes += self->to_old_bytes;
+        totals.promoted_bytes += self->to_old_bytes - self->old_to_old_bytes;
+        for (unsigned age = 0; age < AGE_COUNT; age++) {
+            totals.bytes_by_age[age] += self->bytes_by_age[age];
+            totals.survivor_bytes += self->bytes_by_age[age];
+        }
+    }
+    totals.copied_bytes += totals.survivor_bytes;
+    last_copied_bytes = totals.copied_bytes;
+    gc_host->work->copied_bytes += totals.copied_bytes;
+    gc_host->work->promoted_bytes += totals.promoted_bytes;
+    return totals;
+}

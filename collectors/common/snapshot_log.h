@@ -1,0 +1,18 @@
+/* The objects that the snapshot barrier has greyed, on their way from the mutators to the marker.
+ *
+ * Each mutator adds to a buffer of its own, with no lock. The marker may take from a buffer that is not full yet, so no
+ * grey object, with all that it leads to, is kept back until the last pause. A lock is taken once for each buffer. */
+#ifndef COMMON_SNAPSHOT_LOG_H
+#define COMMON_SNAPSHOT_LOG_H
+
+#include "common/worklist.h"
+
+/* On the mutator's thread. They keep its buffer in `collector_state`. */
+void snapshot_log_add(struct mutator *mutator, const struct object *object);
+void snapshot_log_detach(struct mutator *mutator);
+
+/* On one thread at a time: moves about `budget` objects to the work list, and returns how many. With the world stopped,
+ * 0 means that the log is empty. */
+size_t snapshot_log_take(struct worklist *grey, size_t budget);
+
+#endif

@@ -1,0 +1,65 @@
+#include "common/snapshot_log.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+
+enum { BUFFER_ITEMS = 250 };
+
+struct snapshot_buffer {
+    struct snapshot_buffer *next;
+    /* The mutator writes these two with release, which pairs with the acquires in `snapshot_log_take`. After it has set
+     * `is_closed` it does not touch the buffer again. */
+    uint32_t added_count;
+    bool is_closed;
+    uint32_t taken_count; /* the marker's */
+    narrow_ref items[BUFFER_ITEMS];
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the list's links */
+static struct snapshot_buffer *buffers;
+
+static struct snapshot_buffer *open_buffer(void) {
+    struct snapshot_buffer *buffer = checked_realloc(NULL, sizeof *buffer);
+    pthread_mutex_lock(&lock);
+    *buffer = (struct snapshot_buffer){.next = buffers};
+    buffers = buffer;
+    pthread_mutex_unlock(&lock);
+    return buffer;
+}
+
+void snapshot_log_detach(struct mutator *mutator) {
+    struct snapshot_buffer *buffer = mutator->collector_state;
+    if (buffer != NULL)
+        __atomic_store_n(&buffer->is_closed, true, __ATOMIC_RELEASE);
+    mutator->collector_state = NULL;
+}
+
+void snapshot_log_add(struct mutator *mutator, const struct object *object) {
+    if (mutator->collector_state == NULL)
+        mutator->collector_state = open_buffer();
+    struct snapshot_buffer *buffer = mutator->collector_state;
+    uint32_t count = __atomic_load_n(&buffer->added_count, __ATOMIC_RELAXED);
+    buffer->items[count] = ref_encode(object);
+    __atomic_store_n(&buffer->added_count, count + 1, __ATOMIC_RELEASE);
+    if (count + 1 == BUFFER_ITEMS)
+        snapshot_log_detach(mutator);
+}
+
+size_t snapshot_log_take(struct worklist *grey, size_t budget) {
+    size_t total = 0;
+    pthread_mutex_lock(&lock);
+    for (struct snapshot_buffer **link = &buffers, *buffer; total < budget && (buffer = *link) != NULL;) {
+        bool is_closed = __atomic_load_n(&buffer->is_closed, __ATOMIC_ACQUIRE); /* First: the count is then final. */
+        uint32_t count = __atomic_load_n(&buffer->added_count, __ATOMIC_ACQUIRE);
+        for (; buffer->taken_count < count; total++)
+            worklist_push(grey, ref_decode(buffer->items[buffer->taken_count++]));
+        if (is_closed) {
+            *link = buffer->next;
+            free(buffer);
+        } else {
+            link = &buffer->next;
+        }
+    }
+    pthread_mutex_unlock(&lock);
+    return total;
+}
