@@ -3,15 +3,14 @@
 
 #include "vm/base/build.h"
 #include "vm/base/memory.h"
+#include "vm/library/release.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-enum { SUPPORTED_FEATURE_VERSION = 17 };
-
-static const char advice[] = "set MIDDEN_JDK to the folder of an OpenJDK 17 (in Debian, openjdk-17-jdk-headless)";
+static const char advice[] = "set MIDDEN_JDK to the folder of an OpenJDK " SUPPORTED_RELEASES;
 
 /* For free(); NULL if the folder does not say. */
 static char *read_version(const char *folder) {
@@ -28,7 +27,7 @@ static char *read_version(const char *folder) {
 }
 
 static bool is_supported(const char *version) {
-    return version != NULL && strtol(version, NULL, 10) == SUPPORTED_FEATURE_VERSION;
+    return version != NULL && release_of_version(version) != NULL;
 }
 
 const char *java_home_choose(void) {
@@ -44,7 +43,7 @@ char *java_home_check(const char *folder) {
     if (version == NULL)
         refuse("there is no JDK in %s; %s", folder, advice);
     if (!is_supported(version))
-        refuse("%s is a JDK %s, and midden runs on 17; %s", folder, version, advice);
+        refuse("%s is a JDK %s, and midden runs on " SUPPORTED_RELEASES "; %s", folder, version, advice);
     static const char *const needed[] = {"modules", "libjava.so"};
     for (size_t i = 0; i < COUNT_OF(needed); i++) {
         SCOPED_FREE char *path = text_format("%s/lib/%s", folder, needed[i]);

@@ -2,9 +2,10 @@
 #ifndef VM_BOOT_JAVA_HOME_H
 #define VM_BOOT_JAVA_HOME_H
 
-/* MIDDEN_JDK, else JAVA_HOME if it is a JDK 17, else the JDK that midden was built against. Not checked. */
+/* MIDDEN_JDK, else JAVA_HOME if it is of a supported release, else the JDK that midden was built against. Not checked.
+ */
 const char *java_home_choose(void);
-/* Its version, such as "17.0.21". Refuses a folder that holds no JDK 17. */
+/* Its version, such as "17.0.21". Refuses a folder that holds no JDK of a supported release. */
 char *java_home_check(const char *folder);
 /* The real path of the folder `levels` above a file; for free(). */
 char *folder_above(const char *path, unsigned levels);

@@ -61,7 +61,7 @@ static void set_identity_properties(void) {
     property_set("java.vm.info", info);
     property_set("java.vm.specification.name", "Java Virtual Machine Specification");
     property_set("java.vm.specification.vendor", "Oracle Corporation");
-    property_set("java.vm.specification.version", "17");
+    property_set("java.vm.specification.version", jdk_release->name);
     property_set("sun.management.compiler", "midden translator");
     property_set("jdk.debug", "release");
 }
@@ -98,6 +98,8 @@ static bool run_phases(struct thread *self) {
     call_method(self, known.system_init_phase1_method, NULL);
     if (exception_pending(self) || !signals_start_dispatcher(self))
         return false;
+    if (jdk_release->reflects_by_handles && class_require_known(self, &known.linkage_class) == NULL)
+        return false;
     /* The arguments send its message to stderr, without a stack trace. */
     if (CALL(self, known.system_init_phase2_method, value_int(true), value_int(false)).i != 0)
         _exit(1);
@@ -124,6 +126,7 @@ static void configure(const JavaVMInitArgs *given, struct boot_options *options)
         address_space_limit_arenas();
     options->java_home = find_java_home();
     const char *jdk_version = java_home_check(options->java_home);
+    jdk_release = release_of_version(jdk_version);
     set_default_properties(options->java_home);
     crash_handlers_install(&arguments);
     flag_options_begin(&arguments, given->ignoreUnrecognized, arguments_are_from_launcher(given));

@@ -5,6 +5,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/legality.h"
 #include "vm/classfile/parser.h"
+#include "vm/classfile/specified_names.h"
 
 #include <string.h>
 
@@ -13,27 +14,29 @@ enum { PREVIEW_MINOR = 0xffff };
 static bool check_version(struct parser *parser) {
     const char *name = parser->class_name;
     unsigned major = parser->file->major, minor = parser->file->minor;
+    unsigned newest = parser->options->newest_major != 0 ? parser->options->newest_major : JAVA_25;
+    parser->error->major = major > newest ? major : 0;
     if (major < JAVA_1)
         return parser_fail_as(parser, PARSE_VERSION,
                               "%s (class file version %u.%u) was compiled with an invalid major version", name, major,
                               minor);
-    if (major > JAVA_17)
+    if (major > newest)
         return parser_fail_as(parser, PARSE_VERSION,
                               "%s has been compiled by a more recent version of the Java Runtime (class file version "
                               "%u.%u), this version of the Java Runtime only recognizes class file versions up to %u.0",
-                              name, major, minor, JAVA_17);
+                              name, major, minor, newest);
     if (major < JAVA_12 || minor == 0)
         return true;
     if (minor != PREVIEW_MINOR)
         return parser_fail_as(parser, PARSE_VERSION,
                               "%s (class file version %u.%u) was compiled with an invalid non-zero minor version", name,
                               major, minor);
-    if (major != JAVA_17)
+    if (major != newest)
         return parser_fail_as(
             parser, PARSE_VERSION,
             "%s (class file version %u.%u) was compiled with preview features that are unsupported. This version of "
             "the Java Runtime only recognizes preview features for class file version %u.%u",
-            name, major, minor, JAVA_17, PREVIEW_MINOR);
+            name, major, minor, newest, PREVIEW_MINOR);
     return parser->options->enable_preview || parser_fail_as(parser, PARSE_VERSION,
                                                              "Preview features are not enabled for %s (class file "
                                                              "version %u.%u). Try running with '--enable-preview'",
@@ -67,7 +70,7 @@ static bool parse_identity(struct parser *parser) {
     if (parser->options->name == NULL)
         parser->class_name = name;
     file->super_class = parser_u16(parser);
-    if (file->super_class == 0 ? strcmp(name, "java/lang/Object") != 0
+    if (file->super_class == 0 ? strcmp(name, OBJECT_CLASS) != 0
                                : !parser_has(parser, file->super_class, CONSTANT_CLASS))
         return parser_fail(parser, "Invalid superclass index %u", file->super_class);
     return file->super_class == 0 || *pool_text(file, file->super_class)->text != '[' ||
@@ -94,7 +97,7 @@ static bool check_ending(struct parser *parser) {
     if (parser->cursor != parser->end)
         return parser_fail_as(parser, PARSE_FORMAT, "Extra bytes at the end of class file %s", parser->class_name);
     if ((file->access & ACC_INTERFACE) &&
-        (file->super_class == 0 || strcmp(pool_text(file, file->super_class)->text, "java/lang/Object") != 0))
+        (file->super_class == 0 || strcmp(pool_text(file, file->super_class)->text, OBJECT_CLASS) != 0))
         return parser_fail(parser, "Interfaces must have java.lang.Object as superclass");
     return !parser->has_failed;
 }
@@ -108,6 +111,7 @@ struct classfile *classfile_parse(const uint8_t *bytes, size_t length_bytes, con
                             .error = error,
                             .class_name = options->name == NULL ? "<Unknown>" : options->name,
                             .is_checking = !options->is_trusted};
+    error->major = 0;
     attributes_initialize();
     bool is_parsed = parse_header(&parser) && parse_pool(&parser) && parse_identity(&parser) &&
                      parse_interfaces(&parser) && parse_fields(&parser) && parse_methods(&parser) &&

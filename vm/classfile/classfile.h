@@ -9,7 +9,7 @@
 
 #include <stdbool.h>
 
-/* The major versions at which the format changed. */
+/* The major versions at which the format changed, and the newest that is known. */
 enum {
     JAVA_1 = 45,
     JAVA_1_4 = 48,
@@ -21,7 +21,8 @@ enum {
     JAVA_11 = 55,
     JAVA_12,
     JAVA_16 = 60,
-    JAVA_17
+    JAVA_17,
+    JAVA_25 = 69
 };
 
 enum access_flag {
@@ -162,10 +163,12 @@ struct parse_options {
     /* The `enum member_hint` of an annotation's descriptor, or 0. NULL if annotations are not to be obeyed. */
     unsigned (*hint_of)(const struct symbol *descriptor);
     bool enable_preview;
+    uint16_t newest_major; /* of the versions to accept; 0 for all that this parser knows */
 };
 
 struct parse_error {
     enum { PARSE_FORMAT, PARSE_VERSION, PARSE_NOT_A_CLASS } kind; /* the last is for module-info */
+    uint16_t major;                                               /* the version, if it is too new; else 0 */
     char message[512];
 };
 

@@ -4,6 +4,7 @@
 #include "vm/base/memory.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/opcodes.h"
+#include "vm/classfile/specified_names.h"
 #include "vm/classfile/stack_origins.h"
 
 #include <stdio.h>
@@ -28,8 +29,8 @@ static bool is_call(enum opcode opcode) {
 static void write_member(struct writer *writer, unsigned member) {
     const struct classfile *file = writer->origins.file;
     const char *owner = pool_text(file, file->constants[member].first)->text;
-    if (strcmp(owner, "java/lang/Object") == 0 || strcmp(owner, "java/lang/String") == 0)
-        owner += strlen("java/lang/");
+    if (strcmp(owner, OBJECT_CLASS) == 0 || strcmp(owner, STRING_CLASS) == 0)
+        owner += strlen(LANGUAGE_PACKAGE);
     for (; *owner != '\0'; owner++)
         fputc(*owner == '/' ? '.' : *owner, writer->out);
     fprintf(writer->out, ".%s", pool_member_name(file, member)->text);

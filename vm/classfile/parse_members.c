@@ -2,6 +2,7 @@
 #include "vm/classfile/attributes.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/classfile/legality.h"
+#include "vm/classfile/specified_names.h"
 
 static bool read_constant_value(struct attribute_walk *walk, struct field_info *field) {
     struct parser *parser = walk->parser;
@@ -15,7 +16,7 @@ static bool read_constant_value(struct attribute_walk *walk, struct field_info *
     if (*descriptor == '[')
         return parser_fail(parser, "Unable to set initial value %u", index);
     if (*descriptor == 'L')
-        return (tag == CONSTANT_STRING && strcmp(descriptor, "Ljava/lang/String;") == 0) ||
+        return (tag == CONSTANT_STRING && strcmp(descriptor, STRING_TYPE) == 0) ||
                parser_fail(parser, "Bad string initial value");
     unsigned wanted = *descriptor == 'J'   ? CONSTANT_LONG
                       : *descriptor == 'F' ? CONSTANT_FLOAT

@@ -1,9 +1,10 @@
-/* What the VM knows of the class library by name. The tables in jdk/ have four kinds of row:
+/* What the VM knows of the class library by name. The tables in rows/ have four kinds of row:
  *     CLASS(string, "java/lang/String")      gives known.string_class
  *     FIELD(string, value, "value")          gives known.string_value_offset
  *     INJECT(class, pointer, "J")            gives known.class_pointer_offset, of a field that Java cannot see
  *     METHOD(thread, exit, "exit", "()V")    gives known.thread_exit_method
- * A class's entries are filled when the boot loader defines it, and are 0 until then. */
+ * A row may end with the releases that it holds for (release.h), and otherwise holds for all. A class's entries are
+ * filled when the boot loader defines it. They are 0 until then, and stay 0 on a release that has no row for them. */
 #ifndef VM_LIBRARY_KNOWN_H
 #define VM_LIBRARY_KNOWN_H
 
@@ -12,6 +13,7 @@
 #include "vm/library/rows/runtime.h"
 #include "vm/library/rows/system.h"
 
+#include "vm/library/release.h"
 #include "vm/model/class.h"
 
 #define JDK_TABLE(CLASS, FIELD, INJECT, METHOD) \
@@ -24,9 +26,9 @@ enum exception { JDK_EXCEPTIONS(AS_EXCEPTION) EXCEPTION_LIMIT };
 #undef AS_EXCEPTION
 
 struct known {
-#define AS_CLASS(id, name) struct class *id##_class;
-#define AS_OFFSET(holder, id, text) uint32_t holder##_##id##_offset;
-#define AS_METHOD(holder, id, name, descriptor) struct method *holder##_##id##_method;
+#define AS_CLASS(id, ...) struct class *id##_class;
+#define AS_OFFSET(holder, id, ...) uint32_t holder##_##id##_offset;
+#define AS_METHOD(holder, id, ...) struct method *holder##_##id##_method;
     JDK_TABLE(AS_CLASS, AS_OFFSET, AS_OFFSET, AS_METHOD)
 #undef AS_CLASS
 #undef AS_OFFSET
@@ -46,18 +48,20 @@ struct known_member {
     const char *name, *descriptor; /* a field that Java declares has no descriptor here */
     uint32_t *offset_bytes;        /* one of these two is set */
     struct method **method;
+    enum releases releases;
 };
 
 /* A class that has an entry in `known`, with its rows. */
 struct known_class {
     struct class **entry;
     const char *name;
+    enum releases releases;
     const struct known_member **members; /* ends with NULL */
 };
 
 void known_initialize(void);
 const struct known_class *known_class_named(const struct symbol *name); /* NULL if the VM does not know it */
-const char *known_class_name(struct class *const *entry);
+const char *known_class_name(struct class *const *entry);               /* NULL if this release has no such class */
 /* Fills the entries of a class of the boot loader, if it has any. Refuses a class that lacks a member. */
 void known_bind(struct class *class);
 

@@ -8,6 +8,7 @@
 struct loader_options {
     bool verify_local, verify_remote, unload_classes, enable_preview;
     uint64_t metaspace_bytes, max_metaspace_bytes;
+    bool ignores_finalizers; /* --finalization=disabled */
 };
 
 extern struct loader_options loader_options;

@@ -113,3 +113,21 @@ char *method_reference_name(const struct class *class, const struct symbol *name
 char *method_source_name(const struct method *method) {
     return method_reference_name(method->holder, method->name, method->descriptor);
 }
+
+const struct inner_class_info *class_inner_info(const struct class *class) {
+    const struct classfile *file = class->file;
+    for (unsigned i = 0; file != NULL && i < file->inner_class_count; i++) {
+        const struct inner_class_info *info = &file->inner_classes[i];
+        if (info->inner_class != 0 && pool_text(file, info->inner_class) == pool_text(file, file->this_class))
+            return info;
+    }
+    return NULL;
+}
+
+int32_t class_modifiers(const struct class *class) {
+    if (class->component != NULL)
+        return (class_modifiers(class->component) & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)) | ACC_FINAL |
+               ACC_ABSTRACT;
+    const struct inner_class_info *info = class_inner_info(class);
+    return (info != NULL ? info->access : class->access) & CLASS_MODIFIERS & ~ACC_SUPER;
+}

@@ -25,7 +25,15 @@ struct field {
 typedef union value native_function(struct thread *self, struct method *method, union value *arguments);
 
 /* The signature-polymorphic methods that the interpreter carries out itself. */
-enum linker { LINKER_NONE, LINKER_INVOKE_BASIC, LINKER_STATIC, LINKER_SPECIAL, LINKER_VIRTUAL, LINKER_INTERFACE };
+enum linker {
+    LINKER_NONE,
+    LINKER_INVOKE_BASIC,
+    LINKER_STATIC,
+    LINKER_SPECIAL,
+    LINKER_VIRTUAL,
+    LINKER_INTERFACE,
+    LINKER_LIMIT
+};
 
 enum { VTABLE_DIRECT = -1, VTABLE_INTERFACE = -2 };
 
@@ -178,6 +186,14 @@ static inline const char *class_module_name(const struct class *class) {
 static inline const char *class_module_version(const struct class *class) {
     return class->package->module->version;
 }
+
+/* The access flags that the specification defines, which are all that Java is shown. */
+enum { FIELD_MODIFIERS = 0x50df, METHOD_MODIFIERS = 0x1dff, CLASS_MODIFIERS = 0x7fff };
+
+/* The class's own row in its InnerClasses attribute, or NULL. */
+const struct inner_class_info *class_inner_info(const struct class *class);
+/* Class.getModifiers: as declared in source, which for a nested class is not what `access` says. */
+int32_t class_modifiers(const struct class *class);
 
 /* "interface", "abstract class" or "class". */
 const char *class_kind_name(const struct class *class);

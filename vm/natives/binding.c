@@ -185,32 +185,8 @@ static struct jni_binding *binding_of(struct method *method) {
     return won ? binding : existing;
 }
 
-static native_function *find_builtin(const struct builtin *const *tables, const struct method *method) {
-    const char *name = method->name->text;
-    for (; *tables != NULL; tables++) {
-        for (const struct builtin *row = *tables; row->class_name != NULL; row++) {
-            if (row->name[0] == name[0] && strcmp(row->name, name) == 0 &&
-                strcmp(row->class_name, method->holder->name->text) == 0 &&
-                (row->descriptor == NULL || strcmp(row->descriptor, method->descriptor->text) == 0))
-                return row->function;
-        }
-    }
-    return NULL;
-}
-
-static native_function *builtin_of(const struct method *method) {
-    if (method->holder->loader != boot_loader())
-        return NULL;
-    native_function *function = find_builtin(system_builtins, method);
-    if (function == NULL)
-        function = find_builtin(reflect_builtins, method);
-    if (function == NULL)
-        function = find_builtin((const struct builtin *const[]){thread_builtins, NULL}, method);
-    return function;
-}
-
 bool native_bind(struct thread *self, struct method *method) {
-    if (method == known.file_channel_map_method && !mapping_faults_prepare(self))
+    if (method == known.file_mapper_map_method && !mapping_faults_prepare(self))
         return false;
     native_function *body = builtin_of(method);
     if (body == NULL) {

@@ -2,6 +2,7 @@
 #ifndef VM_NATIVES_BINDING_H
 #define VM_NATIVES_BINDING_H
 
+#include "vm/library/rows/natives.h"
 #include "vm/model/class.h"
 #include "vm/thread/thread.h"
 
@@ -9,25 +10,22 @@
 
 #include <jni.h>
 
-/* A native method that the VM provides. These win over JNI functions, registered ones included, and cost far less to
- * call. A table ends with a row whose class is NULL. */
-struct builtin {
-    const char *class_name, *name;
-    const char *descriptor; /* NULL matches any */
-    native_function *function;
-};
+/* A built-in method is a native method that the VM provides, by a row of vm/library/rows/natives.h. It wins over JNI
+ * functions, registered ones included, and costs far less to call. */
+#define BUILTIN(name)                                                         \
+    union value builtin_##name(__attribute__((unused)) struct thread *self,   \
+                               __attribute__((unused)) struct method *method, \
+                               __attribute__((unused)) union value *arguments)
 
-#define BUILTIN(name)                                                      \
-    static union value name(__attribute__((unused)) struct thread *self,   \
-                            __attribute__((unused)) struct method *method, \
-                            __attribute__((unused)) union value *arguments)
+#define AS_DECLARATION(function, ...) native_function builtin_##function;
+NATIVES(AS_DECLARATION)
+#undef AS_DECLARATION
 
-/* From reflect/: Class, Reflection, Array and MethodHandleNatives. Ends with NULL. */
-extern const struct builtin *const reflect_builtins[];
-/* From threads/. */
-extern const struct builtin thread_builtins[];
-/* From system/: Object, System, Unsafe and the like. Ends with NULL. */
-extern const struct builtin *const system_builtins[];
+native_function *builtin_of(const struct method *method); /* NULL if it is not built in */
+
+ALWAYS_INLINE struct object *argument_object(const union value *arguments, unsigned position) {
+    return ref_decode(arguments[position].ref);
+}
 
 /* What GetJavaVM returns. Start-up sets it. */
 extern JavaVM *jni_java_vm;

@@ -58,12 +58,16 @@ static char *mangled_name(const struct method *method, bool is_long) {
     return name;
 }
 
-static void *find_through_loader(struct thread *self, struct loader *loader, const char *name) {
-    struct object *string = string_from_utf8(self, name);
-    if (string == NULL)
+static void *find_through_loader(struct thread *self, const struct method *method, const char *name) {
+    HANDLE_SCOPE(scope, &self->handles);
+    struct handle symbol = handle_new(&scope, string_from_utf8(self, name));
+    struct object *method_name = exception_pending(self) ? NULL : string_from_utf8(self, method->name->text);
+    if (method_name == NULL)
         return NULL;
-    return (void *)CALL(self, known.loader_find_native_method, value_object(loader_object(loader)),
-                        value_object(string))
+    const struct class *class = method->holder;
+    return (void *)call_library(self, call_to_find_native(value_object(loader_object(class->loader)),
+                                                          value_object(class_mirror(class)), handle_value(symbol),
+                                                          value_object(method_name)))
         .j;
 }
 
@@ -87,9 +91,9 @@ static void *find_function(struct thread *self, const struct method *method) {
     if (loader == boot_loader())
         function = dlsym(libjava, long_name);
     if (function == NULL)
-        function = find_through_loader(self, loader, short_name);
+        function = find_through_loader(self, method, short_name);
     if (function == NULL && !exception_pending(self) && !mangles_ambiguously(method->descriptor->text))
-        function = find_through_loader(self, loader, long_name);
+        function = find_through_loader(self, method, long_name);
     return function;
 }
 

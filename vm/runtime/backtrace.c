@@ -35,7 +35,7 @@ bool method_is_hidden(const struct method *method) {
 static bool skip_construction(struct frame_cursor *frame, const struct class *throwable) {
     bool has_frame = frames_next(frame);
     while (has_frame && class_is_subtype(throwable, frame->method->holder) &&
-           strcmp(frame->method->name->text, "fillInStackTrace") == 0)
+           frame->method->name == known.throwable_fill_in_stack_trace_method->name)
         has_frame = frames_next(frame);
     while (has_frame && frame->method->name == known.init_name && class_is_subtype(throwable, frame->method->holder))
         has_frame = frames_next(frame);
@@ -76,10 +76,12 @@ static struct object *storage_new(struct thread *self, size_t depth, size_t mirr
     return storage;
 }
 
+static struct object *entry_array(struct mutator *mutator, struct object *storage) {
+    return object_class(storage) == known.arrays[TYPE_REF] ? array_load_ref(mutator, storage, 0) : storage;
+}
+
 static trace_entry *storage_entries(struct mutator *mutator, struct object *storage) {
-    if (object_class(storage) == known.arrays[TYPE_REF])
-        storage = array_load_ref(mutator, storage, 0);
-    return &FIELD_AT(trace_entry, storage, ARRAY_WIDE_BASE_OFFSET);
+    return &FIELD_AT(trace_entry, entry_array(mutator, storage), ARRAY_WIDE_BASE_OFFSET);
 }
 
 static void store_scratch(struct thread *thread, struct object *throwable, struct object *storage,
@@ -148,19 +150,16 @@ bool backtrace_origin(struct mutator *mutator, struct object *throwable, struct 
            backtrace_frame(mutator, throwable, 0, method, bci);
 }
 
-bool backtrace_fill_elements(struct thread *self, struct handle throwable, struct handle elements) {
-    if (handle_get(throwable) == NULL || handle_get(elements) == NULL) {
-        throw_plain(self, EXC_NULL_POINTER);
-        return false;
-    }
+bool backtrace_fill_elements(struct thread *self, struct handle backtrace, struct handle elements) {
     for (uint32_t i = 0; i < array_length(handle_get(elements)); i++) {
         HANDLE_SCOPE(scope, &self->handles);
         struct handle element = handle_new(&scope, array_load_ref(&self->mutator, handle_get(elements), i));
-        trace_entry entry;
-        if (!read_entry(&self->mutator, handle_get(throwable), i, &entry)) {
+        /* Another thread may have filled the trace in again since Java read its depth. */
+        if (handle_get(backtrace) == NULL || i >= array_length(entry_array(&self->mutator, handle_get(backtrace)))) {
             throw_plain(self, EXC_INDEX_OUT_OF_BOUNDS);
             return false;
         }
+        trace_entry entry = storage_entries(&self->mutator, handle_get(backtrace))[i];
         if (!stack_element_fill(self, element, entry_method(entry), entry_bci(entry)))
             return false;
     }
@@ -200,6 +199,14 @@ void stack_trace_capture(struct thread *keeper, const struct thread *thread, siz
         if (frame.method->holder->is_unloadable)
             handle_push(&keeper->handles, class_mirror(frame.method->holder));
     }
+}
+
+void stack_trace_drop_hidden(stack_trace *trace) {
+    size_t kept_count = 0;
+    for (size_t i = 0; i < trace->count; i++)
+        if (!method_is_hidden(entry_method(trace->items[i])))
+            trace->items[kept_count++] = trace->items[i];
+    trace->count = kept_count;
 }
 
 struct object *stack_trace_elements(struct thread *self, const stack_trace *trace) {

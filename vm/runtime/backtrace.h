@@ -20,7 +20,8 @@ bool backtrace_origin(struct mutator *mutator, struct object *throwable, struct 
 /* False if the trace is not that deep. */
 bool backtrace_frame(struct mutator *mutator, struct object *throwable, uint32_t position, struct method **method,
                      uint32_t *bci);
-bool backtrace_fill_elements(struct thread *self, struct handle throwable, struct handle elements);
+/* `backtrace` is that field of a Throwable, and `elements` is as long as its depth. */
+bool backtrace_fill_elements(struct thread *self, struct handle backtrace, struct handle elements);
 bool stack_element_fill(struct thread *self, struct handle element, struct method *method, uint32_t bci);
 
 /* A method and a bytecode index in one word. */
@@ -30,6 +31,7 @@ typedef VECTOR(trace_entry) stack_trace;
 
 /* `thread` is `keeper` or is stopped. Handles in the keeper's innermost scope keep the classes loaded. */
 void stack_trace_capture(struct thread *keeper, const struct thread *thread, size_t max_depth, stack_trace *trace);
+void stack_trace_drop_hidden(stack_trace *trace);
 MUST_CHECK struct object *stack_trace_elements(struct thread *self, const stack_trace *trace); /* StackTraceElement[] */
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "vm/base/clock.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/thread_holder.h"
 #include "vm/runtime/threads.h"
 #include "vm/thread/futex.h"
 #include "vm/thread/safepoint.h"
@@ -101,9 +102,10 @@ void thread_set_status(struct thread *thread, enum thread_status status) {
     java->idle_since_ns = begun == NULL ? 0 : now_ns;
     if (begun != NULL)
         begun->count++;
+    __atomic_store_n(&java->status, status, __ATOMIC_RELEASE);
     /* Release: the field is volatile. */
-    __atomic_store_n(&FIELD_AT(int32_t, thread_java_object(thread), known.thread_status_offset), status,
-                     __ATOMIC_RELEASE);
+    __atomic_store_n(&FIELD_AT(int32_t, thread_holder(thread_java_object(thread)), known.thread_holder_status_offset),
+                     status, __ATOMIC_RELEASE);
 }
 
 static uint8_t *interrupt_flag(const struct thread *thread) {
@@ -127,19 +129,19 @@ bool blocking_finish(struct thread *self, bool may_throw, const char *message) {
     return !exception_pending(self);
 }
 
-bool java_thread_sleep(struct thread *self, int64_t duration_ms) {
-    if (duration_ms < 0) {
+bool java_thread_sleep(struct thread *self, int64_t duration_ns) {
+    if (duration_ns < 0) {
         throw_new(self, EXC_ILLEGAL_ARGUMENT, "timeout value is negative");
         return false;
     }
     if (!thread_is_interrupted(self)) {
         thread_set_status(self, THREAD_SLEEPING);
-        if (duration_ms == 0) {
+        if (duration_ns == 0) {
             thread_enter_safe(self);
             sched_yield();
             thread_leave_safe(self);
         } else {
-            uint64_t deadline_ns = deadline_after_ms(duration_ms);
+            uint64_t deadline_ns = clock_monotonic_ns() + (uint64_t)duration_ns;
             while (permit_take(self, &self->java->wakeup, deadline_ns) && !thread_is_interrupted(self)) {
             }
         }

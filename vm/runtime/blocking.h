@@ -36,6 +36,7 @@ struct java_thread {
     struct permit wakeup;      /* for monitors and sleep */
     struct thread *carrier;    /* guarded by threads_lock */
     void (*serve)(struct thread *self);
+    enum thread_status status; /* as its Thread object has it; stored with release */
     bool is_daemon;
     bool is_ending;                     /* Thread.stop no longer reaches it */
     uint32_t monitor_count;             /* the inflated monitors that name it as owner */
@@ -56,7 +57,7 @@ uint64_t deadline_after_ms(int64_t duration_ms);
 bool spinning_can_help(void);
 
 static inline enum thread_status thread_status(const struct thread *thread) {
-    return thread->object == 0 ? THREAD_NEW : FIELD_AT(int32_t, thread_java_object(thread), known.thread_status_offset);
+    return thread->java == NULL ? THREAD_NEW : __atomic_load_n(&thread->java->status, __ATOMIC_ACQUIRE);
 }
 
 /* By the thread itself, or by one that has just notified it. Keeps the totals. */

@@ -2,6 +2,7 @@
 #ifndef VM_RUNTIME_CALL_H
 #define VM_RUNTIME_CALL_H
 
+#include "vm/library/calls.h"
 #include "vm/model/class.h"
 #include "vm/thread/thread.h"
 
@@ -11,6 +12,10 @@ extern union value (*call_engine)(struct thread *self, struct method *method, co
  * roots before the first safepoint. A reference result is raw too. Returns 0 if it leaves an exception pending. */
 static inline union value call_method(struct thread *self, struct method *method, const union value *arguments) {
     return call_engine(self, method, arguments);
+}
+
+static inline union value call_library(struct thread *self, struct library_call call) {
+    return call_engine(self, call.method, call.arguments);
 }
 
 #define CALL(self, method, ...) call_method(self, method, (const union value[]){__VA_ARGS__})

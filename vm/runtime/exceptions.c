@@ -81,7 +81,17 @@ void throw_plain(struct thread *self, enum exception kind) {
     throw_text(self, kind, NULL);
 }
 
+/* With no stack left, the library may fail to undo a ScopedValue binding. So the thread forgets its bindings, and the
+ * library finds those that still hold on the stack. */
+static void forget_scoped_values(struct thread *thread) {
+    if (known.thread_scoped_value_bindings_offset == 0 || thread->object == 0)
+        return;
+    field_store_ref(&thread->mutator, thread_java_object(thread), known.thread_scoped_value_cache_offset, NULL);
+    field_store_ref(&thread->mutator, thread_java_object(thread), known.thread_scoped_value_bindings_offset, NULL);
+}
+
 void throw_stack_overflow(struct thread *self) {
+    forget_scoped_values(self);
     throw_text(self, EXC_STACK_OVERFLOW, NULL);
 }
 

@@ -6,6 +6,7 @@
 #include "vm/runtime/deadlocks.h"
 #include "vm/runtime/locked_monitors.h"
 #include "vm/runtime/stack_text.h"
+#include "vm/runtime/thread_holder.h"
 #include "vm/runtime/threads.h"
 #include "vm/thread/frames.h"
 #include "vm/thread/safepoint.h"
@@ -84,11 +85,11 @@ static void print_stack(struct mutator *mutator, const struct thread *thread, FI
 }
 
 static void print_thread(struct mutator *mutator, const struct thread *thread, FILE *out) {
-    const struct object *object = thread_java_object(thread);
+    struct object *object = thread_java_object(thread);
     print_name(mutator, "", thread, out);
     fprintf(out, " #%ld %sprio=%d tid=0x%016lx nid=0x%x %s\n   java.lang.Thread.State: %s\n",
             FIELD_AT(int64_t, object, known.thread_tid_offset), thread->java->is_daemon ? "daemon " : "",
-            FIELD_AT(int32_t, object, known.thread_priority_offset), (uintptr_t)thread,
+            FIELD_AT(int32_t, thread_holder(object), known.thread_holder_priority_offset), (uintptr_t)thread,
             __atomic_load_n(&thread->system_id, __ATOMIC_RELAXED), status_text(thread)->activity,
             status_text(thread)->state);
     print_stack(mutator, thread, out);

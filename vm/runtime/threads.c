@@ -10,6 +10,7 @@
 #include "vm/runtime/objects.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
+#include "vm/runtime/thread_holder.h"
 #include "vm/thread/futex.h"
 #include "vm/thread/handshake.h"
 #include "vm/thread/safepoint.h"
@@ -59,7 +60,8 @@ static void set_record(struct object *thread_object, struct java_thread *java) {
 }
 
 static void count_in(struct thread *thread) {
-    thread->java->is_daemon = FIELD_AT(uint8_t, thread_java_object(thread), known.thread_daemon_offset);
+    thread->java->is_daemon =
+        FIELD_AT(uint8_t, thread_holder(thread_java_object(thread)), known.thread_holder_daemon_offset);
     thread_set_status(thread, THREAD_RUNNABLE);
     pthread_mutex_lock(&lock);
     counts.started++;
@@ -168,13 +170,18 @@ void java_thread_set_native_name(struct thread *thread) {
     prctl(PR_SET_NAME, name);
 }
 
+static bool was_stopped_before_running(struct object *object) {
+    return known.thread_stillborn_offset != 0 &&
+           __atomic_load_n(&FIELD_AT(uint8_t, object, known.thread_stillborn_offset), __ATOMIC_RELAXED);
+}
+
 static void run(struct thread *self) {
     heap_attach(self);
     java_thread_set_native_name(self);
     struct object *object = thread_java_object(self);
     if (self->java->serve != NULL)
         self->java->serve(self);
-    else if (!__atomic_load_n(&FIELD_AT(uint8_t, object, known.thread_stillborn_offset), __ATOMIC_RELAXED))
+    else if (!was_stopped_before_running(object))
         CALL(self, object_class(object)->vtable[known.thread_run_method->vtable_index], value_object(object));
     java_thread_detach(self);
 }
@@ -184,7 +191,7 @@ static bool start(struct thread *self, struct object *object, void (*serve)(stru
         throw_plain(self, EXC_ILLEGAL_THREAD_STATE);
         return false;
     }
-    struct thread *thread = record_new(FIELD_AT(int64_t, object, known.thread_stack_size_offset));
+    struct thread *thread = record_new(FIELD_AT(int64_t, thread_holder(object), known.thread_holder_stack_size_offset));
     if (thread != NULL) {
         root_store(&thread->object, object);
         thread->java->serve = serve;
@@ -216,8 +223,9 @@ static bool construct(struct thread *self, struct handle object, struct handle g
 }
 
 static bool join_group(struct thread *self, struct handle object, struct handle group, bool is_daemon) {
-    FIELD_AT(uint8_t, handle_get(object), known.thread_daemon_offset) = is_daemon;
-    CALL(self, known.thread_group_add_method, handle_value(group), handle_value(object));
+    FIELD_AT(uint8_t, thread_holder(handle_get(object)), known.thread_holder_daemon_offset) = is_daemon;
+    if (known.thread_group_add_method != NULL) /* Else a group does not list its threads. */
+        CALL(self, known.thread_group_add_method, handle_value(group), handle_value(object));
     return !exception_pending(self);
 }
 
@@ -226,7 +234,7 @@ bool java_thread_start_service(struct thread *self, const char *name, void (*ser
     struct handle group = {system_group}, object = handle_new(&scope, instance_new(self, known.thread_class));
     if (exception_pending(self) || !construct(self, object, group, name) || !join_group(self, object, group, true))
         return false;
-    FIELD_AT(int32_t, handle_get(object), known.thread_priority_offset) = SERVICE_PRIORITY;
+    FIELD_AT(int32_t, thread_holder(handle_get(object)), known.thread_holder_priority_offset) = SERVICE_PRIORITY;
     return start(self, handle_get(object), serve);
 }
 
@@ -244,7 +252,8 @@ static bool adopt(struct thread *self, struct handle group, const char *name) {
     struct object *object = instance_new(self, known.thread_class);
     if (object == NULL)
         return false;
-    FIELD_AT(int32_t, object, known.thread_priority_offset) = NORM_PRIORITY;
+    if (thread_holder(object) != NULL)
+        FIELD_AT(int32_t, thread_holder(object), known.thread_holder_priority_offset) = NORM_PRIORITY;
     root_store(&self->object, object);
     set_record(object, self->java);
     return construct(self, (struct handle){&self->object}, group, name);
@@ -281,9 +290,9 @@ bool java_threads_initialize(struct thread *self) {
         main_group = root_new(ROOT_STRONG, instance_new(self, known.thread_group_class));
     struct object *name = exception_pending(self) ? NULL : string_from_utf8(self, "main");
     if (name != NULL)
-        CALL(self, known.thread_group_init_method, value_object(root_load(main_group)), value_object(NULL),
+        CALL(self, known.thread_group_init_method, value_object(root_load(main_group)),
              value_object(root_load(system_group)), value_object(name));
-    /* System.initPhase1 adds this thread to its group. */
+    /* System.initPhase1 adds this thread to its group, where groups list their threads. */
     if (exception_pending(self) || !adopt(self, (struct handle){main_group}, "main"))
         return false;
     count_in(self);

@@ -43,7 +43,7 @@ void java_thread_stop(struct thread *self, struct handle thread_object, struct h
 void java_thread_suspend(struct thread *self, struct handle thread_object);
 void java_thread_resume(struct object *thread_object);
 
-bool java_thread_sleep(struct thread *self, int64_t duration_ms);
+bool java_thread_sleep(struct thread *self, int64_t duration_ns);
 void java_thread_park(struct thread *self, bool is_absolute, int64_t time); /* as Unsafe.park */
 void java_thread_unpark(struct object *thread_object);
 void java_thread_interrupt(struct object *thread_object); /* wakes it; Java has set the flag */

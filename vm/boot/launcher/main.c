@@ -7,6 +7,7 @@
 #include "vm/boot/arguments.h"
 #include "vm/boot/java_home.h"
 #include "vm/boot/second_start.h"
+#include "vm/library/release.h"
 
 #include <dlfcn.h>
 #include <jni.h>
@@ -17,7 +18,7 @@
 #include <unistd.h>
 
 static const char usage[] =
-    "midden " MIDDEN_VERSION ": a Java 17 virtual machine for studying garbage collectors\n"
+    "midden " MIDDEN_VERSION ": a Java virtual machine for studying garbage collectors\n"
     "\n"
     "Usage: midden [OPTIONS] CLASS [ARGUMENTS]\n"
     "       midden [OPTIONS] -jar FILE.jar [ARGUMENTS]\n"
@@ -37,8 +38,8 @@ static const char usage[] =
     "  -XX:GC=help          list the collectors, with their flags and policies\n"
     "  -XX:help             list the VM's own flags\n"
     "\n"
-    "The class library comes from MIDDEN_JDK, else from JAVA_HOME if that is a JDK 17, else from\n" MIDDEN_DEFAULT_JDK
-    ".\n";
+    "The class library comes from MIDDEN_JDK, else from JAVA_HOME if that is a JDK " SUPPORTED_RELEASES
+    ", else from\n" MIDDEN_DEFAULT_JDK ".\n";
 
 enum { LIBJVM_BYTES = 164 << 20 }; /* Nearly all is its tables of classes, which are touched only as they fill. */
 
@@ -156,7 +157,7 @@ int main(int count, char **arguments) {
         return count == 1;
     }
     const char *java_home = java_home_choose();
-    free(java_home_check(java_home));
+    const char *version = java_home_check(java_home);
     address_space_check(java_home, 0, LIBJVM_BYTES);
     tune_malloc();
     libjli = dlopen(text_format("%s/lib/libjli.so", java_home), RTLD_NOW);
@@ -179,6 +180,6 @@ int main(int count, char **arguments) {
     int (*launch)(int, char **, int, const char **, int, const char **, const char *full_version,
                   const char *dot_version, const char *program, const char *launcher, jboolean has_java_arguments,
                   jboolean expands_wildcards, jboolean is_javaw, jint ergonomics) = jli_function("JLI_Launch");
-    return launch(count, arguments, 0, NULL, 0, NULL, "17", "0.0", "midden", "midden", JNI_FALSE, JNI_TRUE, JNI_FALSE,
-                  0);
+    return launch(count, arguments, 0, NULL, 0, NULL, version, "0.0", "midden", "midden", JNI_FALSE, JNI_TRUE,
+                  JNI_FALSE, 0);
 }

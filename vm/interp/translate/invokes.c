@@ -4,6 +4,7 @@
 
 #include "vm/interp/binding.h"
 #include "vm/library/known.h"
+#include "vm/library/methods.h"
 #include "vm/loader/call_sites/call_sites.h"
 #include "vm/loader/resolving/resolve.h"
 #include "vm/model/dispatch.h"
@@ -76,18 +77,12 @@ static void emit_before_call(struct body *body, struct call *call, enum op_kind 
     }
 }
 
-/* Some methods do their work by being called: they keep an argument alive, or where a stack walk will look for it. */
-static bool needs_own_frame(const struct method *method) {
-    return strcmp(method->name->text, "reachabilityFence") == 0 ||
-           strcmp(method->holder->name->text, "java/security/AccessController") == 0;
-}
-
 static bool is_worth_inlining(const struct body *body, const struct method *method) {
     const struct translation *translation = body->translation;
     const struct code *code = __atomic_load_n(&method->code, __ATOMIC_ACQUIRE);
     if (translation->generation == 0 || !translator_options.inlines || method->info->code == NULL ||
         code == code_untranslated || method->linker != LINKER_NONE || method_is_intrinsic(method) ||
-        !class_outlives(method->holder, translation->method->holder) || needs_own_frame(method))
+        !class_outlives(method->holder, translation->method->holder) || method_needs_own_frame(method))
         return false;
     unsigned depth = 0;
     for (const struct body *outer = body; outer != NULL; outer = outer->caller, depth++)

@@ -4,8 +4,8 @@
 #ifndef VM_LIBRARY_ROWS_INTRINSICS_H
 #define VM_LIBRARY_ROWS_INTRINSICS_H
 
-#define OBJECT_TYPE "Ljava/lang/Object;"
-#define UNSAFE_CLASS "jdk/internal/misc/Unsafe"
+#include "vm/library/rows/natives.h"
+
 #define LATIN1_CLASS "java/lang/StringLatin1"
 
 #define INTRINSICS(ROW, X) /* id, releases, class, names of the methods, descriptor */                                 \
@@ -25,7 +25,7 @@
     ROW(X, bytes_equal, ALL, LATIN1_CLASS, "equals", "([B[B)Z")                                                        \
     ROW(X, latin1_hash, ALL, LATIN1_CLASS, "hashCode", "([B)I")                                                        \
     ROW(X, latin1_compare, ALL, LATIN1_CLASS, "compareTo", "([B[BII)I")                                                \
-    ROW(X, latin1_find_char, ALL, LATIN1_CLASS, "indexOf", "([BII)I")                                                  \
+    ROW(X, latin1_find_char, ONLY_17, LATIN1_CLASS, "indexOf", "([BII)I")                                              \
     ROW(X, latin1_find_last_char, ALL, LATIN1_CLASS, "lastIndexOf", "([BII)I")                                         \
     ROW(X, latin1_find, ALL, LATIN1_CLASS, "indexOf", "([BI[BII)I")                                                    \
     ROW(X, latin1_inflate, ALL, LATIN1_CLASS, "inflate", "([BI[CII)V")                                                 \

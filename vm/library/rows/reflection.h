@@ -1,4 +1,4 @@
-/* JDK 17: core reflection and java.lang.invoke. */
+/* Core reflection and java.lang.invoke. */
 #ifndef VM_LIBRARY_ROWS_REFLECTION_H
 #define VM_LIBRARY_ROWS_REFLECTION_H
 
@@ -32,10 +32,12 @@
     CLASS(linkage, "java/lang/invoke/MethodHandleNatives")                                                             \
     METHOD(linkage, call_site, "linkCallSite",                                                                         \
            "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;"              \
-           "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;")                                                        \
+           "[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;",                                                        \
+           ONLY_17)                                                                                                    \
     METHOD(linkage, dynamic_constant, "linkDynamicConstant",                                                           \
            "(Ljava/lang/Object;ILjava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)"             \
-           "Ljava/lang/Object;")                                                                                       \
+           "Ljava/lang/Object;",                                                                                       \
+           ONLY_17)                                                                                                    \
     METHOD(linkage, polymorphic, "linkMethod",                                                                         \
            "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)"              \
            "Ljava/lang/invoke/MemberName;")                                                                            \
@@ -88,29 +90,35 @@
     FIELD(record_component, type_annotations, "typeAnnotations")            \
     CLASS(constant_pool, "jdk/internal/reflect/ConstantPool")               \
     FIELD(constant_pool, class, "constantPoolOop")                          \
+    CLASS(runtime_exception, "java/lang/RuntimeException")                  \
     CLASS(invocation_target, "java/lang/reflect/InvocationTargetException") \
     METHOD(invocation_target, init, "<init>", "(Ljava/lang/Throwable;)V")
 
 /* What the walks of the stack recognise and fill. */
-#define JDK_CALLERS(CLASS, FIELD, INJECT, METHOD)                                                                    \
-    METHOD(reflect_method, invoke, "invoke", "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;")            \
-    CLASS(method_accessor, "jdk/internal/reflect/MethodAccessorImpl")                                                \
-    CLASS(constructor_accessor, "jdk/internal/reflect/ConstructorAccessorImpl")                                      \
-    CLASS(access_controller, "java/security/AccessController")                                                       \
-    METHOD(                                                                                                          \
-        access_controller, execute, "executePrivileged",                                                             \
-        "(Ljava/security/PrivilegedAction;Ljava/security/AccessControlContext;Ljava/lang/Class;)Ljava/lang/Object;") \
-    CLASS(access_context, "java/security/AccessControlContext")                                                      \
-    FIELD(access_context, domains, "context")                                                                        \
-    FIELD(access_context, privileged_context, "privilegedContext")                                                   \
-    FIELD(access_context, is_privileged, "isPrivileged")                                                             \
-    FIELD(access_context, is_authorized, "isAuthorized")                                                             \
-    CLASS(protection_domain, "java/security/ProtectionDomain")                                                       \
-    CLASS(stack_walker, "java/lang/StackWalker")                                                                     \
-    CLASS(stack_traverser, "java/lang/StackStreamFactory$AbstractStackWalker")                                       \
-    METHOD(stack_traverser, walk, "doStackWalk", "(JIIII)Ljava/lang/Object;")                                        \
-    CLASS(stack_frame, "java/lang/StackFrameInfo")                                                                   \
-    FIELD(stack_frame, member, "memberName")                                                                         \
+#define JDK_CALLERS(CLASS, FIELD, INJECT, METHOD)                                                         \
+    METHOD(reflect_method, invoke, "invoke", "(Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/Object;") \
+    CLASS(method_accessor, "jdk/internal/reflect/MethodAccessorImpl")                                     \
+    CLASS(constructor_accessor, "jdk/internal/reflect/ConstructorAccessorImpl")                           \
+    CLASS(access_controller, "java/security/AccessController", UNTIL_21)                                  \
+    CLASS(access_context, "java/security/AccessControlContext", UNTIL_21)                                 \
+    FIELD(access_context, domains, "context", UNTIL_21)                                                   \
+    FIELD(access_context, privileged_context, "privilegedContext", UNTIL_21)                              \
+    FIELD(access_context, is_privileged, "isPrivileged", UNTIL_21)                                        \
+    FIELD(access_context, is_authorized, "isAuthorized", UNTIL_21)                                        \
+    CLASS(protection_domain, "java/security/ProtectionDomain")                                            \
+    CLASS(stack_walker, "java/lang/StackWalker")                                                          \
+    CLASS(stack_traverser, "java/lang/StackStreamFactory$AbstractStackWalker")                            \
+    METHOD(stack_traverser, walk, "doStackWalk", "(JIIII)Ljava/lang/Object;")                             \
+    CLASS(scoped_value_carrier, "java/lang/ScopedValue$Carrier", SINCE_21)                                \
+    CLASS(class_frame, "java/lang/ClassFrameInfo", SINCE_25)                                              \
+    FIELD(class_frame, flags, "flags", SINCE_25)                                                          \
+    CLASS(resolved_method, "java/lang/invoke/ResolvedMethodName", SINCE_25)                               \
+    FIELD(resolved_method, holder, "vmholder", SINCE_25)                                                  \
+    INJECT(resolved_method, target, "J", SINCE_25)                                                        \
+    CLASS(stack_frame, "java/lang/StackFrameInfo")                                                        \
+    FIELD(stack_frame, member, "memberName", UNTIL_21)                                                    \
+    FIELD(stack_frame, name, "name", SINCE_25)                                                            \
+    FIELD(stack_frame, type, "type", SINCE_25)                                                            \
     FIELD(stack_frame, bci, "bci")
 
 #endif

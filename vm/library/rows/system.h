@@ -1,4 +1,4 @@
-/* JDK 17: what JNI, Unsafe and the system's native methods touch. */
+/* What JNI, Unsafe and the system's native methods touch. */
 #ifndef VM_LIBRARY_ROWS_SYSTEM_H
 #define VM_LIBRARY_ROWS_SYSTEM_H
 
@@ -7,14 +7,25 @@
     METHOD(throwable, print, "printStackTrace", "()V")                         \
     CLASS(native_libraries, "jdk/internal/loader/NativeLibraries")             \
     METHOD(native_libraries, requester, "getFromClass", "()Ljava/lang/Class;") \
-    CLASS(file_channel, "sun/nio/ch/FileChannelImpl")                          \
-    METHOD(file_channel, map, "map0", "(IJJZ)J")                               \
+    CLASS(file_mapper, "sun/nio/ch/FileChannelImpl", ONLY_17)                  \
+    METHOD(file_mapper, map, "map0", "(IJJZ)J", ONLY_17)                       \
+    CLASS(virtual_thread, "java/lang/BaseVirtualThread", SINCE_21)             \
+    CLASS(thread_snapshot, "jdk/internal/vm/ThreadSnapshot", SINCE_25)         \
+    FIELD(thread_snapshot, name, "name", SINCE_25)                             \
+    FIELD(thread_snapshot, status, "threadStatus", SINCE_25)                   \
+    FIELD(thread_snapshot, trace, "stackTrace", SINCE_25)                      \
+    FIELD(thread_snapshot, locks, "locks", SINCE_25)                           \
+    FIELD(thread_snapshot, blocker, "blockerObject", SINCE_25)                 \
+    FIELD(thread_snapshot, blocker_kind, "blockerTypeOrdinal", SINCE_25)       \
+    CLASS(thread_lock, "jdk/internal/vm/ThreadSnapshot$ThreadLock", SINCE_25)  \
+    FIELD(thread_lock, depth, "depth", SINCE_25)                               \
+    FIELD(thread_lock, object, "obj", SINCE_25)                                \
     CLASS(buffer, "java/nio/Buffer")                                           \
     FIELD(buffer, address, "address")                                          \
     FIELD(buffer, capacity, "capacity")                                        \
     CLASS(direct_buffer, "sun/nio/ch/DirectBuffer")                            \
     CLASS(direct_byte_buffer, "java/nio/DirectByteBuffer")                     \
-    METHOD(direct_byte_buffer, init, "<init>", "(JI)V")                        \
+    METHOD(direct_byte_buffer, init, "<init>", "(JI)V", ONLY_17)               \
     JDK_MANAGEMENT(CLASS, METHOD)
 
 #define JDK_MANAGEMENT(CLASS, METHOD)                                                                                \

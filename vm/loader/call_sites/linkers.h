@@ -3,11 +3,9 @@
 #ifndef VM_LOADER_CALL_SITES_LINKERS_H
 #define VM_LOADER_CALL_SITES_LINKERS_H
 
+#include "vm/library/methods.h"
 #include "vm/model/class.h"
 
-bool name_is_polymorphic(const struct symbol *class_name, const struct symbol *name);
-/* For a polymorphic name; LINKER_NONE if the class library links it. */
-enum linker linker_named(const struct symbol *name);
 /* MethodHandle is loaded. The method lasts for ever. Thread-safe, with no safepoint. */
 struct method *linker_method(enum linker linker, const struct symbol *descriptor);
 

@@ -18,6 +18,7 @@ enum {
     MEMBER_IS_FIELD = 1 << 18,
     MEMBER_CALLER_SENSITIVE = 1 << 20,
     MEMBER_TRUSTED_FINAL = 1 << 21,
+    MEMBER_HIDDEN = 1 << 22,
     MEMBER_KIND_SHIFT = 24,
     MEMBER_KIND_MASK = 0xf,
 };
@@ -50,6 +51,16 @@ static void set_target(struct mutator *mutator, struct object *member, struct cl
     field_store_ref(mutator, member, known.member_name_class_offset, class_mirror(class));
 }
 
+int32_t member_flags_of(const struct method *method) {
+    int32_t flags = method->access & METHOD_MODIFIERS;
+    flags |= method->name == known.init_name ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD;
+    if (method_has_hint(method, HINT_CALLER_SENSITIVE))
+        flags |= MEMBER_CALLER_SENSITIVE;
+    if (method_has_hint(method, HINT_HIDDEN) || method->holder->is_hidden)
+        flags |= MEMBER_HIDDEN;
+    return flags;
+}
+
 /* The kind says how the method is called, which may be more directly than was asked. An interface's method that was
  * found `through` a class is called virtually, and counts as that class's. */
 static void set_method(struct mutator *mutator, struct object *member, struct method *method, struct class *through,
@@ -64,11 +75,7 @@ static void set_method(struct mutator *mutator, struct object *member, struct me
         kind = HANDLE_INVOKE_INTERFACE;
     else if (class_is_interface(class))
         class = through;
-    int32_t flags = method->access & METHOD_MODIFIERS;
-    flags |= method->name == known.init_name ? MEMBER_IS_CONSTRUCTOR : MEMBER_IS_METHOD;
-    if (method->info->member.hints & HINT_CALLER_SENSITIVE)
-        flags |= MEMBER_CALLER_SENSITIVE;
-    set_target(mutator, member, class, method, flags, kind);
+    set_target(mutator, member, class, method, member_flags_of(method), kind);
 }
 
 void member_name_set_method(struct mutator *mutator, struct object *member, struct method *method) {
@@ -89,7 +96,7 @@ void member_name_set_field(struct mutator *mutator, struct object *member, struc
     set_field(mutator, member, field, false);
 }
 
-static bool fill_if_null(struct thread *self, struct handle member, size_t offset_bytes, const struct symbol *text) {
+bool fill_if_null(struct thread *self, struct handle member, size_t offset_bytes, const struct symbol *text) {
     return field_load_ref(&self->mutator, handle_get(member), offset_bytes) != NULL ||
            fill_field(self, member, offset_bytes, string_intern_symbol(self, text));
 }

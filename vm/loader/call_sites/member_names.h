@@ -12,6 +12,9 @@
 enum opcode handle_kind_opcode(enum handle_kind kind);
 enum handle_kind member_name_kind(struct object *member);
 
+/* A method's modifiers and what its annotations say, as the library's flags. */
+int32_t member_flags_of(const struct method *method);
+
 /* NULL until resolved. */
 static inline struct method *member_name_method(struct object *member) {
     return FIELD_AT(struct method *, member, known.member_name_target_offset);
@@ -25,6 +28,8 @@ static inline struct field *member_name_field(struct object *member) {
 void member_name_set_method(struct mutator *mutator, struct object *member, struct method *method);
 void member_name_set_field(struct mutator *mutator, struct object *member, struct field *field);
 void member_name_expand(struct thread *self, struct handle member);
+/* Stores `text` as an interned String, unless the field has a value. False if it has thrown. */
+bool fill_if_null(struct thread *self, struct handle member, size_t offset_bytes, const struct symbol *text);
 
 /* `from` may be NULL to skip the checks. A speculative failure may return false with nothing thrown. */
 MUST_CHECK bool member_name_resolve(struct thread *self, struct handle member, struct class *from, bool is_speculative);

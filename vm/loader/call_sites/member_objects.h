@@ -51,7 +51,4 @@ static inline bool field_is_trusted_final(const struct field *field) {
            ((field->access & ACC_STATIC) || field->holder->is_hidden || class_is_record(field->holder));
 }
 
-/* The access flags that the specification defines, which are all that Java is shown. */
-enum { FIELD_MODIFIERS = 0x50df, METHOD_MODIFIERS = 0x1dff, CLASS_MODIFIERS = 0x7fff };
-
 #endif

@@ -1,6 +1,7 @@
 /* Linkage that the class library carries out (JVMS 5.4.3.5, 5.4.3.6). Its classes are initialised on first need. */
 #include "vm/loader/call_sites/upcalls.h"
 
+#include "vm/library/calls.h"
 #include "vm/loader/call_sites/member_names.h"
 #include "vm/loader/call_sites/member_objects.h"
 #include "vm/loader/linking/link.h"
@@ -111,17 +112,20 @@ static bool hold_bootstrap_call(struct thread *self, struct handle_scope *scope,
     return true;
 }
 
-/* linkDynamicConstant takes all but the last argument of linkCallSite. */
 static struct object *call_bootstrap(struct thread *self, struct method *upcall, struct class *from, unsigned index,
                                      struct handle appendix_box) {
     HANDLE_SCOPE(scope, &self->handles);
     struct bootstrap_call call;
     if (!hold_bootstrap_call(self, &scope, from, index, &call))
         return NULL;
-    return ref_decode(CALL(self, upcall, value_object(class_mirror(from)), value_int(index), handle_value(call.method),
-                           handle_value(call.target.name), handle_value(call.target.type), handle_value(call.arguments),
-                           handle_value(appendix_box))
-                          .ref);
+    struct bootstrap_request request = {.caller = value_object(class_mirror(from)),
+                                        .pool_index = index,
+                                        .method = handle_value(call.method),
+                                        .name = handle_value(call.target.name),
+                                        .type = handle_value(call.target.type),
+                                        .arguments = handle_value(call.arguments),
+                                        .appendix_box = handle_value(appendix_box)};
+    return ref_decode(call_library(self, call_to_bootstrap(upcall, &request)).ref);
 }
 
 struct object *invoke_constant_new(struct thread *self, struct class *from, unsigned index) {

@@ -2,6 +2,7 @@
 #include "vm/loader/loading/boot_path.h"
 
 #include "vm/base/vector.h"
+#include "vm/library/release.h"
 
 #include <dlfcn.h>
 #include <fcntl.h>
@@ -72,7 +73,7 @@ void boot_path_open(const struct boot_options *options) {
     int32_t error;
     image.file = open_image(path, &error);
     if (image.file == NULL)
-        refuse("cannot read the class library at %s; midden needs an installed JDK 17", path);
+        refuse("cannot read the class library at %s; the JDK is damaged", path);
 
     for (const char *const *patch = options->patches; patch != NULL && *patch != NULL; patch++) {
         const char *equals = strchr(*patch, '=');
@@ -119,7 +120,7 @@ static struct class_bytes read_from_archive(const struct path_entry *entry, cons
 
 static struct class_bytes read_from_image(const char *module_name, const char *file_name) {
     int64_t size_bytes;
-    int64_t location = image.find(image.file, module_name, "17", file_name, &size_bytes);
+    int64_t location = image.find(image.file, module_name, jdk_release->name, file_name, &size_bytes);
     if (location == 0)
         return (struct class_bytes){0};
     struct class_bytes found = bytes_new(size_bytes, NULL);

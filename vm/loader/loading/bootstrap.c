@@ -25,9 +25,11 @@ const struct flag loader_flags[] = {
 
 static void load_entry(struct thread *self, struct class **entry) {
     const char *name = known_class_name(entry);
+    if (name == NULL)
+        return;
     SCOPED_SYMBOL symbol = symbol_of(name);
     if (class_load_boot_if_present(self, symbol) == NULL)
-        refuse("cannot load %s from the class library; midden needs JDK 17, and a heap large enough to start in", name);
+        refuse("cannot load %s from the class library; the JDK is damaged, or the heap is too small to start in", name);
 }
 
 static void make_basic_types(struct thread *self) {
@@ -51,9 +53,9 @@ void loader_bootstrap(struct thread *self, const struct boot_options *options) {
     unloading_initialize();
 
     load_entry(self, &known.object_class);
-    if (known.object_class->file->major != JAVA_17)
-        refuse("the JDK at %s is version %d; midden needs JDK 17", options->java_home,
-               known.object_class->file->major - JAVA_17 + 17);
+    if (known.object_class->file->major != jdk_release->class_file_major)
+        refuse("the JDK at %s says that it is version %s, but its class library is of another", options->java_home,
+               jdk_release->name);
     load_entry(self, &known.cloneable_class);
     load_entry(self, &known.string_class);
     load_entry(self, &known.class_class);
@@ -61,11 +63,12 @@ void loader_bootstrap(struct thread *self, const struct boot_options *options) {
     mirrors_start(self);
 
 #define SKIP(...)
-#define AS_ENTRY(id, name) &known.id##_class,
+#define AS_ENTRY(id, ...) &known.id##_class,
     static struct class **const entries[] = {JDK_CORE(AS_ENTRY, SKIP, SKIP, SKIP)
                                                  JDK_RUNTIME(AS_ENTRY, SKIP, SKIP, SKIP)};
     for (size_t i = 0; i < COUNT_OF(entries); i++)
         load_entry(self, entries[i]);
+    CHECK(known.reference_referent_offset == REFERENT_OFFSET);
     for (enum exception kind = 0; kind < EXCEPTION_LIMIT; kind++)
         load_entry(self, &known.exceptions[kind]);
     for (enum type type = TYPE_BOOLEAN; type <= TYPE_LONG; type++)

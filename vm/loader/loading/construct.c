@@ -3,6 +3,7 @@
 
 #include "vm/base/memory.h"
 #include "vm/classfile/opcodes.h"
+#include "vm/loader/options.h"
 #include "vm/model/code.h"
 #include "vm/model/dispatch.h"
 #include "vm/model/metaspace.h"
@@ -163,7 +164,7 @@ struct class *class_new(const struct class_plan *plan) {
     class_index_members(class);
     class_lay_out_instance(class, plan->rows);
     vtable_build(class);
-    class->has_finalizer = has_finalizer(class);
+    class->has_finalizer = !loader_options.ignores_finalizers && has_finalizer(class);
     metaspace_add(class);
     return class;
 }

@@ -101,13 +101,14 @@ static struct classfile *parse(struct thread *self, const struct definition *def
     struct parse_options options = {.name = definition->name,
                                     .is_trusted = !is_checked(definition),
                                     .hint_of = is_privileged ? annotation_hint : NULL,
+                                    .newest_major = jdk_release->class_file_major,
                                     .enable_preview = loader_options.enable_preview};
     struct parse_error error;
     struct classfile *file = classfile_parse(definition->bytes, definition->length_bytes, &options, &error);
     if (file != NULL)
         return file;
     if (known.exceptions[errors[error.kind]] == NULL)
-        refuse("midden needs the class library of JDK 17: %s", error.message);
+        refuse("cannot read the class library: %s", error.message);
     throw_new(self, errors[error.kind], "%s", error.message);
     return NULL;
 }

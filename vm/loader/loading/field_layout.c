@@ -57,12 +57,8 @@ static void place(struct class *class, uint16_t static_bit, struct field_space *
     }
 }
 
-static void describe_reference(const struct class *class, struct class *const *entry, struct layout *layout) {
+static void describe_reference(struct class *const *entry, struct layout *layout) {
     if (entry == &known.reference_class) {
-        SCOPED_SYMBOL name = symbol_of("referent");
-        SCOPED_SYMBOL descriptor = symbol_of("Ljava/lang/Object;");
-        const struct field *referent = class_find_field(class, name, descriptor);
-        CHECK(referent != NULL && referent->offset_bytes == REFERENT_OFFSET);
         layout->ref_mask &= ~((uint64_t)1 << (REFERENT_OFFSET / sizeof(narrow_ref)));
         layout->traits |= LAYOUT_REFERENCE;
     } else if (entry == &known.soft_reference_class) {
@@ -83,7 +79,7 @@ void class_lay_out_instance(struct class *class, const struct known_class *rows)
     place(class, 0, &class->instance_space, super == NULL ? &(struct layout){0} : &layout_table[super->index], layout);
     class->instance_bytes = layout->base_bytes;
     if (rows != NULL)
-        describe_reference(class, rows->entry, layout);
+        describe_reference(rows->entry, layout);
 }
 
 static bool has_statics(const struct class *class) {

@@ -146,9 +146,8 @@ static bool check_superclass(struct thread *self, const struct class *class) {
     /* Such a class escapes every other check, so only the library's own loaders may define one. */
     if (super->is_magic_accessor && class->loader != boot_loader() && class->loader->resolver == class->loader) {
         SCOPED_FREE char *loader = loader_describe(&self->mutator, class->loader);
-        throw_new(self, EXC_ILLEGAL_ACCESS_ERROR,
-                  "class %s loaded by %s cannot access jdk/internal/reflect superclass %s", class->external_name,
-                  loader, super->external_name);
+        throw_new(self, EXC_ILLEGAL_ACCESS_ERROR, "class %s loaded by %s cannot access %s superclass %s",
+                  class->external_name, loader, known.magic_accessor_class->package->name->text, super->external_name);
         return false;
     }
     return check_seal(self, class, super) && check_access(self, class, super);

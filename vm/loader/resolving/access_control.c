@@ -77,7 +77,7 @@ bool class_check_access(struct thread *self, struct class *from, struct class *c
 }
 
 bool class_check_package_access(struct thread *self, const struct class *from, const struct class *class) {
-    if (from->loader == boot_loader() || from == class ||
+    if (from->loader == boot_loader() || from == class || known.loader_check_package_access_method == NULL ||
         LIKELY(FIELD_AT(narrow_ref, class_mirror(known.system_class), known.system_security_manager_offset) == 0))
         return true;
     if (self == NULL)

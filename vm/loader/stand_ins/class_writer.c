@@ -2,6 +2,7 @@
 #include "vm/loader/stand_ins/class_writer.h"
 
 #include "vm/heap/access.h"
+#include "vm/library/release.h"
 #include "vm/loader/call_sites/signatures.h"
 #include "vm/loader/loading/load.h"
 #include "vm/loader/resolving/access_control.h"
@@ -65,8 +66,9 @@ static unsigned add_member(struct class_writer *writer, enum constant_tag tag, c
 struct class_writer writer_open(struct class *host, const char *role) {
     static unsigned written_count; /* Relaxed: it only tells names apart. */
     unsigned number = __atomic_add_fetch(&written_count, 1, __ATOMIC_RELAXED);
-    struct class_writer writer = {
-        .host = host, .name = text_format("%s$$%s$%u", host->name->text, role, number), .constant_count = 1};
+    char *name = jdk_release->numbers_lambda_classes ? text_format("%s$$%s$%u", host->name->text, role, number)
+                                                     : text_format("%s$$%s", host->name->text, role);
+    struct class_writer writer = {.host = host, .name = name, .constant_count = 1};
     writer.this_class = add_class(&writer, writer.name);
     return writer;
 }

@@ -2,6 +2,7 @@
 #include "vm/loader/stand_ins/conversions.h"
 
 #include "vm/library/known.h"
+#include "vm/library/rows/generated.h"
 
 /* TYPE_NONE unless `class` is a box. */
 static enum type boxed_type(const struct class *class) {
@@ -53,7 +54,7 @@ static void emit_unboxing(struct class_writer *writer, const struct class *from,
     enum type type = boxed_type(from);
     const char *box = from->name->text;
     if (type == TYPE_NONE) {
-        box = to == TYPE_BOOLEAN || to == TYPE_CHAR ? known.boxes[to]->name->text : "java/lang/Number";
+        box = to == TYPE_BOOLEAN || to == TYPE_CHAR ? known.boxes[to]->name->text : NUMBER_CLASS;
         emit_class(writer, OP_checkcast, box);
     }
     if (type != TYPE_CHAR) /* A Number converts itself. */

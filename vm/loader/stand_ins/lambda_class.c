@@ -2,12 +2,12 @@
  * for the one instance of a lambda that captures nothing. */
 #include "vm/loader/stand_ins/lambda_class.h"
 
+#include "vm/library/rows/generated.h"
 #include "vm/loader/call_sites/synthetic.h"
 #include "vm/loader/stand_ins/conversions.h"
 
 #define FACTORY SECRET_NAME("make")
 #define INSTANCE SECRET_NAME("instance")
-#define STRING "Ljava/lang/String;"
 
 enum { SCRATCH_SLOTS = 4, WRITE_REPLACE_STACK_SLOTS = 16 };
 
@@ -110,9 +110,8 @@ static void emit_revealed_body(struct class_writer *writer, const struct lambda_
 }
 
 static void write_replacement(struct class_writer *writer, const struct lambda *lambda) {
-    static const char serialized[] = "java/lang/invoke/SerializedLambda";
     const struct site_request *site = lambda->site;
-    emit_class(writer, OP_new, serialized);
+    emit_class(writer, OP_new, SERIALIZED_LAMBDA_CLASS);
     emit(writer, OP_dup);
     emit_class(writer, OP_ldc_w, site->from->name->text);
     emit_string(writer, site->type.result->name->text);
@@ -129,11 +128,9 @@ static void write_replacement(struct class_writer *writer, const struct lambda *
         emit_conversion(writer, site->type.parameters[i], known.object_class, known.object_class);
         emit(writer, OP_aastore);
     }
-    emit_member(writer, OP_invokespecial, serialized, "<init>",
-                "(Ljava/lang/Class;" STRING STRING STRING "I" STRING STRING STRING STRING "[Ljava/lang/Object;)V");
+    emit_member(writer, OP_invokespecial, SERIALIZED_LAMBDA_INIT);
     emit_return(writer, TYPE_REF);
-    writer_end_method(writer, ACC_PRIVATE | ACC_FINAL, "writeReplace", "()Ljava/lang/Object;",
-                      WRITE_REPLACE_STACK_SLOTS);
+    writer_end_method(writer, ACC_PRIVATE | ACC_FINAL, "writeReplace", "()" OBJECT_TYPE, WRITE_REPLACE_STACK_SLOTS);
 }
 
 struct method *lambda_class_define(struct thread *self, const struct lambda *lambda) {

@@ -1,5 +1,6 @@
 /* The shortcut for LambdaMetafactory: reads a site's arguments, and accepts only what the library would. The class is
  * not verified, so these checks are what keep it type-safe. False is a refusal, which may have thrown. */
+#include "vm/library/rows/generated.h"
 #include "vm/loader/call_sites/call_sites.h"
 #include "vm/loader/resolving/access_control.h"
 #include "vm/loader/resolving/resolve.h"
@@ -158,8 +159,7 @@ static bool is_valid(const struct lambda *lambda) {
 
 /* Whether the command line leaves the library's options for lambda classes alone; only the library obeys them. */
 static bool has_default_settings(struct thread *self) {
-    static const char *const properties[] = {"jdk.internal.lambda.dumpProxyClasses",
-                                             "jdk.internal.lambda.disableEagerInitialization"};
+    static const char *const properties[] = {LAMBDA_PROPERTIES};
     static bool is_confirmed; /* Relaxed: any thread may work it out again. */
     if (__atomic_load_n(&is_confirmed, __ATOMIC_RELAXED))
         return true;

@@ -1,11 +1,8 @@
 /* The shortcut for ObjectMethods: a record's equals, hashCode or toString as a static method of a hidden nestmate. */
+#include "vm/library/rows/generated.h"
 #include "vm/loader/call_sites/member_names.h"
 #include "vm/loader/stand_ins/class_writer.h"
 #include "vm/loader/stand_ins/shortcuts.h"
-
-#define OBJECT "Ljava/lang/Object;"
-#define STRING "Ljava/lang/String;"
-#define BUILDER "java/lang/StringBuilder"
 
 enum { COMPONENTS_MAX = 255, NAME_BYTES_MAX = 4096, STACK_SLOTS = 4 };
 
@@ -35,7 +32,7 @@ static void emit_box_call(struct class_writer *writer, const struct field *field
 static size_t emit_comparison(struct class_writer *writer, const struct field *field) {
     switch (field->type) {
     case TYPE_REF:
-        emit_member(writer, OP_invokestatic, "java/util/Objects", "equals", "(" OBJECT OBJECT ")Z");
+        emit_member(writer, OP_invokestatic, OBJECTS_EQUALS);
         return emit_branch(writer, OP_ifeq);
     case TYPE_FLOAT:
     case TYPE_DOUBLE:
@@ -91,7 +88,7 @@ static void emit_hash_code(struct class_writer *writer, const struct record *rec
         }
         emit_component(writer, field);
         if (field->type == TYPE_REF)
-            emit_member(writer, OP_invokestatic, "java/util/Objects", "hashCode", "(" OBJECT ")I");
+            emit_member(writer, OP_invokestatic, OBJECTS_HASH_CODE);
         else if (!is_small_integer(field->type))
             emit_box_call(writer, field, "hashCode", 1);
         if (i > 0)
@@ -101,16 +98,16 @@ static void emit_hash_code(struct class_writer *writer, const struct record *rec
 
 static void emit_append(struct class_writer *writer, enum type type) {
     char letter[] = {type_letter(is_small_integer(type) ? TYPE_INT : type), '\0'};
-    SCOPED_FREE char *descriptor = text_format("(%s)L" BUILDER ";", type == TYPE_REF ? STRING : letter);
-    emit_member(writer, OP_invokevirtual, BUILDER, "append", descriptor);
+    SCOPED_FREE char *descriptor = text_format("(%s)L" BUILDER_CLASS ";", type == TYPE_REF ? STRING_TYPE : letter);
+    emit_member(writer, OP_invokevirtual, BUILDER_CLASS, "append", descriptor);
 }
 
 static void emit_to_string(struct class_writer *writer, const struct record *record) {
-    emit_class(writer, OP_new, BUILDER);
+    emit_class(writer, OP_new, BUILDER_CLASS);
     emit(writer, OP_dup);
     emit_class(writer, OP_ldc_w, record->class->name->text);
-    emit_member(writer, OP_invokevirtual, known.class_class->name->text, "getSimpleName", "()" STRING);
-    emit_member(writer, OP_invokespecial, BUILDER, "<init>", "(" STRING ")V");
+    emit_member(writer, OP_invokevirtual, CLASS_SIMPLE_NAME);
+    emit_member(writer, OP_invokespecial, BUILDER_INIT);
     for (unsigned i = 0; i < record->count; i++) {
         const struct field *field = record->fields[i];
         SCOPED_FREE char *label = text_format("%s%s=", i == 0 ? "[" : ", ", field->name->text);
@@ -118,12 +115,12 @@ static void emit_to_string(struct class_writer *writer, const struct record *rec
         emit_append(writer, TYPE_REF);
         emit_component(writer, field);
         if (field->type == TYPE_REF)
-            emit_member(writer, OP_invokestatic, "java/util/Objects", "toString", "(" OBJECT ")" STRING);
+            emit_member(writer, OP_invokestatic, OBJECTS_TO_STRING);
         emit_append(writer, field->type);
     }
     emit_string(writer, record->count == 0 ? "[]" : "]");
     emit_append(writer, TYPE_REF);
-    emit_member(writer, OP_invokevirtual, BUILDER, "toString", "()" STRING);
+    emit_member(writer, OP_invokevirtual, BUILDER_TO_STRING);
 }
 
 /* NULL unless the next argument is the getter of one of the class's own instance fields. */
@@ -163,9 +160,9 @@ static const struct {
     const char *name, *descriptor_after_receiver;
     void (*emit)(struct class_writer *writer, const struct record *record);
 } methods[] = {
-    {"equals", OBJECT ")Z", emit_equals},
+    {"equals", OBJECT_TYPE ")Z", emit_equals},
     {"hashCode", ")I", emit_hash_code},
-    {"toString", ")" STRING, emit_to_string},
+    {"toString", ")" STRING_TYPE, emit_to_string},
 };
 
 struct method *link_record_method(struct thread *self, struct site_request *request) {

@@ -1,30 +1,15 @@
 /* Recognising the bootstrap methods that have a shortcut. */
 #include "vm/loader/stand_ins/shortcuts.h"
 
+#include "vm/library/rows/generated.h"
 #include "vm/loader/call_sites/member_names.h"
 #include "vm/runtime/exceptions.h"
 
-#define INVOKE "java/lang/invoke/"
-#define LOOKUP_AND_NAME "(L" INVOKE "MethodHandles$Lookup;Ljava/lang/String;"
-#define METHOD_TYPE "L" INVOKE "MethodType;"
-#define METHOD_HANDLE "L" INVOKE "MethodHandle;"
-#define GIVES_CALL_SITE ")L" INVOKE "CallSite;"
-
+#define AS_ROW(stand_in, ...) {__VA_ARGS__, link_##stand_in},
 static const struct {
     const char *class_name, *name, *descriptor;
     shortcut *link;
-} shortcuts[] = {
-    {INVOKE "LambdaMetafactory", "metafactory",
-     LOOKUP_AND_NAME METHOD_TYPE METHOD_TYPE METHOD_HANDLE METHOD_TYPE GIVES_CALL_SITE, link_lambda},
-    {INVOKE "LambdaMetafactory", "altMetafactory", LOOKUP_AND_NAME METHOD_TYPE "[Ljava/lang/Object;" GIVES_CALL_SITE,
-     link_alternative_lambda},
-    {INVOKE "StringConcatFactory", "makeConcatWithConstants",
-     LOOKUP_AND_NAME METHOD_TYPE "Ljava/lang/String;[Ljava/lang/Object;" GIVES_CALL_SITE, link_concatenation},
-    {"java/lang/runtime/ObjectMethods", "bootstrap",
-     LOOKUP_AND_NAME "L" INVOKE "TypeDescriptor;Ljava/lang/Class;Ljava/lang/String;[" METHOD_HANDLE
-                     ")Ljava/lang/Object;",
-     link_record_method},
-};
+} shortcuts[] = {BOOTSTRAP_METHODS(AS_ROW)};
 
 static shortcut *find_shortcut(const struct classfile *file, union constant handle) {
     if (handle.first != HANDLE_INVOKE_STATIC || file->tags[handle.second] != CONSTANT_METHODREF)

@@ -2,6 +2,7 @@
 #include "vm/loader/verifying/checker.h"
 
 #include "vm/base/memory.h"
+#include "vm/classfile/specified_names.h"
 
 static void set_message(struct checker *checker, char *message) {
     free(checker->message);
@@ -85,8 +86,8 @@ bool checker_search_supertypes(struct checker *checker, vtype from, vtype to) {
         return is_array_assignable(checker, from, to);
     struct verifier_host *host = checker->host;
     if (checker_is_yes(checker, host->is_interface(host, vtype_name(to))))
-        return !vtype_is_array(from) || vtype_equals(to, VTYPE_LITERAL("java/lang/Cloneable")) ||
-               vtype_equals(to, VTYPE_LITERAL("java/io/Serializable"));
+        return !vtype_is_array(from) || vtype_equals(to, VTYPE_LITERAL(CLONEABLE_CLASS)) ||
+               vtype_equals(to, VTYPE_LITERAL(SERIALIZABLE_CLASS));
     return checker->verdict == VERDICT_SOUND && !vtype_is_array(from) &&
            checker_is_yes(checker, host->is_subclass(host, vtype_name(from), vtype_name(to)));
 }

@@ -1,5 +1,6 @@
 /* The type rules of the instructions that name no field or method (JVMS 4.10.1.9). Most follow from the effect in the
  * opcode table. */
+#include "vm/classfile/specified_names.h"
 #include "vm/loader/verifying/checker.h"
 
 bool check_pool_entry(struct checker *checker, unsigned index, unsigned tags) {
@@ -117,13 +118,13 @@ static vtype constant_type(const struct classfile *file, unsigned index) {
     case CONSTANT_DOUBLE:
         return VTYPE_DOUBLE;
     case CONSTANT_STRING:
-        return VTYPE_LITERAL("java/lang/String");
+        return VTYPE_LITERAL(STRING_CLASS);
     case CONSTANT_CLASS:
-        return VTYPE_LITERAL("java/lang/Class");
+        return VTYPE_LITERAL(CLASS_CLASS);
     case CONSTANT_METHOD_HANDLE:
-        return VTYPE_LITERAL("java/lang/invoke/MethodHandle");
+        return VTYPE_LITERAL(METHOD_HANDLE_CLASS);
     case CONSTANT_METHOD_TYPE:
-        return VTYPE_LITERAL("java/lang/invoke/MethodType");
+        return VTYPE_LITERAL(METHOD_TYPE_CLASS);
     case CONSTANT_DYNAMIC:
         return vtype_of_descriptor(pool_member_descriptor(file, index)->text);
     default:

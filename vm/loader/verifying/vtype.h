@@ -5,6 +5,7 @@
 #define VM_LOADER_VERIFYING_VTYPE_H
 
 #include "vm/classfile/descriptor.h"
+#include "vm/classfile/specified_names.h"
 #include "vm/loader/verifying/type_check.h"
 
 typedef uint64_t vtype;
@@ -26,8 +27,8 @@ enum {
 enum { VTYPE_LENGTH_SHIFT = 48, VTYPE_MAX_NAME_BYTES = 0xffff };
 
 #define VTYPE_LITERAL(text) vtype_of_name(text, sizeof(text) - 1)
-#define VTYPE_OBJECT VTYPE_LITERAL("java/lang/Object")
-#define VTYPE_THROWABLE VTYPE_LITERAL("java/lang/Throwable")
+#define VTYPE_OBJECT VTYPE_LITERAL(OBJECT_CLASS)
+#define VTYPE_THROWABLE VTYPE_LITERAL(THROWABLE_CLASS)
 
 static inline vtype vtype_of_name(const char *text, size_t length) {
     return (vtype)length << VTYPE_LENGTH_SHIFT | (uintptr_t)text;

@@ -10,13 +10,17 @@
 #include <inttypes.h>
 
 static jint get_version(__attribute__((unused)) JNIEnv *env) {
-    return JNI_LATEST_VERSION;
+    return jdk_release->jni_version;
 }
 
 jboolean JVM_IsSupportedJNIVersion(jint version) {
-    return version == JNI_VERSION_1_1 || version == JNI_VERSION_1_2 || version == JNI_VERSION_1_4 ||
-           version == JNI_VERSION_1_6 || version == JNI_VERSION_1_8 || version == JNI_VERSION_9 ||
-           version == JNI_VERSION_10;
+    static const jint versions[] = {JNI_VERSION_1_1, JNI_VERSION_1_2, JNI_VERSION_1_4, JNI_VERSION_1_6,
+                                    JNI_VERSION_1_8, JNI_VERSION_9,   JNI_VERSION_10,  19 << 16,
+                                    20 << 16,        21 << 16,        24 << 16};
+    for (size_t i = 0; i < COUNT_OF(versions) && versions[i] <= jdk_release->jni_version; i++)
+        if (versions[i] == version)
+            return JNI_TRUE;
+    return JNI_FALSE;
 }
 
 static jint get_java_vm(__attribute__((unused)) JNIEnv *env, JavaVM **vm) {
@@ -73,6 +77,24 @@ static jlong get_direct_buffer_capacity(JNIEnv *env, jobject reference) {
     return buffer == NULL ? -1 : FIELD_AT(int32_t, buffer, known.buffer_capacity_offset);
 }
 
+static jboolean is_virtual_thread(JNIEnv *env, jobject reference) {
+    VM_ENTRY(env);
+    const struct object *object = jni_object(self, reference);
+    return object != NULL && known.virtual_thread_class != NULL &&
+           class_is_subtype(object_class(object), known.virtual_thread_class);
+}
+
+/* The jni.h that midden is built against may be older than the JDK that it runs on, so the functions that JNI gained
+ * after version 10 go in by their positions. */
+static const struct JNINativeInterface_ *with_later_functions(const struct JNINativeInterface_ *table) {
+    enum { IS_VIRTUAL_THREAD = 234, GET_STRING_UTF_LENGTH_AS_LONG, FUNCTION_LIMIT };
+    static void *functions[FUNCTION_LIMIT];
+    memcpy(functions, table, IS_VIRTUAL_THREAD * sizeof *functions);
+    functions[IS_VIRTUAL_THREAD] = is_virtual_thread;
+    functions[GET_STRING_UTF_LENGTH_AS_LONG] = jni_string_utf_length;
+    return (const void *)functions;
+}
+
 const struct JNINativeInterface_ *jni_functions_build(void) {
     static struct JNINativeInterface_ table = {
         .GetVersion = get_version,
@@ -91,5 +113,5 @@ const struct JNINativeInterface_ *jni_functions_build(void) {
     jni_add_members(&table);
     jni_add_references(&table);
     jni_add_strings(&table);
-    return &table;
+    return with_later_functions(&table);
 }

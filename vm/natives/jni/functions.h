@@ -5,8 +5,6 @@
 #include "vm/natives/entry.h"
 #include "vm/runtime/exceptions.h"
 
-enum { JNI_LATEST_VERSION = JNI_VERSION_10 };
-
 const struct JNINativeInterface_ *jni_functions_build(void);
 
 void jni_add_arrays(struct JNINativeInterface_ *table);
@@ -17,6 +15,7 @@ void jni_add_fields(struct JNINativeInterface_ *table);
 void jni_add_members(struct JNINativeInterface_ *table);
 void jni_add_references(struct JNINativeInterface_ *table);
 void jni_add_strings(struct JNINativeInterface_ *table);
+jlong jni_string_utf_length(JNIEnv *env, jstring string); /* GetStringUTFLengthAsLong */
 
 #define JNI_PRIMITIVES(X) /* as in function names, C type, enum type, member of union value */ \
     X(Boolean, jboolean, TYPE_BOOLEAN, i)                                                      \

@@ -54,9 +54,13 @@ static jsize get_string_length(JNIEnv *env, jstring string) {
     return (jsize)view_of(self, string).length;
 }
 
-static jsize get_string_utf_length(JNIEnv *env, jstring string) {
+jlong jni_string_utf_length(JNIEnv *env, jstring string) {
     VM_ENTRY(env);
-    size_t length_bytes = utf8_length_bytes(view_of(self, string));
+    return (jlong)utf8_length_bytes(view_of(self, string));
+}
+
+static jsize get_string_utf_length(JNIEnv *env, jstring string) {
+    jlong length_bytes = jni_string_utf_length(env, string);
     return length_bytes < INT32_MAX ? (jsize)length_bytes : INT32_MAX - 1;
 }
 

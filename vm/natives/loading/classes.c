@@ -1,6 +1,7 @@
 /* The JVM_ functions that find and define classes. */
 #include "vm/loader/linking/link.h"
 #include "vm/loader/loading/load.h"
+#include "vm/loader/options.h"
 #include "vm/loader/resolving/access_control.h"
 #include "vm/natives/entry.h"
 #include "vm/runtime/exceptions.h"
@@ -89,4 +90,12 @@ JVM_EXPORT(jclass, JVM_LookupDefineClass, JNIEnv *env, jclass lookup, const char
         return NULL;
     }
     return (initialize ? class_initialize(self, class) : class_link(self, class)) ? result : NULL;
+}
+
+JVM_EXPORT(jboolean, JVM_IsPreviewEnabled, void) {
+    return loader_options.enable_preview;
+}
+
+JVM_EXPORT(jboolean, JVM_IsFinalizationEnabled, __attribute__((unused)) JNIEnv *env) {
+    return !loader_options.ignores_finalizers;
 }

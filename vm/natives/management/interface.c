@@ -6,6 +6,8 @@
 #include "vm/heap/machine.h"
 #include "vm/instruments/history.h"
 #include "vm/interp/interpreter.h"
+#include "vm/library/calls.h"
+#include "vm/library/release.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/management/collections.h"
@@ -24,7 +26,7 @@ _Static_assert(offsetof(struct management_table, total_allocated_bytes) == 32 * 
 static bool shows_cpu_time = true, shows_allocated_bytes = true;
 
 static jint get_version(__attribute__((unused)) JNIEnv *env) {
-    return MANAGEMENT_VERSION;
+    return jdk_release->management_version;
 }
 
 static jint get_support(__attribute__((unused)) JNIEnv *env, unsigned *bits) {
@@ -174,10 +176,11 @@ static void initialize(void) {
     management_add_thread_infos(&table);
     management_add_thread_meters(&table);
     management_add_thresholds(&table);
+    management_table_adapt(&table);
 }
 
 JVM_EXPORT(void *, JVM_GetManagement, jint version) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, initialize);
-    return version == MANAGEMENT_VERSION ? &table : NULL;
+    return version == jdk_release->management_version ? &table : NULL;
 }

@@ -6,8 +6,6 @@
 
 #include <jni.h>
 
-enum { MANAGEMENT_VERSION = 0x20030000 };
-
 enum support_bit {
     SUPPORTS_THRESHOLDS = 1 << 0,
     SUPPORTS_COMPILATION_TIME = 1 << 1,

@@ -1,8 +1,8 @@
 /* java.lang.reflect.Array. References here are raw: none is used after a step that may reach a safepoint. */
 #include "vm/heap/access.h"
 #include "vm/loader/loading/load.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
-#include "vm/natives/reflect/tables.h"
 #include "vm/natives/reflect/widening.h"
 #include "vm/runtime/exceptions.h"
 
@@ -156,51 +156,29 @@ JVM_EXPORT(void, JVM_SetPrimitiveArrayElement, JNIEnv *env, jobject array, jint 
     set_primitive(self, jni_object(self, array), index, value, given);
 }
 
-BUILTIN(builtin_new_array) {
+BUILTIN(new_array) {
     return value_object(new_array(self, argument_object(arguments, 0), &arguments[1].i, 1));
 }
 
-BUILTIN(builtin_get_length) {
+BUILTIN(get_length) {
     return value_int(get_length(self, argument_object(arguments, 0)));
 }
 
-BUILTIN(builtin_get) {
+BUILTIN(get_boxed) {
     return value_object(get_boxed(self, argument_object(arguments, 0), arguments[1].i));
 }
 
-BUILTIN(builtin_set) {
+BUILTIN(set_boxed) {
     set_boxed(self, argument_object(arguments, 0), arguments[1].i, argument_object(arguments, 2));
     return VALUE_VOID;
 }
 
 /* getInt, setLong and their kin: the method's descriptor names the type. */
-BUILTIN(builtin_get_primitive) {
+BUILTIN(get_primitive) {
     return get_primitive(self, argument_object(arguments, 0), arguments[1].i, method->result_type);
 }
 
-BUILTIN(builtin_set_primitive) {
+BUILTIN(set_primitive) {
     set_primitive(self, argument_object(arguments, 0), arguments[1].i, arguments[2], method->argument_types[2]);
     return VALUE_VOID;
 }
-
-#define ARRAY "java/lang/reflect/Array"
-#define ACCESSORS(Type)                                  \
-    {ARRAY, "get" #Type, NULL, builtin_get_primitive}, { \
-        ARRAY, "set" #Type, NULL, builtin_set_primitive  \
-    }
-
-const struct builtin reflect_array_builtins[] = {
-    {ARRAY, "newArray", NULL, builtin_new_array},
-    {ARRAY, "getLength", NULL, builtin_get_length},
-    {ARRAY, "get", NULL, builtin_get},
-    {ARRAY, "set", NULL, builtin_set},
-    ACCESSORS(Boolean),
-    ACCESSORS(Byte),
-    ACCESSORS(Char),
-    ACCESSORS(Short),
-    ACCESSORS(Int),
-    ACCESSORS(Long),
-    ACCESSORS(Float),
-    ACCESSORS(Double),
-    {0},
-};

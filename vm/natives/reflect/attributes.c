@@ -20,13 +20,3 @@ bool pool_check_index(struct thread *self, const struct classfile *file, int32_t
         throw_new(self, EXC_ILLEGAL_ARGUMENT, "Wrong type at constant pool index");
     return !exception_pending(self);
 }
-
-const struct inner_class_info *class_inner_info(const struct class *class) {
-    const struct classfile *file = class->file;
-    for (unsigned i = 0; file != NULL && i < file->inner_class_count; i++) {
-        const struct inner_class_info *info = &file->inner_classes[i];
-        if (info->inner_class != 0 && pool_text(file, info->inner_class) == pool_text(file, file->this_class))
-            return info;
-    }
-    return NULL;
-}

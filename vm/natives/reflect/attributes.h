@@ -13,7 +13,4 @@ struct object *attribute_string(struct thread *self, const struct symbol *text);
 #define TAG_BIT(tag) (1U << (tag))
 MUST_CHECK bool pool_check_index(struct thread *self, const struct classfile *file, int32_t index, uint32_t tag_set);
 
-/* The class's own row in its InnerClasses attribute, or NULL. */
-const struct inner_class_info *class_inner_info(const struct class *class);
-
 #endif

@@ -1,10 +1,11 @@
 /* Who is calling: the walks of the stack behind caller-sensitive methods and access control. The classes that they
  * collect stay loaded because their frames are on the stack. */
 #include "vm/base/vector.h"
+#include "vm/library/methods.h"
 #include "vm/loader/call_sites/member_objects.h"
 #include "vm/loader/loading/load.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
-#include "vm/natives/reflect/tables.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/thread/frames.h"
 
@@ -65,13 +66,8 @@ static struct object *domain_of(struct mutator *mutator, const struct class *cla
     return field_load_ref(mutator, class_mirror(class), known.class_protection_domain_offset);
 }
 
-/* Both forms of executePrivileged take (action, context, caller), and keep the last two alive to the end. */
+/* See method_is_privileged_call. */
 enum { PRIVILEGED_CONTEXT_SLOT = 1, PRIVILEGED_CALLER_SLOT = 2 };
-
-static bool is_privileged_frame(const struct method *method) {
-    return method->holder == known.access_controller_class &&
-           method->name == known.access_controller_execute_method->name;
-}
 
 struct stack_context {
     VECTOR(struct class *) classes; /* those whose protection domains count */
@@ -83,7 +79,7 @@ static void collect_context(struct thread *thread, struct stack_context *context
     const struct object *previous = NULL;
     for (struct frame_cursor frame = frames_begin(thread); !context->is_privileged && frames_next(&frame);) {
         struct class *class = frame.method->holder;
-        if (is_privileged_frame(frame.method)) {
+        if (method_is_privileged_call(frame.method)) {
             context->is_privileged = true;
             *context->privileged_context.slot = frame.slots[PRIVILEGED_CONTEXT_SLOT].ref;
             const struct object *caller = argument_object(frame.slots, PRIVILEGED_CALLER_SLOT);
@@ -153,9 +149,3 @@ BUILTIN(get_caller_class) {
 BUILTIN(get_stack_context) {
     return value_object(current_access_context(self));
 }
-
-const struct builtin caller_builtins[] = {
-    {"java/security/AccessController", "getStackAccessControlContext", NULL, get_stack_context},
-    {"jdk/internal/reflect/Reflection", "getCallerClass", NULL, get_caller_class},
-    {0},
-};

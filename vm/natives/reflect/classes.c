@@ -1,8 +1,8 @@
 /* java.lang.Class: what a class says about itself. */
 #include "vm/loader/call_sites/member_objects.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/reflect/attributes.h"
-#include "vm/natives/reflect/tables.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"
 
@@ -22,29 +22,21 @@ static int32_t access_flags(const struct class *class) {
     return is_primitive(class) ? ACC_PUBLIC | ACC_FINAL | ACC_ABSTRACT : class->access & CLASS_MODIFIERS;
 }
 
-/* As declared in source: a nested class's are in its InnerClasses attribute. */
-static int32_t modifiers(const struct class *class) {
-    if (is_array(class))
-        return (modifiers(class->component) & (ACC_PUBLIC | ACC_PRIVATE | ACC_PROTECTED)) | ACC_FINAL | ACC_ABSTRACT;
-    const struct inner_class_info *info = class_inner_info(class);
-    return (info != NULL ? info->access & CLASS_MODIFIERS : access_flags(class)) & ~ACC_SUPER;
-}
+#define CLASS_QUERIES(X) /* body, result, JVM_ function */ \
+    X(class_is_interface, jboolean, JVM_IsInterface)       \
+    X(is_array, jboolean, JVM_IsArrayClass)                \
+    X(is_primitive, jboolean, JVM_IsPrimitiveClass)        \
+    X(is_hidden, jboolean, JVM_IsHiddenClass)              \
+    X(class_is_record, jboolean, JVM_IsRecord)             \
+    X(class_modifiers, jint, JVM_GetClassModifiers)        \
+    X(access_flags, jint, JVM_GetClassAccessFlags)
 
-#define CLASS_QUERIES(X) /* body, result, JVM_ function, class, method */              \
-    X(class_is_interface, jboolean, JVM_IsInterface, "java/lang/Class", "isInterface") \
-    X(is_array, jboolean, JVM_IsArrayClass, "java/lang/Class", "isArray")              \
-    X(is_primitive, jboolean, JVM_IsPrimitiveClass, "java/lang/Class", "isPrimitive")  \
-    X(is_hidden, jboolean, JVM_IsHiddenClass, "java/lang/Class", "isHidden")           \
-    X(class_is_record, jboolean, JVM_IsRecord, "java/lang/Class", "isRecord0")         \
-    X(modifiers, jint, JVM_GetClassModifiers, "java/lang/Class", "getModifiers")       \
-    X(access_flags, jint, JVM_GetClassAccessFlags, "jdk/internal/reflect/Reflection", "getClassAccessFlags")
-
-#define AS_ENTRY_POINTS(body, result, export, ...)                           \
+#define AS_ENTRY_POINTS(body, result, export)                                \
     JVM_EXPORT(result, export, JNIEnv *env, jclass class) {                  \
         VM_ENTRY(env);                                                       \
         return body(jni_class(self, class));                                 \
     }                                                                        \
-    BUILTIN(builtin_##body) {                                                \
+    BUILTIN(body) {                                                          \
         return value_int(body(mirror_class(argument_object(arguments, 0)))); \
     }
 CLASS_QUERIES(AS_ENTRY_POINTS)
@@ -71,13 +63,12 @@ BUILTIN(get_superclass) {
     return value_object(class_is_interface(class) ? NULL : mirror_or_null(class->super));
 }
 
-#define AS_ROW(body, result, export, class_name, name) {class_name, name, NULL, builtin_##body},
-const struct builtin class_builtins[] = {
-    {"java/lang/Class", "isInstance", NULL, is_instance},
-    {"java/lang/Class", "isAssignableFrom", NULL, is_assignable_from},
-    {"java/lang/Class", "getSuperclass", NULL, get_superclass},
-    CLASS_QUERIES(AS_ROW){0},
-};
+/* The minor version is in the upper half. A primitive class has the release's own. */
+JVM_EXPORT(jint, JVM_GetClassFileVersion, JNIEnv *env, jclass mirror) {
+    VM_ENTRY(env);
+    const struct classfile *file = jni_class(self, mirror)->file;
+    return file == NULL ? jdk_release->class_file_major : (jint)((uint32_t)file->minor << 16 | file->major);
+}
 
 JVM_EXPORT(jstring, JVM_InitClassName, JNIEnv *env, jclass mirror) {
     VM_ENTRY(env);

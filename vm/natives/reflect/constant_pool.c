@@ -54,7 +54,7 @@ static struct object *member_at(struct thread *self, struct class *class, unsign
     struct method *method = is_field ? NULL : class_find_method(holder, name, descriptor);
     if (method != NULL)
         return reflect_method_new(self, method);
-    struct class *failure = class_require(self, "java/lang/RuntimeException");
+    struct class *failure = class_require_known(self, &known.runtime_exception_class);
     if (failure != NULL)
         throw_instance(self, failure,
                        is_field ? "Unable to look up field in target class"

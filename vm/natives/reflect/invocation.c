@@ -2,9 +2,9 @@
 #include "vm/loader/call_sites/member_objects.h"
 #include "vm/loader/linking/link.h"
 #include "vm/loader/resolving/resolve.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/reflect/members.h"
-#include "vm/natives/reflect/tables.h"
 #include "vm/natives/reflect/widening.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
@@ -116,16 +116,10 @@ JVM_EXPORT(jobject, JVM_NewInstanceFromConstructor, JNIEnv *env, jobject constru
     return local_ref(self, construct(self, jni_handle(self, constructor), jni_handle(self, boxed)));
 }
 
-BUILTIN(builtin_invoke) {
+BUILTIN(invoke) {
     return value_object(invoke(self, handle_of(&arguments[0]), handle_of(&arguments[1]), handle_of(&arguments[2])));
 }
 
-BUILTIN(builtin_construct) {
+BUILTIN(construct) {
     return value_object(construct(self, handle_of(&arguments[0]), handle_of(&arguments[1])));
 }
-
-const struct builtin invocation_builtins[] = {
-    {"jdk/internal/reflect/NativeMethodAccessorImpl", "invoke0", NULL, builtin_invoke},
-    {"jdk/internal/reflect/NativeConstructorAccessorImpl", "newInstance0", NULL, builtin_construct},
-    {0},
-};

@@ -3,20 +3,15 @@
 #include "vm/loader/call_sites/linkers.h"
 #include "vm/loader/call_sites/member_names.h"
 #include "vm/loader/call_sites/member_objects.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/reflect/members.h"
-#include "vm/natives/reflect/tables.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/objects.h"
 
 enum { LOOKUP_UNCONDITIONAL = 0x20 }; /* the mode of the public lookup, and part of the trusted one's */
 
-/* Nothing is registered, no compiled code depends on a call site, and no constant is offered for comparison. */
-BUILTIN(nothing_to_do) {
-    return VALUE_VOID;
-}
-
 /* From a Field, a Method or a Constructor. A signature-polymorphic method is left for the library to fill in. */
-BUILTIN(init) {
+BUILTIN(member_init) {
     struct object *member = argument_object(arguments, 0), *reflected = argument_object(arguments, 1);
     if (object_class(reflected) == known.reflect_field_class) {
         member_name_set_field(&self->mutator, member, reflected_field(&self->mutator, reflected));
@@ -28,12 +23,12 @@ BUILTIN(init) {
     return VALUE_VOID;
 }
 
-BUILTIN(expand) {
+BUILTIN(member_expand) {
     member_name_expand(self, handle_of(&arguments[0]));
     return VALUE_VOID;
 }
 
-BUILTIN(resolve) {
+BUILTIN(member_resolve) {
     bool is_checked = arguments[1].ref != 0 && !(arguments[2].i & LOOKUP_UNCONDITIONAL);
     bool is_speculative = arguments[3].i;
     if (member_name_resolve(self, handle_of(&arguments[0]),
@@ -44,11 +39,11 @@ BUILTIN(resolve) {
     return VALUE_VOID;
 }
 
-BUILTIN(field_offset) {
+BUILTIN(member_field_offset) {
     return value_long(member_name_field(argument_object(arguments, 0))->offset_bytes);
 }
 
-BUILTIN(static_field_base) {
+BUILTIN(member_field_base) {
     return value_object(class_mirror(member_name_field(argument_object(arguments, 0))->holder));
 }
 
@@ -85,23 +80,3 @@ BUILTIN(refuse_reflection) {
     throw_new(self, EXC_UNSUPPORTED_OPERATION, "cannot reflectively invoke MethodHandle");
     return VALUE_VOID;
 }
-
-#define NATIVES "java/lang/invoke/MethodHandleNatives"
-
-const struct builtin method_handle_builtins[] = {
-    {NATIVES, "registerNatives", NULL, nothing_to_do},
-    {NATIVES, "clearCallSiteContext", NULL, nothing_to_do},
-    {NATIVES, "getNamedCon", NULL, nothing_to_do},
-    {NATIVES, "init", NULL, init},
-    {NATIVES, "expand", NULL, expand},
-    {NATIVES, "resolve", NULL, resolve},
-    {NATIVES, "objectFieldOffset", NULL, field_offset},
-    {NATIVES, "staticFieldOffset", NULL, field_offset},
-    {NATIVES, "staticFieldBase", NULL, static_field_base},
-    {NATIVES, "getMemberVMInfo", NULL, get_vm_info},
-    {NATIVES, "setCallSiteTargetNormal", NULL, set_call_site_target},
-    {NATIVES, "setCallSiteTargetVolatile", NULL, set_call_site_target},
-    {"java/lang/invoke/MethodHandle", "invoke", NULL, refuse_reflection},
-    {"java/lang/invoke/MethodHandle", "invokeExact", NULL, refuse_reflection},
-    {0},
-};

@@ -1,8 +1,9 @@
-/* What midden does not offer: class-data sharing, attaching agents, vector instructions and the foreign linker. Each
+/* What midden does not offer: class-data sharing, agents, vector instructions and the foreign linker. Each
  * gives the answer by which the class library knows to do without. */
+#include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
-#include "vm/natives/system/builtins.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/strings.h"
 
 JVM_EXPORT(jboolean, JVM_IsSharingEnabled, void) {
     return JNI_FALSE;
@@ -13,6 +14,15 @@ JVM_EXPORT(jboolean, JVM_IsCDSDumpingEnabled, void) {
 }
 
 JVM_EXPORT(jboolean, JVM_IsDumpingClassList, void) {
+    return JNI_FALSE;
+}
+
+/* Bits for the three questions above. */
+JVM_EXPORT(jint, JVM_GetCDSConfigStatus, void) {
+    return 0;
+}
+
+JVM_EXPORT(jboolean, JVM_NeedsClassInitBarrierForCDS, UNUSED_RECEIVER) {
     return JNI_FALSE;
 }
 
@@ -45,21 +55,38 @@ JVM_EXPORT(jobject, JVM_InitAgentProperties, __attribute__((unused)) JNIEnv *env
     return properties;
 }
 
+JVM_EXPORT(jboolean, JVM_PrintWarningAtDynamicAgentLoad, void) {
+    return JNI_TRUE;
+}
+
+/* These tell debuggers and the flight recorder what is going on. */
+#define NOBODY_LISTENS(name)                  \
+    JVM_EXPORT(void, name, UNUSED_RECEIVER) { \
+    }
+
+NOBODY_LISTENS(JVM_ReportFinalizationComplete)
+NOBODY_LISTENS(JVM_VirtualThreadDisableSuspend)
+NOBODY_LISTENS(JVM_VirtualThreadEnd)
+NOBODY_LISTENS(JVM_VirtualThreadHideFrames)
+NOBODY_LISTENS(JVM_VirtualThreadMount)
+NOBODY_LISTENS(JVM_VirtualThreadPinnedEvent)
+NOBODY_LISTENS(JVM_VirtualThreadStart)
+NOBODY_LISTENS(JVM_VirtualThreadUnmount)
+
+BUILTIN(get_cpu_features) {
+    return value_object(string_from_utf8(self, ""));
+}
+
 /* With -1, the vector API runs its Java code at the smallest shape. */
 BUILTIN(get_max_lane_count) {
     return value_int(-1);
+}
+
+JVM_EXPORT(jboolean, JVM_IsForeignLinkerSupported, void) {
+    return JNI_FALSE;
 }
 
 BUILTIN(no_foreign_linker) {
     throw_new(self, EXC_UNSUPPORTED_OPERATION, "midden has no foreign linker");
     return VALUE_VOID;
 }
-
-const struct builtin absent_builtins[] = {
-    {"jdk/internal/vm/vector/VectorSupport", "getMaxLaneCount", NULL, get_max_lane_count},
-    {"jdk/internal/invoke/NativeEntryPoint", "vmStorageToVMReg", NULL, no_foreign_linker},
-    {FOREIGN_DOWNCALL_CLASS, "generateAdapter", NULL, no_foreign_linker},
-    {FOREIGN_UPCALL_CLASS, "supportsOptimizedUpcalls", NULL, no_foreign_linker},
-    {FOREIGN_UPCALL_CLASS, "allocateUpcallStub", NULL, no_foreign_linker},
-    {NULL},
-};

@@ -1,7 +1,7 @@
 /* The time, as System and Instant ask for it. */
 #include "vm/base/clock.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
-#include "vm/natives/system/builtins.h"
 
 JVM_EXPORT(jlong, JVM_NanoTime, UNUSED_RECEIVER) {
     return (jlong)clock_monotonic_ns();
@@ -30,9 +30,3 @@ BUILTIN(nano_time) {
 BUILTIN(current_time_millis) {
     return value_long(JVM_CurrentTimeMillis(NULL, NULL));
 }
-
-const struct builtin clock_builtins[] = {
-    {"java/lang/System", "nanoTime", NULL, nano_time},
-    {"java/lang/System", "currentTimeMillis", NULL, current_time_millis},
-    {NULL},
-};

@@ -6,8 +6,8 @@
 #include "vm/heap/pause.h"
 #include "vm/heap/references.h"
 #include "vm/instruments/history.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
-#include "vm/natives/system/builtins.h"
 
 /* Several of these have no JNIEnv, but are called only by native methods. */
 static JNIEnv *current_env(void) {
@@ -96,10 +96,3 @@ JVM_EXPORT(void, JVM_ReferenceClear, JNIEnv *env, jobject reference) {
     VM_ENTRY(env);
     referent_clear(jni_object(self, reference));
 }
-
-const struct builtin reference_builtins[] = {
-    {"java/lang/ref/Reference", "refersTo0", NULL, reference_refers_to},
-    {"java/lang/ref/PhantomReference", "refersTo0", NULL, reference_refers_to},
-    {"java/lang/ref/Reference", "clear0", NULL, reference_clear},
-    {NULL},
-};

@@ -1,6 +1,6 @@
 /* The native methods of Object, and those of System, String, Float and Double that work on objects and bits. */
+#include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
-#include "vm/natives/system/builtins.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/strings.h"
@@ -65,20 +65,3 @@ JVM_EXPORT(jstring, JVM_InternString, JNIEnv *env, jstring string) {
 BUILTIN(same_bits) {
     return arguments[0];
 }
-
-const struct builtin object_builtins[] = {
-    {"java/lang/Object", "hashCode", NULL, identity_hash},
-    {"java/lang/Object", "getClass", NULL, get_class},
-    {"java/lang/Object", "clone", NULL, clone_object},
-    {"java/lang/Object", "wait", NULL, wait_on},
-    {"java/lang/Object", "notify", NULL, notify_one},
-    {"java/lang/Object", "notifyAll", NULL, notify_all},
-    {"java/lang/System", "identityHashCode", NULL, identity_hash},
-    {"java/lang/System", "arraycopy", NULL, copy_array},
-    {"java/lang/String", "intern", NULL, intern},
-    {"java/lang/Float", "floatToRawIntBits", NULL, same_bits},
-    {"java/lang/Float", "intBitsToFloat", NULL, same_bits},
-    {"java/lang/Double", "doubleToRawLongBits", NULL, same_bits},
-    {"java/lang/Double", "longBitsToDouble", NULL, same_bits},
-    {NULL},
-};

@@ -2,11 +2,9 @@
 #include "vm/base/clock.h"
 #include "vm/base/memory.h"
 #include "vm/heap/access.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/instances.h"
-#include "vm/natives/system/builtins.h"
 #include "vm/runtime/exceptions.h"
-
-#define PERF_CLASS "jdk/internal/perf/Perf"
 
 /* A counter lasts as long as the VM. `initial` may be in the heap. */
 static union value counter_new(struct thread *self, const void *initial, size_t initial_bytes, int32_t size_bytes) {
@@ -47,13 +45,3 @@ BUILTIN(high_resolution_counter) {
 BUILTIN(high_resolution_frequency) {
     return value_long(NS_PER_S);
 }
-
-const struct builtin perf_builtins[] = {
-    {PERF_CLASS, "createLong", NULL, create_long},
-    {PERF_CLASS, "createByteArray", NULL, create_byte_array},
-    {PERF_CLASS, "attach", NULL, no_shared_counters},
-    {PERF_CLASS, "detach", NULL, no_shared_counters},
-    {PERF_CLASS, "highResCounter", NULL, high_resolution_counter},
-    {PERF_CLASS, "highResFrequency", NULL, high_resolution_frequency},
-    {NULL},
-};

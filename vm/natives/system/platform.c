@@ -4,6 +4,7 @@
 
 #include "vm/base/memory.h"
 #include "vm/heap/machine.h"
+#include "vm/loader/loading/load.h"
 #include "vm/runtime/exceptions.h"
 
 #include <dlfcn.h>
@@ -16,6 +17,17 @@ JVM_EXPORT(jint, JVM_ActiveProcessorCount, void) {
 
 JVM_EXPORT(jboolean, JVM_IsUseContainerSupport, void) {
     return machine_obeys_container();
+}
+
+/* Whether a control group limits the process. Only then does the library report the group's figures. */
+JVM_EXPORT(jboolean, JVM_IsContainerized, void) {
+    return machine_obeys_container() &&
+           (machine_memory_bytes() < (size_t)sysconf(_SC_PHYS_PAGES) * (size_t)getpagesize() ||
+            machine_processor_count() < sysconf(_SC_NPROCESSORS_ONLN));
+}
+
+JVM_EXPORT(jboolean, JVM_IsStaticallyLinked, void) {
+    return JNI_FALSE;
 }
 
 JVM_EXPORT(jboolean, JVM_SupportsCX8, void) {
@@ -39,6 +51,12 @@ JVM_EXPORT(void *, JVM_LoadLibrary, const char *path, jboolean throws) {
         throw_new(self, EXC_UNSATISFIED_LINK, "%s", message);
     }
     return library;
+}
+
+/* For libjimage, to read a compressed image. */
+JVM_EXPORT(void *, JVM_LoadZipLibrary, void) {
+    SCOPED_FREE char *path = text_format("%s/lib/libzip.so", loader_java_home());
+    return dlopen(path, RTLD_LAZY);
 }
 
 JVM_EXPORT(void, JVM_UnloadLibrary, void *library) {

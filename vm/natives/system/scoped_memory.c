@@ -1,7 +1,7 @@
 /* Closing a shared memory scope. Java has marked it as closing, so no new access can begin; the memory may be freed
  * once every thread has been seen outside the methods that check a scope and then access it. */
 #include "vm/base/map.h"
-#include "vm/natives/system/builtins.h"
+#include "vm/natives/binding.h"
 #include "vm/thread/frames.h"
 #include "vm/thread/handshake.h"
 
@@ -41,8 +41,3 @@ BUILTIN(close_scope) {
         search.found = (struct map){0};
     }
 }
-
-const struct builtin scoped_memory_builtins[] = {
-    {"jdk/internal/misc/ScopedMemoryAccess", "closeScope0", NULL, close_scope},
-    {NULL},
-};

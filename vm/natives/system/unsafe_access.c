@@ -1,7 +1,7 @@
 /* Unsafe: loads, stores, atomic updates, fences and parking. Every reference goes through the collector's barriers.
  * The arguments are the Unsafe itself, a base, an offset, and then the values. */
 #include "vm/heap/access.h"
-#include "vm/natives/system/builtins.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/system/unsafe.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/threads.h"
@@ -74,8 +74,8 @@ BUILTIN(acquire_release_fence) {
 }
 
 BUILTIN(putReferenceVolatile) {
-    putReference(self, method, arguments);
-    return full_fence(self, method, arguments);
+    builtin_putReference(self, method, arguments);
+    return builtin_full_fence(self, method, arguments);
 }
 
 BUILTIN(compareAndExchangeReference) {
@@ -97,10 +97,10 @@ BUILTIN(compareAndExchangeLong) {
                                                   arguments[SECOND_VALUE].j));
 }
 
-#define DEFINE_COMPARE_AND_SET(Name, member)                                   \
-    BUILTIN(compareAndSet##Name) {                                             \
-        union value found = compareAndExchange##Name(self, method, arguments); \
-        return value_int(found.member == arguments[FIRST_VALUE].member);       \
+#define DEFINE_COMPARE_AND_SET(Name, member)                                           \
+    BUILTIN(compareAndSet##Name) {                                                     \
+        union value found = builtin_compareAndExchange##Name(self, method, arguments); \
+        return value_int(found.member == arguments[FIRST_VALUE].member);               \
     }
 DEFINE_COMPARE_AND_SET(Reference, ref)
 DEFINE_COMPARE_AND_SET(Int, i)
@@ -121,21 +121,3 @@ BUILTIN(unpark) {
         java_thread_unpark(ref_decode(arguments[1].ref));
     return VALUE_VOID;
 }
-
-#define ROW(name) {UNSAFE_CLASS, #name, NULL, name},
-#define ACCESSOR_ROWS(Name, ...) ROW(get##Name) ROW(put##Name) ROW(get##Name##Volatile) ROW(put##Name##Volatile)
-#define ATOMIC_ROWS(Name) ROW(compareAndSet##Name) ROW(compareAndExchange##Name)
-
-// clang-format off
-const struct builtin unsafe_access_builtins[] = {
-    UNSAFE_TYPES(ACCESSOR_ROWS)
-    ROW(getReference) ROW(putReference) ROW(putReferenceVolatile) ROW(getUncompressedObject)
-    ATOMIC_ROWS(Reference) ATOMIC_ROWS(Int) ATOMIC_ROWS(Long)
-    ROW(park) ROW(unpark)
-    {UNSAFE_CLASS, "getReferenceVolatile", NULL, getReference},
-    {UNSAFE_CLASS, "loadFence", NULL, acquire_release_fence},
-    {UNSAFE_CLASS, "storeFence", NULL, acquire_release_fence},
-    {UNSAFE_CLASS, "fullFence", NULL, full_fence},
-    {NULL},
-};
-// clang-format on

@@ -4,9 +4,9 @@
 #include "vm/heap/access.h"
 #include "vm/loader/linking/link.h"
 #include "vm/loader/loading/load.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/instances.h"
 #include "vm/natives/reflect/members.h"
-#include "vm/natives/system/builtins.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/objects.h"
 #include "vm/runtime/strings.h"
@@ -114,18 +114,3 @@ BUILTIN(throw_exception) {
         throw_object(self, ref_decode(arguments[1].ref));
     return VALUE_VOID;
 }
-
-const struct builtin unsafe_class_builtins[] = {
-    {UNSAFE_CLASS, "objectFieldOffset0", NULL, instance_field_offset},
-    {UNSAFE_CLASS, "objectFieldOffset1", NULL, named_field_offset},
-    {UNSAFE_CLASS, "staticFieldOffset0", NULL, static_field_offset},
-    {UNSAFE_CLASS, "staticFieldBase0", NULL, static_field_base},
-    {UNSAFE_CLASS, "arrayBaseOffset0", NULL, array_base_offset},
-    {UNSAFE_CLASS, "arrayIndexScale0", NULL, array_index_scale},
-    {UNSAFE_CLASS, "shouldBeInitialized0", NULL, should_be_initialized},
-    {UNSAFE_CLASS, "ensureClassInitialized0", NULL, ensure_initialized},
-    {UNSAFE_CLASS, "allocateInstance", NULL, allocate_instance},
-    {UNSAFE_CLASS, "defineClass0", NULL, define_class},
-    {UNSAFE_CLASS, "throwException", NULL, throw_exception},
-    {NULL},
-};

@@ -1,6 +1,6 @@
 /* Unsafe: native memory, and bulk operations on it and on primitive arrays. Java has checked the arguments. */
 #include "vm/heap/access.h"
-#include "vm/natives/system/builtins.h"
+#include "vm/natives/binding.h"
 #include "vm/natives/system/mapping_faults.h"
 #include "vm/natives/system/unsafe.h"
 #include "vm/runtime/exceptions.h"
@@ -107,17 +107,3 @@ BUILTIN(get_load_average) {
     struct object *loads = ref_decode(arguments[1].ref);
     return value_int(getloadavg(array_elements(layout_of(layout_table, loads), loads), arguments[2].i));
 }
-
-const struct builtin unsafe_memory_builtins[] = {
-    {UNSAFE_CLASS, "allocateMemory0", NULL, allocate_memory},
-    {UNSAFE_CLASS, "reallocateMemory0", NULL, reallocate_memory},
-    {UNSAFE_CLASS, "freeMemory0", NULL, free_memory},
-    {UNSAFE_CLASS, "setMemory0", NULL, set_memory},
-    {UNSAFE_CLASS, "copyMemory0", NULL, copy_memory},
-    {UNSAFE_CLASS, "copySwapMemory0", NULL, copy_memory},
-    {UNSAFE_CLASS, "writeback0", NULL, write_back},
-    {UNSAFE_CLASS, "writebackPreSync0", NULL, write_back},
-    {UNSAFE_CLASS, "writebackPostSync0", NULL, write_back},
-    {UNSAFE_CLASS, "getLoadAverage0", NULL, get_load_average},
-    {NULL},
-};

@@ -1,5 +1,6 @@
 /* The native methods of Thread and Throwable. The hot ones are also builtins, which skip JNI. */
 #include "vm/runtime/threads.h"
+#include "vm/base/clock.h"
 #include "vm/heap/access.h"
 #include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
@@ -7,6 +8,7 @@
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/monitor.h"
+#include "vm/runtime/thread_holder.h"
 #include "vm/thread/handshake.h"
 
 #include <sched.h>
@@ -33,9 +35,23 @@ JVM_EXPORT(void, JVM_Yield, UNUSED JNIEnv *env, UNUSED jclass class) {
     sched_yield();
 }
 
-JVM_EXPORT(void, JVM_Sleep, JNIEnv *env, UNUSED jclass class, jlong duration_ms) {
-    VM_ENTRY(env);
-    java_thread_sleep(self, duration_ms);
+BUILTIN(sleep_ns) {
+    return value_int(java_thread_sleep(self, arguments[0].j));
+}
+
+BUILTIN(sleep_ms) {
+    int64_t duration_ms = arguments[0].j, duration_ns;
+    if (__builtin_mul_overflow(duration_ms, (int64_t)NS_PER_MS, &duration_ns))
+        duration_ns = duration_ms < 0 ? INT64_MIN : INT64_MAX;
+    return value_int(java_thread_sleep(self, duration_ns));
+}
+
+/* The address of a counter, from which the library takes the ids of new threads. */
+JVM_EXPORT(jlong, JVM_GetNextThreadIdOffset, UNUSED_RECEIVER) {
+    static int64_t next_id;
+    if (next_id == 0) /* Only a class initialiser asks, so there is no race. */
+        next_id = jdk_release->first_free_thread_id;
+    return (intptr_t)&next_id;
 }
 
 JVM_EXPORT(void, JVM_Interrupt, JNIEnv *env, jobject thread) {
@@ -51,7 +67,7 @@ JVM_EXPORT(jboolean, JVM_HoldsLock, JNIEnv *env, UNUSED jclass class, jobject ob
 /* The scheduler is not told, as under HotSpot's default policy on Linux. */
 JVM_EXPORT(void, JVM_SetThreadPriority, JNIEnv *env, jobject thread, jint priority) {
     VM_ENTRY(env);
-    FIELD_AT(int32_t, jni_object(self, thread), known.thread_priority_offset) = priority;
+    FIELD_AT(int32_t, thread_holder(jni_object(self, thread)), known.thread_holder_priority_offset) = priority;
 }
 
 /* A thread that native code attached keeps the name that it has. */
@@ -156,9 +172,16 @@ JVM_EXPORT(void, JVM_FillInStackTrace, JNIEnv *env, jobject throwable) {
     backtrace_fill(self, jni_handle(self, throwable));
 }
 
-JVM_EXPORT(void, JVM_InitStackTraceElementArray, JNIEnv *env, jobjectArray elements, jobject throwable) {
-    VM_ENTRY(env);
-    backtrace_fill_elements(self, jni_handle(self, throwable), jni_handle(self, elements));
+/* (elements, backtrace, depth), where the array's length is the depth. */
+BUILTIN(elements_from_backtrace) {
+    return value_int(backtrace_fill_elements(self, handle_of(&arguments[1]), handle_of(&arguments[0])));
+}
+
+/* (elements, throwable) */
+BUILTIN(elements_from_throwable) {
+    arguments[1] =
+        value_object(field_load_ref(&self->mutator, argument_object(arguments, 1), known.throwable_backtrace_offset));
+    return builtin_elements_from_backtrace(self, method, arguments);
 }
 
 BUILTIN(current_thread) {
@@ -178,11 +201,3 @@ BUILTIN(fill_in_stack_trace) {
     backtrace_fill(self, handle_of(&arguments[0]));
     return arguments[0];
 }
-
-const struct builtin thread_builtins[] = {
-    {"java/lang/Thread", "currentThread", NULL, current_thread},
-    {"java/lang/Thread", "holdsLock", NULL, current_holds_lock},
-    {"java/lang/Thread", "interrupt0", NULL, interrupt},
-    {"java/lang/Throwable", "fillInStackTrace", NULL, fill_in_stack_trace},
-    {NULL},
-};

@@ -1,0 +1,44 @@
+/* Adapters for the methods whose parameters differ between releases. They only arrange arguments: none runs Java. */
+#ifndef VM_LIBRARY_CALLS_H
+#define VM_LIBRARY_CALLS_H
+
+#include "vm/model/class.h"
+
+enum { LIBRARY_CALL_ARGUMENTS_MAX = 7 };
+
+/* For call_method, before the next safepoint. */
+struct library_call {
+    struct method *method;
+    union value arguments[LIBRARY_CALL_ARGUMENTS_MAX];
+};
+
+/* ClassLoader.findNative: the address of `symbol`, which is the JNI name of a method of `mirror`. */
+struct library_call call_to_find_native(union value loader, union value mirror, union value symbol,
+                                        union value method_name);
+
+struct bootstrap_request {
+    union value caller, method, name, type, arguments, appendix_box;
+    unsigned pool_index;
+};
+
+/* `method` is MethodHandleNatives.linkCallSite, or linkDynamicConstant, which takes no box. */
+struct library_call call_to_bootstrap(struct method *method, const struct bootstrap_request *request);
+
+/* What StackWalker asks of the VM: to describe frames in `buffer`, from index `start` to before `limit`. */
+struct walk_request {
+    int32_t mode, start, limit;
+    union value *buffer; /* a root */
+};
+
+/* From the arguments of callStackWalk or of fetchStackFrames. */
+struct walk_request walk_request_of(const struct method *method, union value *arguments);
+/* doStackWalk, which consumes the first batch. `end` is the index past the last frame in the buffer. */
+struct library_call call_to_consume_frames(union value walker, void *anchor, int32_t skip_count,
+                                           const struct walk_request *request, int32_t end);
+/* What fetchStackFrames returns for a later batch. */
+int32_t walk_batch_result(const struct walk_request *request, int32_t end);
+
+/* Rearranges a management table (jmm.h) that was filled in the order of JDK 17. */
+void management_table_adapt(void *table);
+
+#endif

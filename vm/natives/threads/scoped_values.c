@@ -1,0 +1,25 @@
+/* java.lang.ScopedValue. The library caches look-ups in an array that the VM keeps for each thread. When the VM has
+ * made a thread forget its bindings (see throw_stack_overflow), the library asks it to find them again on the stack. */
+#include "vm/heap/access.h"
+#include "vm/library/known.h"
+#include "vm/library/methods.h"
+#include "vm/natives/binding.h"
+#include "vm/thread/frames.h"
+
+BUILTIN(get_scoped_value_cache) {
+    return value_object(
+        field_load_ref(&self->mutator, thread_java_object(self), known.thread_scoped_value_cache_offset));
+}
+
+BUILTIN(set_scoped_value_cache) {
+    field_store_ref(&self->mutator, thread_java_object(self), known.thread_scoped_value_cache_offset,
+                    argument_object(arguments, 0));
+    return VALUE_VOID;
+}
+
+BUILTIN(find_scoped_value_bindings) {
+    for (struct frame_cursor frame = frames_begin(self); frames_next(&frame);)
+        if (method_binds_scoped_values(frame.method))
+            return value_object(argument_object(frame.slots, 1));
+    return VALUE_VOID;
+}
