@@ -82,7 +82,7 @@ def test_unloading_is_logged_and_can_be_turned_off(option, is_unloaded):
     assert log.endswith("unloaded 0") != is_unloaded
 
 
-@pytest.mark.parametrize("size", ["1k", "2m"])
+@pytest.mark.parametrize("size", ["1k", "4k"])
 def test_a_metaspace_too_small_to_start_in_is_named(size):
     result = midden(f"-XX:MaxMetaspaceSize={size}", "-cp", CLASSES / "app", "Finder")
     assert result.returncode == 1 and "MaxMetaspaceSize" in result.stderr

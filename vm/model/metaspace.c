@@ -11,7 +11,7 @@ struct index_pool {
 
 /* Guards all below, and each class's arena. Never held across a safepoint. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static size_t used_bytes, unloadable_bytes;
+static size_t used_bytes, charged_bytes, unloadable_bytes;
 static uint32_t index_end = CLASS_INDEX_FIRST;
 static struct index_pool pools[2]; /* for classes, and for mirrors */
 
@@ -22,9 +22,24 @@ static size_t whole_bytes(const struct class *class) {
     return class->arena.size_bytes + (class->file == NULL ? 0 : class->file->arena.size_bytes);
 }
 
+/* A little under the sizes of HotSpot's records, in any supported release. */
+static size_t charge_bytes(const struct class *class) {
+    enum { CLASS_BYTES = 440, METHOD_BYTES = 136, FIELD_BYTES = 4, CONSTANT_BYTES = 9 };
+    size_t size_bytes = CLASS_BYTES + class->vtable_length * sizeof(void *);
+    if (class->file == NULL)
+        return size_bytes;
+    if (class->is_of_boot_loader && !class->is_unloadable)
+        return 0;
+    size_bytes += (size_t) class->field_count * FIELD_BYTES + (size_t) class->file->constant_count * CONSTANT_BYTES;
+    for (const struct method *method = class->methods; method < class->methods + class->method_count; method++)
+        size_bytes += METHOD_BYTES + method->info->code_length + method->info->stack_map.length;
+    return size_bytes;
+}
+
 static void count(const struct class *class, ptrdiff_t sign) {
     pthread_mutex_lock(&lock);
     used_bytes += sign * class->defined_bytes;
+    charged_bytes += sign * charge_bytes(class);
     if (class->is_unloadable)
         unloadable_bytes += sign * whole_bytes(class);
     pthread_mutex_unlock(&lock);
@@ -41,7 +56,10 @@ void metaspace_remove(const struct class *class) {
 
 struct metaspace_usage metaspace_usage(void) {
     pthread_mutex_lock(&lock);
-    struct metaspace_usage usage = {used_bytes, unloadable_bytes, CLASS_INDEX_LIMIT - index_end};
+    struct metaspace_usage usage = {.used_bytes = used_bytes,
+                                    .charged_bytes = charged_bytes,
+                                    .unloadable_bytes = unloadable_bytes,
+                                    .free_index_count = CLASS_INDEX_LIMIT - index_end};
     size_t reusable = pools[0].free.count < pools[1].free.count ? pools[0].free.count : pools[1].free.count;
     usage.free_index_count += reusable;
     pthread_mutex_unlock(&lock);

@@ -5,8 +5,10 @@
 #include "vm/model/class.h"
 
 struct metaspace_usage {
-    /* What classes take as they are defined. As in HotSpot, whose limits users bring with them, code is left out. */
-    size_t used_bytes;
+    size_t used_bytes; /* what classes take as they are defined; code is left out */
+    /* What counts against -XX:MaxMetaspaceSize. Users bring their limits from HotSpot, so a class is charged no more
+     * than it would take there, and the boot loader's classes, most of which HotSpot maps from an archive, are free. */
+    size_t charged_bytes;
     size_t unloadable_bytes; /* all that unloadable classes take, their translated code included */
     uint32_t free_index_count;
 };

@@ -3,6 +3,7 @@
 #define VM_INTERP_STEPS_NUMBER_INTRINSICS_H
 
 #include "vm/interp/steps/intrinsics.h"
+#include "vm/library/math.h"
 
 #include <math.h>
 
@@ -39,7 +40,6 @@ FUNCTION1(double_bits, j, j, a)
 FUNCTION1(bits_double, j, j, a)
 FUNCTION1(double_abs, d, d, fabs(a))
 
-/* Math, unlike StrictMath, allows an error of 1 ulp, and glibc keeps within that. */
 #define MATH_FUNCTION(name) FUNCTION1(math_##name, d, d, name(a))
 MATH_FUNCTION(sqrt)
 MATH_FUNCTION(floor)
@@ -47,13 +47,13 @@ MATH_FUNCTION(ceil)
 MATH_FUNCTION(rint)
 MATH_FUNCTION(exp)
 MATH_FUNCTION(log)
-FUNCTION1(math_log10, d, d, (double)log10l(a)) /* but for its log10, which may be 2 ulp out */
+FUNCTION1(math_log10, d, d, math_log10(a))
+FUNCTION2(math_pow, d, d, d, math_pow(a, b))
 
-/* Past this size glibc reduces an angle with too few bits, and is several ulp out near a multiple of pi/2. */
-#define ANGLE_FUNCTION(name)                   \
-    STEP(math_##name) {                        \
-        REQUIRE(fabs(ARGUMENT(0).d) < 1e8);    \
-        return give_d(m, name(ARGUMENT(0).d)); \
+#define ANGLE_FUNCTION(name)                             \
+    STEP(math_##name) {                                  \
+        REQUIRE(fabs(ARGUMENT(0).d) < MATH_ANGLE_LIMIT); \
+        return give_d(m, name(ARGUMENT(0).d));           \
     }
 ANGLE_FUNCTION(sin)
 ANGLE_FUNCTION(cos)
@@ -65,12 +65,6 @@ STEP(double_fma) {
 
 STEP(float_fma) {
     return give_i(m, (union value){.f = fmaf(ARGUMENT(0).f, ARGUMENT(1).f, ARGUMENT(2).f)}.i);
-}
-
-STEP(math_pow) {
-    double base = ARGUMENT(0).d, exponent = ARGUMENT(1).d;
-    REQUIRE(isfinite(exponent)); /* C and Java disagree about 1 to the power of NaN or infinity. */
-    return give_d(m, pow(base, exponent));
 }
 
 #endif

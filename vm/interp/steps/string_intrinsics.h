@@ -125,6 +125,13 @@ STEP(latin1_find_char) {
     return give_position(m, array, memchr(bytes_of(array) + start, (int)character, array_length(array) - start));
 }
 
+STEP(latin1_find_char_before) {
+    OBJECT_ARGUMENT(array, 0);
+    uint32_t character = ARGUMENT(1).i, start = ARGUMENT(2).i, end = ARGUMENT(3).i;
+    REQUIRE(character <= UINT8_MAX && start <= end && end <= array_length(array));
+    return give_position(m, array, memchr(bytes_of(array) + start, (int)character, end - start));
+}
+
 STEP(latin1_find_last_char) {
     OBJECT_ARGUMENT(array, 0);
     uint32_t character = ARGUMENT(1).i, start = ARGUMENT(2).i;
@@ -183,17 +190,27 @@ STEP(utf16_put_char) {
     return NULL;
 }
 
+/* How many bytes come before the first negative one. */
+ALWAYS_INLINE int32_t positive_prefix(const uint8_t *bytes, int32_t count) {
+    int32_t i = 0;
+    while (count - i >= 8 && (FIELD_AT(uint64_t, bytes, i) & 0x8080808080808080U) == 0)
+        i += 8;
+    while (i < count && bytes[i] <= INT8_MAX)
+        i++;
+    return i;
+}
+
 STEP(has_negatives) {
     OBJECT_ARGUMENT(array, 0);
     int32_t start = ARGUMENT(1).i, count = ARGUMENT(2).i;
     REQUIRE(array_has_range(array, start, count));
-    const uint8_t *bytes = bytes_of(array) + start;
-    int32_t i = 0;
-    while (i + 8 <= count && (FIELD_AT(uint64_t, bytes, i) & 0x8080808080808080U) == 0)
-        i += 8;
-    while (i < count && bytes[i] <= INT8_MAX)
-        i++;
-    return give_i(m, i < count);
+    return give_i(m, positive_prefix(bytes_of(array) + start, count) < count);
+}
+
+STEP(count_positives) {
+    OBJECT_ARGUMENT(array, 0);
+    REQUIRE(array_has_range(array, ARGUMENT(1).i, ARGUMENT(2).i));
+    return give_i(m, positive_prefix(bytes_of(array) + ARGUMENT(1).i, ARGUMENT(2).i));
 }
 
 #endif

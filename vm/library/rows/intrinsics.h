@@ -26,6 +26,7 @@
     ROW(X, latin1_hash, ALL, LATIN1_CLASS, "hashCode", "([B)I")                                                        \
     ROW(X, latin1_compare, ALL, LATIN1_CLASS, "compareTo", "([B[BII)I")                                                \
     ROW(X, latin1_find_char, ONLY_17, LATIN1_CLASS, "indexOf", "([BII)I")                                              \
+    ROW(X, latin1_find_char_before, SINCE_21, LATIN1_CLASS, "indexOf", "([BIII)I")                                     \
     ROW(X, latin1_find_last_char, ALL, LATIN1_CLASS, "lastIndexOf", "([BII)I")                                         \
     ROW(X, latin1_find, ALL, LATIN1_CLASS, "indexOf", "([BI[BII)I")                                                    \
     ROW(X, latin1_inflate, ALL, LATIN1_CLASS, "inflate", "([BI[CII)V")                                                 \
@@ -33,6 +34,7 @@
     ROW(X, utf16_char, ALL, "java/lang/StringUTF16", "getChar", "([BI)C")                                              \
     ROW(X, utf16_put_char, ALL, "java/lang/StringUTF16", "putChar", "([BII)V")                                         \
     ROW(X, has_negatives, ALL, "java/lang/StringCoding", "hasNegatives", "([BII)Z")                                    \
+    ROW(X, count_positives, SINCE_21, "java/lang/StringCoding", "countPositives", "([BII)I")                           \
     ROW(X, mismatch, ALL, "jdk/internal/util/ArraysSupport", "vectorizedMismatch",                                     \
         "(" OBJECT_TYPE "J" OBJECT_TYPE "JII)I")                                                                       \
     ROW(X, crc32_array, ALL, "java/util/zip/CRC32", "updateBytes", "(I[BII)I")                                         \

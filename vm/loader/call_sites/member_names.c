@@ -73,8 +73,10 @@ static void set_method(struct mutator *mutator, struct object *member, struct me
         kind = HANDLE_INVOKE_SPECIAL;
     else if (class->access & through->access & ACC_INTERFACE)
         kind = HANDLE_INVOKE_INTERFACE;
-    else if (class_is_interface(class))
+    if (kind == HANDLE_INVOKE_VIRTUAL && class_is_interface(class)) {
         class = through;
+        method = method_called_virtually(method);
+    }
     set_target(mutator, member, class, method, member_flags_of(method), kind);
 }
 

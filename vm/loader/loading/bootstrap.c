@@ -19,7 +19,7 @@ const struct flag loader_flags[] = {
     {"MetaspaceSize", FLAG_SIZE, &loader_options.metaspace_bytes,
      "metadata of unloadable classes that may build up before it starts a collection"},
     {"MaxMetaspaceSize", FLAG_SIZE, &loader_options.max_metaspace_bytes,
-     "limit on the metadata of all classes; translated code is not counted"},
+     "limit on class metadata, counted as HotSpot would; the boot loader's classes are free"},
     {0},
 };
 

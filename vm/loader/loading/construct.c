@@ -145,6 +145,7 @@ struct class *class_new(const struct class_plan *plan) {
     struct class *class = record_new(symbol_retain(plan->name), plan->loader, plan->package);
     class->file = plan->file;
     class->access = plan->file->access;
+    class->is_of_boot_loader = plan->is_of_boot_loader;
     class->is_hidden = plan->is_hidden;
     class->is_unloadable = plan->is_unloadable;
     class->dies_with_loader = plan->dies_with_loader;

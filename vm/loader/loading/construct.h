@@ -12,7 +12,7 @@ struct class_plan {
     struct class *super;
     struct class *const *interfaces; /* one for each that the file names */
     const struct known_class *rows;  /* its entries in `known`, or NULL */
-    bool is_hidden, is_unloadable, dies_with_loader;
+    bool is_of_boot_loader, is_hidden, is_unloadable, dies_with_loader;
 };
 
 /* Each is complete but for its statics and its mirror. */

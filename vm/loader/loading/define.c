@@ -151,6 +151,7 @@ static struct class *derive(struct thread *self, const struct definition *defini
                               .loader = loader,
                               .interfaces = interfaces,
                               .rows = loader == boot_loader() ? known_class_named(name) : NULL,
+                              .is_of_boot_loader = loader == boot_loader(),
                               .is_hidden = definition->is_hidden,
                               .is_unloadable = !loader->is_permanent || !dies_with_loader,
                               .dies_with_loader = dies_with_loader};
@@ -160,7 +161,7 @@ static struct class *derive(struct thread *self, const struct definition *defini
     }
     plan.package = package_of(loader, name);
     struct class *class = class_new(&plan);
-    if (loader == boot_loader())
+    if (class->is_of_boot_loader)
         intrinsics_mark(class);
     class->needs_verification = is_checked(definition) && !class->is_magic_accessor;
     class->resolved[file->this_class] = class;
@@ -206,7 +207,7 @@ static bool keep_nest_host(struct thread *self, struct class *class) {
 }
 
 static struct class *define(struct thread *self, const struct definition *definition, bool accepts_rival) {
-    if (!metaspace_make_room(self, definition->length_bytes))
+    if (!metaspace_make_room(self))
         return NULL;
     struct class *class = derive(self, definition);
     if (class == NULL)

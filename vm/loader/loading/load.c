@@ -169,7 +169,7 @@ struct class *class_load_type(struct thread *self, struct loader *loader, const 
 struct class *class_array_of(struct thread *self, struct class *component) {
     /* Acquire: pairs with the release below. */
     struct class *class = __atomic_load_n(&component->array_class, __ATOMIC_ACQUIRE);
-    if (class != NULL || !metaspace_make_room(self, sizeof *class))
+    if (class != NULL || !metaspace_make_room(self))
         return class;
     class = class_new_array(component);
     HANDLE_SCOPE(scope, &self->handles);

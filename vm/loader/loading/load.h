@@ -66,7 +66,9 @@ struct definition {
 MUST_CHECK struct class *class_define(struct thread *self, const struct definition *definition);
 
 struct class_statistics {
-    uint64_t loaded_count, unloaded_count, metaspace_bytes;
+    uint64_t loaded_count, unloaded_count;
+    uint64_t metadata_bytes;        /* the memory that classes take */
+    uint64_t metaspace_bytes;       /* what they are charged against the limit: see vm/model/metaspace.h */
     uint64_t metaspace_limit_bytes; /* UINT64_MAX if there is none */
 };
 struct class_statistics class_statistics(void);

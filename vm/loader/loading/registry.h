@@ -28,6 +28,7 @@ struct loader {
     struct map packages;     /* by name */
     struct map modules;      /* by name */
     struct map kept_loaders; /* a set */
+    struct map approvals;    /* by class: see access_control.c */
     struct module unnamed;
     struct load_request *requests; /* guarded by the monitor of `object` */
 };

@@ -28,15 +28,19 @@ static const struct pending_class *find_pending(const struct thread *thread, boo
     return entry;
 }
 
-/* False if the wait would close a cycle. A thread that is alone meets its own class again.
- * Threads that entered a cycle at different classes would instead deadlock on the loader's locks for those names. */
-static bool pending_begin(struct pending_class *entry) {
+/* Returns NULL, or the name of a class that the wait would make its own supertype. A thread that is alone meets a class
+ * that it is already defining, whether or not the loader could find that class. Threads that entered a cycle at
+ * different classes would instead deadlock on the loader's locks for those names. */
+static const struct symbol *pending_begin(struct pending_class *entry) {
     const struct class_plan *plan = entry->plan;
     LOADERS_LOCKED;
     bool is_repeated = find_pending(entry->thread, true, plan->loader, plan->name) != NULL;
     entry->next = pending;
     pending = entry;
     pending_count++;
+    if (find_pending(entry->thread, true, plan->loader, entry->awaited) != NULL &&
+        map_get(&plan->loader->classes, entry->awaited) == NULL)
+        return entry->awaited;
     const struct pending_class *link = entry;
     for (size_t steps = 0; !is_repeated && steps < pending_count; steps++) {
         link = find_pending(entry->thread, false, plan->loader, link->awaited);
@@ -44,7 +48,7 @@ static bool pending_begin(struct pending_class *entry) {
             break;
         is_repeated = find_pending(entry->thread, true, plan->loader, link->awaited) != NULL;
     }
-    return !is_repeated;
+    return is_repeated ? plan->name : NULL;
 }
 
 static void pending_end(const struct pending_class *entry) {
@@ -59,10 +63,11 @@ static void pending_end(const struct pending_class *entry) {
 static struct class *load_supertype(struct thread *self, const struct class_plan *plan, unsigned index) {
     struct pending_class entry = {self, plan, pool_text(plan->file, index)};
     struct class *class = NULL;
-    if (pending_begin(&entry))
+    const struct symbol *circular = pending_begin(&entry);
+    if (circular == NULL)
         class = class_load(self, plan->loader, entry.awaited);
     else
-        throw_new(self, EXC_CLASS_CIRCULARITY, "%s", plan->name->text);
+        throw_new(self, EXC_CLASS_CIRCULARITY, "%s", circular->text);
     pending_end(&entry);
     return class;
 }

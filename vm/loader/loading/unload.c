@@ -53,6 +53,7 @@ static void loader_free(struct loader *loader) {
     map_free(&loader->packages);
     map_free(&loader->modules);
     map_free(&loader->kept_loaders);
+    map_free(&loader->approvals);
     root_free(loader->object);
     free(loader);
 }
@@ -128,41 +129,46 @@ static void swept(bool unloads_classes) {
 }
 
 void unloading_initialize(void) {
-    static struct root_provider provider = {swept};
+    static struct root_provider provider = {.swept = swept};
     root_provider_register(&provider);
 }
 
-static bool fits(struct metaspace_usage usage, size_t size_bytes) {
-    return usage.used_bytes + size_bytes <= loader_options.max_metaspace_bytes &&
-           usage.free_index_count > SPARE_INDEX_COUNT;
+static bool fits(struct metaspace_usage usage) {
+    return usage.charged_bytes < loader_options.max_metaspace_bytes && usage.free_index_count > SPARE_INDEX_COUNT;
 }
 
-bool metaspace_make_room(struct thread *self, size_t size_bytes) {
+bool metaspace_make_room(struct thread *self) {
     loaders_lock();
     free_retired_classes(FREES_PER_DEFINITION);
     loaders_unlock();
     /* Only unloadable metadata counts towards a collection, since no other can be freed. It may double in between. */
     struct metaspace_usage usage = metaspace_usage();
-    if (fits(usage, size_bytes) && (usage.unloadable_bytes <= loader_options.metaspace_bytes ||
-                                    usage.unloadable_bytes <= 2 * __atomic_load_n(&surviving_bytes, __ATOMIC_RELAXED)))
+    if (fits(usage) && (usage.unloadable_bytes <= loader_options.metaspace_bytes ||
+                        usage.unloadable_bytes <= 2 * __atomic_load_n(&surviving_bytes, __ATOMIC_RELAXED)))
         return true;
     if (known.exceptions[EXC_OUT_OF_MEMORY] == NULL || !java_base_is_defined())
         refuse("the VM cannot start in -XX:MaxMetaspaceSize=%ju; raise it",
                (uintmax_t)loader_options.max_metaspace_bytes);
     heap_collect(self, "Metadata GC Threshold");
     note_survivors(); /* For a collector that never unloads. */
-    if (fits(metaspace_usage(), size_bytes))
+    if (fits(metaspace_usage()))
         return true;
     heap_collect_with_effort(self, EFFORT_LAST_RESORT, "Metadata GC Clear Soft References");
-    if (fits(metaspace_usage(), size_bytes))
+    if (fits(metaspace_usage()))
         return true;
     throw_out_of_memory(self, "Metaspace");
     return false;
 }
 
 struct class_statistics class_statistics(void) {
-    size_t used_bytes = metaspace_usage().used_bytes;
+    struct metaspace_usage usage = metaspace_usage();
+    uint64_t limit_bytes = loader_options.max_metaspace_bytes;
     LOADERS_LOCKED;
-    return (struct class_statistics){registry.loaded_count, registry.unloaded_count, used_bytes,
-                                     loader_options.max_metaspace_bytes};
+    /* The last class to be let in may have passed the limit. */
+    return (struct class_statistics){.loaded_count = registry.loaded_count,
+                                     .unloaded_count = registry.unloaded_count,
+                                     .metadata_bytes = usage.used_bytes,
+                                     .metaspace_bytes =
+                                         usage.charged_bytes < limit_bytes ? usage.charged_bytes : limit_bytes,
+                                     .metaspace_limit_bytes = limit_bytes};
 }

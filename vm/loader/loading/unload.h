@@ -5,7 +5,7 @@
 #include "vm/thread/thread.h"
 
 void unloading_initialize(void);
-/* Before making a class of about that size. Collects if metadata has grown enough, and throws if it is at its limit. */
-MUST_CHECK bool metaspace_make_room(struct thread *self, size_t size_bytes);
+/* Before making a class. Collects if metadata has grown enough, and throws if it is at its limit. */
+MUST_CHECK bool metaspace_make_room(struct thread *self);
 
 #endif

@@ -76,20 +76,53 @@ bool class_check_access(struct thread *self, struct class *from, struct class *c
     return false;
 }
 
-bool class_check_package_access(struct thread *self, const struct class *from, const struct class *class) {
+static struct object *domain_of(struct mutator *mutator, const struct class *class) {
+    return field_load_ref(mutator, class_mirror(class), known.class_protection_domain_offset);
+}
+
+/* The security manager let `user` at a class. As on HotSpot, that holds for all its loader's classes in its protection
+ * domain. Objects move, so a class stands for the domain. */
+struct approval {
+    const struct class *user;
+    struct approval *next;
+};
+
+static bool is_approved(struct mutator *mutator, const struct class *from, const struct class *class) {
+    LOADERS_LOCKED;
+    const struct approval *approval = map_get(&from->loader->approvals, class);
+    while (approval != NULL && domain_of(mutator, approval->user) != domain_of(mutator, from))
+        approval = approval->next;
+    return approval != NULL;
+}
+
+static void approve(struct class *from, const struct class *class) {
+    if (!from->dies_with_loader)
+        return;
+    struct approval *approval = class_metadata_new(from, sizeof *approval);
+    LOADERS_LOCKED;
+    *approval = (struct approval){from, map_get(&from->loader->approvals, class)};
+    map_put(&from->loader->approvals, class, approval);
+}
+
+bool class_check_package_access(struct thread *self, struct class *from, const struct class *class) {
     if (from->loader == boot_loader() || from == class || known.loader_check_package_access_method == NULL ||
         LIKELY(FIELD_AT(narrow_ref, class_mirror(known.system_class), known.system_security_manager_offset) == 0))
         return true;
     if (self == NULL)
         return false;
     class = element_of(class);
-    struct object *domain = field_load_ref(&self->mutator, class_mirror(from), known.class_protection_domain_offset);
+    struct object *domain = domain_of(&self->mutator, from);
     /* Classes of one protection domain may always see each other. */
-    if (domain != NULL && class->type == TYPE_REF &&
-        domain != field_load_ref(&self->mutator, class_mirror(class), known.class_protection_domain_offset))
-        CALL(self, known.loader_check_package_access_method, value_object(loader_object(from->loader)),
-             value_object(class_mirror(class)), value_object(domain));
-    return !exception_pending(self);
+    if (domain == NULL || class->type != TYPE_REF || domain == domain_of(&self->mutator, class) ||
+        is_approved(&self->mutator, from, class))
+        return true;
+    CALL(self, known.loader_check_package_access_method, value_object(loader_object(from->loader)),
+         value_object(class_mirror(class)), value_object(domain));
+    if (exception_pending(self))
+        return false;
+    if (class_outlives(class, from) || class_find_loaded(from->loader, class->name) == class)
+        approve(from, class);
+    return true;
 }
 
 static bool lists_member(const struct class *host, const struct class *class) {

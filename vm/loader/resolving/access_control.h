@@ -18,7 +18,7 @@ bool member_is_accessible(struct thread *self, struct class *from, const struct 
                           uint16_t access);
 /* With a security manager: lets it refuse `from` the package of `class`. False if it has thrown, or if it would have
  * to be asked and `self` is NULL. */
-MUST_CHECK bool class_check_package_access(struct thread *self, const struct class *from, const struct class *class);
+MUST_CHECK bool class_check_package_access(struct thread *self, struct class *from, const struct class *class);
 
 /* Throws IllegalAccessError and returns false if `from` may not name `class`. */
 MUST_CHECK bool class_check_access(struct thread *self, struct class *from, struct class *class);

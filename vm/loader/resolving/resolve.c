@@ -15,8 +15,21 @@
 #include "vm/loader/resolving/select.h"
 #include "vm/runtime/exceptions.h"
 
-/* Yields NULL. */
-#define FAIL(self, ...) ((self) == NULL ? NULL : (throw_new(self, __VA_ARGS__), NULL))
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Throws, if there is a `self`. Returns NULL. */
+static PRINTF_LIKE(3) void *fail(struct thread *self, enum exception kind, const char *format, ...) {
+    if (self == NULL)
+        return NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    SCOPED_FREE char *message = NULL;
+    CHECK(vasprintf(&message, format, arguments) >= 0);
+    va_end(arguments);
+    throw_new(self, kind, "%s", message);
+    return NULL;
+}
 
 static void *kept(const struct class *from, unsigned index) {
     return __atomic_load_n(&from->resolved[index], __ATOMIC_ACQUIRE);
@@ -104,11 +117,20 @@ static bool check_field(struct thread *self, struct class *from, const struct cl
     return type == NULL;
 }
 
+static void *fail_no_field(struct thread *self, const struct class *class, const struct symbol *name,
+                           const struct symbol *descriptor) {
+    if (self == NULL || !jdk_release->describes_missing_fields)
+        return fail(self, EXC_NO_SUCH_FIELD, "%s", name->text);
+    SCOPED_FREE char *type = descriptor_source_name(descriptor->text);
+    return fail(self, EXC_NO_SUCH_FIELD, "Class %s does not have member field '%s %s'", class->external_name, type,
+                name->text);
+}
+
 struct field *resolve_field_in(struct thread *self, struct class *from, struct class *class, const struct symbol *name,
                                const struct symbol *descriptor) {
     struct field *field = class_lookup_field(class, name, descriptor);
     if (field == NULL)
-        return FAIL(self, EXC_NO_SUCH_FIELD, "%s", name->text);
+        return fail_no_field(self, class, name, descriptor);
     return from == NULL || check_field(self, from, class, field) ? field : NULL;
 }
 
@@ -118,12 +140,12 @@ static struct field *check_final_write(struct thread *self, const struct method 
     const char *kind = is_static ? "static" : "non-static";
     const struct symbol *initializer = is_static ? known.clinit_name : known.init_name;
     if (field->holder != from->holder)
-        return FAIL(self, EXC_ILLEGAL_ACCESS_ERROR,
+        return fail(self, EXC_ILLEGAL_ACCESS_ERROR,
                     "Update to %s final field %s.%s attempted from a different class (%s) than the field's declaring "
                     "class",
                     kind, named->external_name, field->name->text, from->holder->external_name);
     if (from->name != initializer && from->holder->file->major >= JAVA_9)
-        return FAIL(self, EXC_ILLEGAL_ACCESS_ERROR,
+        return fail(self, EXC_ILLEGAL_ACCESS_ERROR,
                     "Update to %s final field %s.%s attempted from a different method (%s) than the initializer method "
                     "%s ",
                     kind, named->external_name, field->name->text, from->name->text, initializer->text);
@@ -145,7 +167,7 @@ struct field *resolve_field(struct thread *self, struct method *from, unsigned i
     }
     bool wants_static = opcode == OP_getstatic || opcode == OP_putstatic;
     if (wants_static != ((field->access & ACC_STATIC) != 0))
-        return FAIL(self, EXC_INCOMPATIBLE_CLASS_CHANGE, "Expected %s field %s.%s",
+        return fail(self, EXC_INCOMPATIBLE_CLASS_CHANGE, "Expected %s field %s.%s",
                     wants_static ? "static" : "non-static", named->external_name, field->name->text);
     if (field->access & ACC_FINAL && (opcode == OP_putfield || opcode == OP_putstatic))
         return check_final_write(self, from, field, named);
@@ -166,7 +188,7 @@ static void *fail_quoting(struct thread *self, enum exception kind, const char *
     if (self == NULL)
         return NULL;
     SCOPED_FREE char *name = method_reference_name(reference.class, reference.name, reference.descriptor);
-    return FAIL(self, kind, "%s'%s'%s", before, name, after);
+    return fail(self, kind, "%s'%s'%s", before, name, after);
 }
 
 static bool check_method(struct thread *self, struct class *from, struct method_reference reference,
@@ -205,10 +227,10 @@ static struct method *find_method(struct thread *self, struct class *from, struc
 
 static bool check_class_kind(struct thread *self, const struct class *class, enum opcode opcode) {
     if (opcode == OP_invokevirtual && class_is_interface(class))
-        return FAIL(self, EXC_INCOMPATIBLE_CLASS_CHANGE, "Found interface %s, but class was expected",
+        return fail(self, EXC_INCOMPATIBLE_CLASS_CHANGE, "Found interface %s, but class was expected",
                     class->external_name);
     if (opcode == OP_invokeinterface && !class_is_interface(class))
-        return FAIL(self, EXC_INCOMPATIBLE_CLASS_CHANGE, "Found class %s, but interface was expected",
+        return fail(self, EXC_INCOMPATIBLE_CLASS_CHANGE, "Found class %s, but interface was expected",
                     class->external_name);
     return true;
 }
@@ -227,7 +249,7 @@ static struct method *bind_special(struct thread *self, const struct class *from
         if (method->holder == named || self == NULL)
             return method->holder == named ? method : NULL;
         SCOPED_FREE char *name = method_reference_name(NULL, method->name, method->descriptor);
-        return FAIL(self, EXC_NO_SUCH_METHOD, "%s: method '%s' not found", named->external_name, name);
+        return fail(self, EXC_NO_SUCH_METHOD, "%s: method '%s' not found", named->external_name, name);
     }
     if (from == NULL || from == named)
         return method_select_special(self, named, method);
@@ -278,6 +300,8 @@ struct method *resolve_method(struct thread *self, struct class *from, unsigned 
     if (class == NULL || !check_class_kind(self, class, opcode))
         return NULL;
     struct method *method = resolve_and_keep(self, from, class, index, opcode);
+    if (method != NULL && opcode == OP_invokevirtual)
+        return method_called_virtually(method);
     return method != NULL && opcode == OP_invokeinterface ? method_seen_through(class, method) : method;
 }
 

@@ -15,8 +15,8 @@ struct class *resolved_class(struct class *from, unsigned index);
 MUST_CHECK struct field *resolve_field(struct thread *self, struct method *from, unsigned index, enum opcode opcode);
 struct field *resolved_field(struct method *from, unsigned index, enum opcode opcode);
 
-/* For invokespecial, the method to run; for invokeinterface, one that is good only for selection. Not for
- * signature-polymorphic methods. */
+/* For invokespecial, the method to run; for invokeinterface and invokevirtual, one that may be good only for selection.
+ * Not for signature-polymorphic methods. */
 MUST_CHECK struct method *resolve_method(struct thread *self, struct class *from, unsigned index, enum opcode opcode);
 struct method *resolved_method(struct class *from, unsigned index, enum opcode opcode);
 
@@ -29,6 +29,10 @@ MUST_CHECK struct method *resolve_method_in(struct thread *self, struct class *f
 /* The searches alone (JVMS 5.4.3.2 to 5.4.3.4); NULL if there is none. */
 struct field *class_lookup_field(struct class *class, const struct symbol *name, const struct symbol *descriptor);
 struct method *class_lookup_method(struct class *class, const struct symbol *name, const struct symbol *descriptor);
+
+/* What invokevirtual selects by. If it resolved to an interface's method, through a class that inherits it, that is a
+ * stand-in which is good only for selection; else the method itself. */
+struct method *method_called_virtually(struct method *resolved);
 
 /* What a call of `declared` runs on an instance of `receiver` (JVMS 5.4.6), never an abstract method. Fills the
  * dispatch cache. It reaches a safepoint only to throw. */

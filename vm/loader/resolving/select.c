@@ -27,6 +27,23 @@ static void throw_abstract(struct thread *self, const struct class *receiver, co
               class_kind_name(declared->holder), declared->holder->external_name, remark == NULL ? "" : remark);
 }
 
+/* A stand-in is never run. It is the key under which a kind of call site finds its selection in the receiver's cache,
+ * so that a selection which passed one site's checks is not taken by a site with stricter ones. */
+static struct method *stand_in_new(struct class *interface, const struct method *resolved) {
+    ASSERT(class_is_interface(interface));
+    struct method *stand_in = class_metadata_new(interface, sizeof *stand_in);
+    *stand_in = (struct method){.holder = interface,
+                                .info = resolved->info,
+                                .name = resolved->name,
+                                .descriptor = resolved->descriptor,
+                                .argument_types = resolved->argument_types,
+                                .vtable_index = VTABLE_INTERFACE,
+                                .access = resolved->access,
+                                .argument_count = resolved->argument_count,
+                                .result_type = resolved->result_type};
+    return stand_in;
+}
+
 /* An interface is never a receiver's class, so its own dispatch cache is free to hold its stand-ins. */
 struct method *method_seen_through(struct class *named, struct method *resolved) {
     if (resolved->holder == named && resolved->vtable_index == VTABLE_INTERFACE)
@@ -34,15 +51,23 @@ struct method *method_seen_through(struct class *named, struct method *resolved)
     LOADERS_LOCKED;
     struct method *stand_in = dispatch_cached(named, resolved, dispatch_hash(resolved));
     if (stand_in == NULL) {
-        stand_in = class_metadata_new(named, sizeof *stand_in);
-        *stand_in = (struct method){.holder = named,
-                                    .info = resolved->info,
-                                    .name = resolved->name,
-                                    .descriptor = resolved->descriptor,
-                                    .vtable_index = VTABLE_INTERFACE,
-                                    .access = resolved->access,
-                                    .argument_count = resolved->argument_count};
+        stand_in = stand_in_new(named, resolved);
         dispatch_cache_add(named, resolved, stand_in);
+    }
+    return stand_in;
+}
+
+/* Kept beside the stand-ins, under a key that is unique to the method but is not the method itself. */
+struct method *method_called_virtually(struct method *resolved) {
+    if (resolved->vtable_index != VTABLE_INTERFACE)
+        return resolved;
+    const struct method *key = (const void *)resolved->info;
+    LOADERS_LOCKED;
+    struct method *stand_in = dispatch_cached(resolved->holder, key, dispatch_hash(key));
+    if (stand_in == NULL) {
+        stand_in = stand_in_new(resolved->holder, resolved);
+        stand_in->is_called_virtually = true;
+        dispatch_cache_add(resolved->holder, key, stand_in);
     }
     return stand_in;
 }
@@ -68,7 +93,8 @@ static struct method *select_for_interface(struct thread *self, struct class *re
         throw_conflict(self, found);
         return NULL;
     }
-    if (!(found.chosen->access & (ACC_PUBLIC | ACC_PRIVATE))) {
+    /* A rule of invokeinterface alone (JVMS 6.5). */
+    if (!declared->is_called_virtually && !(found.chosen->access & (ACC_PUBLIC | ACC_PRIVATE))) {
         throw_plain(self, EXC_ILLEGAL_ACCESS_ERROR);
         return NULL;
     }

@@ -41,7 +41,7 @@ void areas_print(struct thread *self, FILE *out) {
         print_row(out, spaces[i].name, spaces[i].used_bytes, spaces[i].committed_bytes, spaces[i].max_bytes);
     struct class_statistics classes = class_statistics();
     fprintf(out, "Method area, of %lu classes\n", classes.loaded_count - classes.unloaded_count);
-    print_row(out, "class metadata", classes.metaspace_bytes, classes.metaspace_bytes,
+    print_row(out, "class metadata", classes.metadata_bytes, classes.metadata_bytes,
               classes.metaspace_limit_bytes == UINT64_MAX ? 0 : classes.metaspace_limit_bytes);
     print_stacks(self, out);
     fflush(out);

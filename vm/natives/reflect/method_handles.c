@@ -56,8 +56,7 @@ BUILTIN(get_vm_info) {
     if (field != NULL) {
         index = field->offset_bytes;
     } else if (kind == HANDLE_INVOKE_VIRTUAL || kind == HANDLE_INVOKE_INTERFACE) {
-        const struct method *target = member_name_method(handle_get(member));
-        index = target - target->holder->methods;
+        index = 0;
     }
     HANDLE_SCOPE(scope, &self->handles);
     struct handle info = handle_new(&scope, array_new(self, known.arrays[TYPE_REF], 2));
