@@ -24,6 +24,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/options.h"
+#include "vm/runtime/spare_errors.h"
 #include "vm/runtime/stack_text.h"
 #include "vm/runtime/threads.h"
 
@@ -170,7 +171,7 @@ struct thread *vm_start(const JavaVMInitArgs *given) {
         throwable_print(&self->mutator, exception_take(self), stderr);
         _exit(1);
     }
-    exceptions_initialize(self);
+    spare_errors_initialize(self);
     layouts_print(self);
     if (options.starts_jmx_agent)
         start_jmx_agent(self);

@@ -4,9 +4,12 @@
 #include "vm/heap/host.h"
 #include "vm/heap/observer.h"
 #include "vm/heap/options.h"
+#include "vm/heap/overhead_limit.h"
 #include "vm/heap/pause.h"
 #include "vm/heap/reservation.h"
 #include "vm/model/class.h"
+#include "vm/thread/futex.h"
+#include "vm/thread/safepoint.h"
 
 enum { BUSY_BYTES = 2 * MEGABYTE };
 
@@ -48,12 +51,17 @@ static struct object *collect_until_it_fits(struct thread *self, struct allocati
     for (enum effort effort = EFFORT_ORDINARY; object == NULL && effort <= EFFORT_LAST_RESORT; effort++) {
         bool is_complete =
             pause_collect(&(struct collection_request){effort, allocation.size_bytes}, "Allocation Failure");
-        object = ask_collector(&self->mutator, allocation);
+        /* Over the limit, it goes on to the last resort: clearing soft references may end the thrashing. */
+        self->hit_overhead_limit = overhead_limit_is_exceeded() && !self->serves_signals;
+        if (!self->hit_overhead_limit)
+            object = ask_collector(&self->mutator, allocation);
         if (is_complete && effort == EFFORT_ORDINARY)
             effort = EFFORT_FULL;
     }
-    if (object == NULL)
+    if (object == NULL) {
+        overhead_note_failure(self->hit_overhead_limit);
         OBSERVERS_NOTIFY(heap_exhausted, allocation.size_bytes);
+    }
     pause_resume_world(self);
     return object;
 }
@@ -72,9 +80,24 @@ void heap_collect_with_effort(struct thread *self, enum effort effort, const cha
     pause_unlock();
 }
 
+/* With the pause's lock held, but not while it sleeps. Returns whether it slept. */
+static bool yield_to_shutdown(struct thread *self) {
+    uint64_t deadline_ns = overhead_yield_deadline_ns(self);
+    if (deadline_ns == 0)
+        return false;
+    pause_unlock();
+    thread_enter_safe(self);
+    while (futex_wait(&(uint32_t){0}, 0, deadline_ns)) {
+    }
+    thread_leave_safe(self);
+    pause_lock(self);
+    return true;
+}
+
 static __attribute__((noinline)) struct object *allocate_with_collections(struct thread *self,
                                                                           struct allocation allocation) {
     struct object *object = NULL;
+    self->hit_overhead_limit = false;
     if (allocation.size_bytes > host.max_bytes) {
         /* It can never fit, but soft references are cleared before any OutOfMemoryError. */
         heap_collect_with_effort(self, EFFORT_LAST_RESORT, "Allocation Failure");
@@ -82,7 +105,7 @@ static __attribute__((noinline)) struct object *allocate_with_collections(struct
         /* This thread has been running since it failed, so no pause that is counted here ended after that. */
         uint64_t pauses_seen = pause_started_count();
         pause_lock(self);
-        if (pause_started_count() != pauses_seen)
+        if (yield_to_shutdown(self) || pause_started_count() != pauses_seen)
             object = ask_collector(&self->mutator, allocation);
         if (object == NULL)
             object = collect_until_it_fits(self, allocation);
@@ -102,7 +125,7 @@ static __attribute__((noinline)) void before_each_object(struct thread *self, si
     OBSERVERS_NOTIFY(allocating, self, size_bytes);
 }
 
-struct object *heap_allocate(struct thread *self, uint32_t class_index, uint32_t length) {
+ALWAYS_INLINE struct object *allocate(struct thread *self, uint32_t class_index, uint32_t length, bool collects) {
     const struct layout *layout = &layout_table[class_index];
     struct allocation allocation = {
         class_index, length, layout->traits & LAYOUT_ARRAY ? layout_array_bytes(layout, length) : layout->base_bytes};
@@ -117,7 +140,15 @@ struct object *heap_allocate(struct thread *self, uint32_t class_index, uint32_t
             reservation_note_busy();
         object = ask_collector(mutator, allocation);
     }
-    return LIKELY(object != NULL) ? object : allocate_with_collections(self, allocation);
+    return LIKELY(object != NULL) || !collects ? object : allocate_with_collections(self, allocation);
+}
+
+struct object *heap_allocate(struct thread *self, uint32_t class_index, uint32_t length) {
+    return allocate(self, class_index, length, true);
+}
+
+struct object *heap_allocate_without_collecting(struct thread *self, uint32_t class_index, uint32_t length) {
+    return allocate(self, class_index, length, false);
 }
 
 void heap_collect(struct thread *self, const char *cause) {

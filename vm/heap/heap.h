@@ -29,8 +29,14 @@ void heap_detach(struct thread *self);
 extern bool heap_allocates_inline;
 
 /* A zeroed object of the layout's size with its header written; `length` is ignored unless it is an array. Collects
- * as needed. NULL if it cannot fit. */
+ * as needed. NULL if it cannot fit, or if `self->hit_overhead_limit`. */
 MUST_CHECK struct object *heap_allocate(struct thread *self, uint32_t class_index, uint32_t length);
+/* The same, but NULL if it does not fit as things are. */
+MUST_CHECK struct object *heap_allocate_without_collecting(struct thread *self, uint32_t class_index, uint32_t length);
+typedef struct object *heap_allocator(struct thread *self, uint32_t class_index, uint32_t length);
+
+/* A signal has asked the VM to end, which a nearly full heap must not hold up. A signal handler may call this. */
+void heap_expect_shutdown(void);
 
 /* A full collection, finished on return. */
 void heap_collect(struct thread *self, const char *cause);

@@ -8,6 +8,9 @@ struct heap_options heap_options = {.obeys_container = true,
                                     .small_percentage = "50",
                                     .use_buffers = true,
                                     .use_huge_pages = true,
+                                    .limits_overhead = true,
+                                    .time_limit_percent = 98,
+                                    .free_limit_percent = 2,
                                     .soft_ms_per_mb = 1000};
 
 const struct flag heap_flags[] = {
@@ -28,6 +31,12 @@ const struct flag heap_flags[] = {
     {"AlwaysPreTouch", FLAG_BOOL, &heap_options.pretouch, "back the heap's pages as they are committed"},
     {"BindGCTaskThreadsToCPUs", FLAG_BOOL, &heap_options.bind_workers, "keep each parallel worker on its own core"},
     {"DisableExplicitGC", FLAG_BOOL, &heap_options.ignore_explicit, "make System.gc() do nothing"},
+    {"UseGCOverheadLimit", FLAG_BOOL, &heap_options.limits_overhead,
+     "throw OutOfMemoryError when collections take nearly all the time and recover nearly nothing"},
+    {"GCTimeLimit", FLAG_NUMBER, &heap_options.time_limit_percent, "for that limit: the percentage of time in pauses",
+     .max = 100},
+    {"GCHeapFreeLimit", FLAG_NUMBER, &heap_options.free_limit_percent, "and the percentage of the heap recovered",
+     .max = 100},
     {"SoftRefLRUPolicyMSPerMB", FLAG_NUMBER, &heap_options.soft_ms_per_mb,
      "milliseconds that an unused soft reference is kept, for each free megabyte", 0, INT32_MAX},
     {"VerifyGC", FLAG_BOOL, &heap_options.verify, "check the heap and the barriers' records around every pause"},

@@ -13,6 +13,8 @@ struct heap_options {
     bool has_max_percentage;
     bool use_buffers, use_huge_pages, pretouch, bind_workers;
     bool ignore_explicit;
+    bool limits_overhead;
+    uint64_t time_limit_percent, free_limit_percent;
     uint64_t soft_ms_per_mb;
     bool verify;
     uint64_t stress_interval;

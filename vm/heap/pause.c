@@ -9,6 +9,7 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
 #include "vm/heap/observer.h"
+#include "vm/heap/overhead_limit.h"
 #include "vm/heap/reference_processing.h"
 #include "vm/heap/reservation.h"
 #include "vm/heap/root_scan.h"
@@ -125,6 +126,7 @@ static void finish_pause(const struct collection_request *request) {
     collector->spaces(record->after);
     for_each_mutator(accounting_reopen);
     references_note_usage(spaces_total(record->after, record->space_count).used_bytes);
+    overhead_note_pause(record, request != NULL && request->needed_bytes != 0);
     activity = "the end of the pause";
     OBSERVERS_NOTIFY(collection_ends, request, record);
 }

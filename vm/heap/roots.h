@@ -11,7 +11,8 @@ enum root_kind {
     ROOT_CLASS, /* an unloadable class's holder: weak to a trace that unloads classes, else strong */
 };
 
-/* The slot keeps its address until freed. Read it directly, but for a weak one; write it only through `root_set`. */
+/* The slot keeps its address until freed. Read it with `root_load`, or `weak_root_get` if it is weak; write it only
+ * through `root_set`. */
 narrow_ref *root_new(enum root_kind kind, const struct object *object);
 void root_set(narrow_ref *slot, const struct object *object);
 void root_free(narrow_ref *slot);

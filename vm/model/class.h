@@ -5,6 +5,7 @@
 #include "vm/classfile/classfile.h"
 #include "vm/classfile/descriptor.h"
 #include "vm/model/module.h"
+#include "vm/model/root_access.h"
 #include "vm/model/value.h"
 
 #include <midden/layout.h>
@@ -136,7 +137,7 @@ ALWAYS_INLINE struct class *object_class(const struct object *object) {
 }
 
 ALWAYS_INLINE struct object *class_mirror(const struct class *class) {
-    return ref_decode(*class->mirror);
+    return root_load(class->mirror);
 }
 
 ALWAYS_INLINE bool class_is_initialized(const struct class *class) {

@@ -64,13 +64,13 @@ static size_t capture(struct thread *thread, const struct class *throwable, size
 }
 
 /* NULL if memory is short. */
-static struct object *storage_new(struct thread *self, size_t depth, size_t mirror_count) {
-    struct object *entries = heap_allocate(self, known.arrays[TYPE_LONG]->index, (uint32_t)depth);
+static struct object *storage_new(struct thread *self, heap_allocator *allocate, size_t depth, size_t mirror_count) {
+    struct object *entries = allocate(self, known.arrays[TYPE_LONG]->index, (uint32_t)depth);
     if (entries == NULL || mirror_count == 0)
         return entries;
     HANDLE_SCOPE(scope, &self->handles);
     struct handle kept = handle_new(&scope, entries);
-    struct object *storage = heap_allocate(self, known.arrays[TYPE_REF]->index, (uint32_t)(1 + mirror_count));
+    struct object *storage = allocate(self, known.arrays[TYPE_REF]->index, (uint32_t)(1 + mirror_count));
     if (storage != NULL)
         array_store_ref(&self->mutator, storage, 0, handle_get(kept));
     return storage;
@@ -104,7 +104,7 @@ void backtrace_fill(struct thread *self, struct handle throwable) {
         return;
     size_t max_depth = runtime_options.max_trace_depth == 0 ? SIZE_MAX : runtime_options.max_trace_depth;
     size_t mirror_count = capture(self, object_class(handle_get(throwable)), max_depth);
-    struct object *storage = storage_new(self, self->java->scratch.count, mirror_count);
+    struct object *storage = storage_new(self, heap_allocate, self->java->scratch.count, mirror_count);
     store_scratch(self, handle_get(throwable), storage, mirror_count);
 }
 
@@ -113,8 +113,8 @@ void backtrace_clear(struct mutator *mutator, struct object *throwable) {
     FIELD_AT(int32_t, throwable, known.throwable_depth_offset) = 0;
 }
 
-bool backtrace_reserve(struct thread *self, struct handle throwable) {
-    struct object *storage = storage_new(self, RESERVED_DEPTH, RESERVED_DEPTH);
+bool backtrace_reserve(struct thread *self, struct handle throwable, heap_allocator *allocate) {
+    struct object *storage = storage_new(self, allocate, RESERVED_DEPTH, RESERVED_DEPTH);
     field_store_ref(&self->mutator, handle_get(throwable), known.throwable_backtrace_offset, storage);
     return storage != NULL;
 }
@@ -215,8 +215,8 @@ struct object *stack_trace_elements(struct thread *self, const stack_trace *trac
         handle_new(&scope, array_new(self, known.stack_element_class->array_class, (int32_t)trace->count));
     struct handle element = handle_new(&scope, NULL);
     for (size_t i = 0; i < trace->count && !exception_pending(self); i++) {
-        *element.slot = ref_encode(instance_new(self, known.stack_element_class));
-        if (*element.slot != 0 &&
+        root_store(element.slot, instance_new(self, known.stack_element_class));
+        if (handle_get(element) != NULL &&
             stack_element_fill(self, element, entry_method(trace->items[i]), entry_bci(trace->items[i])))
             array_store_ref(&self->mutator, handle_get(elements), i, handle_get(element));
     }

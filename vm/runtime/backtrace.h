@@ -3,6 +3,7 @@
 #define VM_RUNTIME_BACKTRACE_H
 
 #include "vm/base/vector.h"
+#include "vm/heap/heap.h"
 #include "vm/model/class.h"
 #include "vm/thread/thread.h"
 
@@ -13,7 +14,7 @@ bool method_is_hidden(const struct method *method);
 void backtrace_fill(struct thread *self, struct handle throwable);
 void backtrace_clear(struct mutator *mutator, struct object *throwable);
 /* Gives a throwable room for a short trace, so that `backtrace_fill_reserved` need not allocate. */
-bool backtrace_reserve(struct thread *self, struct handle throwable);
+bool backtrace_reserve(struct thread *self, struct handle throwable, heap_allocator *allocate);
 void backtrace_fill_reserved(struct thread *thread, struct object *throwable);
 /* Where it was made; false if unknown, or if that frame is hidden. */
 bool backtrace_origin(struct mutator *mutator, struct object *throwable, struct method **method, uint32_t *bci);

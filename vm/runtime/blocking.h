@@ -42,6 +42,9 @@ struct java_thread {
     uint32_t monitor_count;             /* the inflated monitors that name it as owner */
     struct wait_totals blocked, waited; /* for ThreadMXBean; read racily */
     uint64_t idle_since_ns;             /* 0 unless it is blocked or waiting, and that is being timed */
+    struct direct_memory_wait {
+        unsigned refusal_count, collection_count;
+    } direct_memory_wait; /* see direct_memory.c */
     stack_trace scratch;
     struct java_thread *next_spare;
 };

@@ -4,26 +4,19 @@
 
 #include "vm/base/memory.h"
 #include "vm/heap/access.h"
-#include "vm/heap/heap.h"
-#include "vm/heap/roots.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/objects.h"
 #include "vm/runtime/out_of_memory.h"
 #include "vm/runtime/strings.h"
+#include "vm/thread/safepoint.h"
 
 #include <stdio.h>
 
-enum { TRACED_ERROR_COUNT = 4, SHORT_MESSAGE_BYTES = 128 };
-
-static const char heap_space[] = "Java heap space";
-
-/* For a full heap: a few errors with room for a stack trace, each thrown once, and then one without that all share. */
-static narrow_ref *traced_errors[TRACED_ERROR_COUNT], *shared_error;
-static unsigned traced_errors_taken;
+enum { SHORT_MESSAGE_BYTES = 128 };
 
 void throw_object(struct thread *thread, const struct object *exception) {
-    thread->exception = ref_encode(exception);
+    root_store(&thread->exception, exception);
 }
 
 static void copy_default(struct mutator *mutator, struct object *throwable, size_t offset_bytes, size_t static_bytes) {
@@ -31,20 +24,13 @@ static void copy_default(struct mutator *mutator, struct object *throwable, size
                     field_load_ref(mutator, class_mirror(known.throwable_class), static_bytes));
 }
 
-/* As the constructors leave it, but for the stack trace. */
-static struct object *throwable_new(struct thread *self, enum exception kind, struct handle message) {
-    struct object *throwable = instance_new(self, known.exceptions[kind]);
-    if (throwable == NULL)
-        return NULL;
-    struct mutator *mutator = &self->mutator;
-    field_store_ref(mutator, throwable, known.throwable_message_offset, handle_get(message));
+void throwable_set_defaults(struct mutator *mutator, struct object *throwable, enum exception kind) {
     copy_default(mutator, throwable, known.throwable_stack_trace_offset, known.throwable_unassigned_stack_offset);
     copy_default(mutator, throwable, known.throwable_suppressed_offset, known.throwable_none_suppressed_offset);
     if (kind != EXC_CLASS_NOT_FOUND && kind != EXC_EXCEPTION_IN_INITIALIZER) /* These two disallow initCause. */
         field_store_ref(mutator, throwable, known.throwable_cause_offset, throwable);
     if (kind == EXC_NULL_POINTER) /* "Backtrace filled in, no message computed." */
         FIELD_AT(int32_t, throwable, known.null_pointer_message_state_offset) = 1;
-    return throwable;
 }
 
 static void throw_text(struct thread *self, enum exception kind, const char *text) {
@@ -55,9 +41,11 @@ static void throw_text(struct thread *self, enum exception kind, const char *tex
     struct handle message = text == NULL ? NULL_HANDLE : handle_new(&scope, string_from_utf8(self, text));
     if (exception_pending(self))
         return;
-    struct handle throwable = handle_new(&scope, throwable_new(self, kind, message));
+    struct handle throwable = handle_new(&scope, instance_new(self, known.exceptions[kind]));
     if (exception_pending(self))
         return;
+    throwable_set_defaults(&self->mutator, handle_get(throwable), kind);
+    field_store_ref(&self->mutator, handle_get(throwable), known.throwable_message_offset, handle_get(message));
     backtrace_fill(self, throwable);
     throw_object(self, handle_get(throwable));
 }
@@ -119,40 +107,9 @@ void throw_instance(struct thread *self, struct class *class, const char *messag
     throw_object(self, handle_get(throwable));
 }
 
-void exceptions_initialize(struct thread *self) {
-    HANDLE_SCOPE(scope, &self->handles);
-    /* Until `shared_error` is set, running out of memory ends the process, so nothing here returns NULL. */
-    struct handle message = handle_new(&scope, string_from_utf8(self, heap_space));
-    for (size_t i = 0; i < TRACED_ERROR_COUNT; i++) {
-        traced_errors[i] = root_new(ROOT_STRONG, throwable_new(self, EXC_OUT_OF_MEMORY, message));
-        backtrace_reserve(self, (struct handle){traced_errors[i]});
-    }
-    /* With its other fields null, a throwable ignores initCause, setStackTrace and addSuppressed. */
-    struct object *error = instance_new(self, known.exceptions[EXC_OUT_OF_MEMORY]);
-    field_store_ref(&self->mutator, error, known.throwable_message_offset, handle_get(message));
-    shared_error = root_new(ROOT_STRONG, error);
-}
-
 void throw_out_of_memory(struct thread *self, const char *message) {
-    bool heap_is_full = message == NULL || strcmp(message, heap_space) == 0;
-    if (shared_error == NULL)
-        refuse("%s", heap_is_full ? "the heap is too small to start Java; raise -Xmx" : message);
-    out_of_memory_act(self, heap_is_full ? heap_space : message);
-    if (!heap_is_full) {
-        throw_text(self, EXC_OUT_OF_MEMORY, message);
-        return;
-    }
-    /* Relaxed: this only gives each error to one thread. */
-    unsigned taken = __atomic_load_n(&traced_errors_taken, __ATOMIC_RELAXED);
-    if (taken < TRACED_ERROR_COUNT)
-        taken = __atomic_fetch_add(&traced_errors_taken, 1, __ATOMIC_RELAXED);
-    if (taken >= TRACED_ERROR_COUNT) {
-        self->exception = *shared_error;
-        return;
-    }
-    self->exception = *traced_errors[taken];
-    root_free(traced_errors[taken]);
-    backtrace_fill_reserved(self, exception_peek(self));
+    out_of_memory_act(self, message);
+    throw_text(self, EXC_OUT_OF_MEMORY, message);
 }
 
 struct object *exception_take(struct thread *thread) {
@@ -165,9 +122,22 @@ bool exception_is(const struct thread *thread, enum exception kind) {
     return exception_pending(thread) && class_is_subtype(object_class(exception_peek(thread)), known.exceptions[kind]);
 }
 
-bool exception_is_virtual_machine_error(const struct thread *thread) {
-    return exception_is(thread, EXC_OUT_OF_MEMORY) || exception_is(thread, EXC_STACK_OVERFLOW) ||
-           exception_is(thread, EXC_INTERNAL);
+static bool is_thread_death(const struct thread *thread) {
+    return exception_pending(thread) && known.thread_death_class != NULL &&
+           class_is_subtype(object_class(exception_peek(thread)), known.thread_death_class);
+}
+
+void exception_discard(struct thread *thread) {
+    if (is_thread_death(thread)) {
+        root_store(&thread->sent_exception, exception_peek(thread));
+        thread_request_poll(thread);
+    }
+    thread->exception = 0;
+}
+
+bool exception_is_asynchronous(const struct thread *thread) {
+    return is_thread_death(thread) || exception_is(thread, EXC_OUT_OF_MEMORY) ||
+           exception_is(thread, EXC_STACK_OVERFLOW) || exception_is(thread, EXC_INTERNAL);
 }
 
 char *throwable_text(struct mutator *mutator, struct object *exception) {

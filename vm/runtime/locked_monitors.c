@@ -82,7 +82,7 @@ static void note_slot(void *context, narrow_ref *slot) {
     while ((void *)slot < (void *)search->frames.items[search->position].slots)
         search->position++;
     struct frame *frame = &search->frames.items[search->position];
-    struct lock *monitor = frame->holds_locks && *slot != 0 ? map_get(&search->by_object, ref_decode(*slot)) : NULL;
+    struct lock *monitor = frame->holds_locks && *slot != 0 ? map_get(&search->by_object, root_load(slot)) : NULL;
     if (monitor == NULL || monitor->last_claimant == search->position + 1)
         return;
     monitor->last_claimant = search->position + 1;
@@ -98,7 +98,7 @@ void locked_monitors_visit(const struct thread *thread, locked_monitor_visitor *
         return;
     /* The frame that is entering or waiting on this one must not be taken for another's. */
     if (thread->awaited != 0)
-        VECTOR_PUSH(&search.monitors, (struct lock){ref_decode(thread->awaited)});
+        VECTOR_PUSH(&search.monitors, (struct lock){root_load(&thread->awaited)});
     for (size_t i = 0; i < search.monitors.count; i++)
         map_put(&search.by_object, search.monitors.items[i].object, &search.monitors.items[i]);
     list_frames(thread, &search);

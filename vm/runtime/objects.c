@@ -5,13 +5,16 @@
 #include "vm/heap/heap.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/spare_errors.h"
 
 enum { ARRAY_MAX_LENGTH = INT32_MAX - 2, BOX_VALUE_OFFSET = sizeof(struct object) };
 
 static struct object *allocate(struct thread *self, uint32_t class_index, uint32_t length) {
+    if (UNLIKELY(__atomic_load_n(&spare_errors_missing, __ATOMIC_RELAXED) != 0))
+        spare_errors_replenish(self);
     struct object *object = heap_allocate(self, class_index, length);
     if (UNLIKELY(object == NULL))
-        throw_out_of_memory(self, NULL);
+        throw_heap_exhausted(self);
     return object;
 }
 

@@ -195,6 +195,7 @@ static bool start(struct thread *self, struct object *object, void (*serve)(stru
     if (thread != NULL) {
         root_store(&thread->object, object);
         thread->java->serve = serve;
+        thread->serves_signals = self->serves_signals;
         set_record(object, thread->java);
         count_in(thread);
         if (thread_start(thread, run))

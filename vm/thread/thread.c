@@ -12,7 +12,7 @@
 
 enum {
     RECORD_BYTES = 1024,
-    HANDLE_LIMIT = 4 << 20,
+    HANDLE_SLOTS = 64 * 1024, /* before the overflow */
     /* The JDK's native methods have 64 KB buffers on the stack, and throwing may load and translate classes. */
     C_STACK_HEADROOM_BYTES = 192 * 1024,
     C_STACK_MIN_BYTES = 1024 * 1024,
@@ -40,7 +40,7 @@ static size_t handles_offset_bytes(size_t stack_bytes) {
 }
 
 static size_t mapping_bytes(size_t stack_bytes) {
-    return handles_offset_bytes(stack_bytes) + HANDLE_LIMIT * sizeof(narrow_ref) + SIGNAL_STACK_BYTES;
+    return handles_offset_bytes(stack_bytes) + HANDLE_SLOTS * sizeof(narrow_ref) + SIGNAL_STACK_BYTES;
 }
 
 static char *mapping_new(size_t stack_bytes) {
@@ -73,14 +73,17 @@ struct thread *thread_new(size_t stack_bytes) {
     struct thread *thread = (struct thread *)mapping;
     *thread = (struct thread){
         .poll_limit = stack_end,
-        .handles = {.base = handles, .top = handles, .limit = handles + HANDLE_LIMIT},
+        .handles = {.base = handles, .top = handles, .limit = handles + HANDLE_SLOTS},
+        .locals.frame.start = handles,
         .stack = {.base = stack, .end = stack_end},
     };
     return thread;
 }
 
 void thread_discard(struct thread *thread) {
-    free(thread->jni_state);
+    handles_free_overflow(&thread->handles);
+    VECTOR_FREE(&thread->locals.outer_starts);
+    VECTOR_FREE(&thread->locals.holes);
     pthread_mutex_lock(&spare_lock);
     bool is_kept = spare_count < SPARE_LIMIT && java_stack_size_bytes(&thread->stack) <= SPARE_MAX_STACK_BYTES;
     if (is_kept)
@@ -216,6 +219,6 @@ void thread_visit_roots(struct thread *thread, slot_visitor *visit, void *contex
     visit(context, &thread->awaited);
     for (uint32_t i = 0; i < thread->locks.count; i++)
         visit(context, &thread->locks.objects[i]);
-    for (narrow_ref *slot = thread->handles.base; slot < thread->handles.top; slot++)
-        visit(context, slot);
+    for (size_t i = 0, count = handles_count(&thread->handles); i < count; i++)
+        visit(context, handle_at(&thread->handles, i).slot);
 }

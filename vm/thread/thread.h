@@ -36,11 +36,13 @@ struct thread {
     char *c_stack_limit;       /* below this, entering Java throws StackOverflowError */
     void *guard_page;          /* the one that we added to a C stack that had none, or NULL */
     const void *jni_functions; /* a JNIEnv points here */
-    void *jni_state;           /* the native layer's; given to free() when the thread ends */
+    struct locals locals;
     uint32_t critical_depth;   /* how many JNI critical regions it has open: see vm/heap/critical.h */
     uint32_t is_running;       /* written by the thread alone: see "Running and safe" in safepoint.c */
     uint32_t handshake;        /* what a handshake wants of it, or 0; a futex: see handshake.c */
     uint8_t idleness;          /* the heap layer raises it in pauses; the thread zeroes it each time it starts to run */
+    bool hit_overhead_limit;   /* why its last allocation failed: see vm/heap/overhead_limit.h */
+    bool serves_signals;       /* the signal dispatcher, and the handlers and hooks that it starts */
     uint32_t is_suspended;     /* by Thread.suspend; a futex */
     narrow_ref sent_exception; /* by Thread.stop, in a handshake; a root */
     narrow_ref awaited;        /* the object whose monitor it is entering or waiting on, or 0; a root */

@@ -1,4 +1,5 @@
-// Each of several threads can fill the heap, catch the error and go on, time after time.
+// Each of several threads can fill the heap, catch the error and go on, time after time; and each error is a new one, with
+// its stack trace.
 // flags: -Xmx16m
 // needs: tracing
 public class OutOfMemoryAgain {
@@ -25,6 +26,15 @@ public class OutOfMemoryAgain {
         OutOfMemoryError shared = fill();
         shared.addSuppressed(new Error());
         System.out.println("suppressed in the next " + fill().getSuppressed().length);
+        int traced = 0;
+        for (int i = 0; i < 10; i++) if (fill().getStackTrace()[0].getMethodName().equals("fill")) traced++;
+        System.out.println("with a stack trace " + traced);
+        // If both were the same object, this would end in IllegalArgumentException: Self-suppression not permitted.
+        try (AutoCloseable resource = () -> { throw fill(); }) {
+            throw fill();
+        } catch (OutOfMemoryError e) {
+            System.out.println("suppressed by a resource " + e.getSuppressed().length);
+        }
         try { System.out.println(new long[Integer.MAX_VALUE].length); } catch (OutOfMemoryError e) { System.out.println(e.getMessage()); }
     }
 }

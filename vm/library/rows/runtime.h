@@ -7,6 +7,7 @@
     METHOD(system, init_phase1, "initPhase1", "()V")                                           \
     METHOD(system, init_phase2, "initPhase2", "(ZZ)I")                                         \
     METHOD(system, init_phase3, "initPhase3", "()V")                                           \
+    CLASS(thread_death, "java/lang/ThreadDeath")                                               \
     CLASS(thread_group, "java/lang/ThreadGroup")                                               \
     METHOD(thread_group, init_system, "<init>", "()V")                                         \
     METHOD(thread_group, init, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V")       \

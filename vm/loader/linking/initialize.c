@@ -69,7 +69,7 @@ static struct object *summary_new(struct thread *self, struct handle failure) {
     if (frames != NULL)
         field_store_ref(mutator, handle_get(summary), known.throwable_stack_trace_offset, frames);
     backtrace_clear(mutator, handle_get(summary));
-    exception_take(self);
+    exception_discard(self);
     return handle_get(summary);
 }
 
@@ -80,7 +80,7 @@ static void fail(struct thread *self, struct class *class) {
     struct object *summary = summary_new(self, failure);
     if (summary != NULL)
         class->initialization_error = constants_add(self, class, handle_new(&scope, summary));
-    exception_take(self);
+    exception_discard(self);
     finish(self, class, CLASS_ERRONEOUS);
     throw_object(self, handle_get(failure));
 }

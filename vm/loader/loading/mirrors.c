@@ -8,6 +8,7 @@
 #include "vm/model/metaspace.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/objects.h"
+#include "vm/runtime/spare_errors.h"
 #include "vm/runtime/strings.h"
 
 static bool can_make_mirrors; /* set while there is one thread */
@@ -33,10 +34,10 @@ static bool set_constant_values(struct thread *self, const struct class *class, 
 static bool mirror_allocate(struct thread *self, struct class *class, struct handle mirror) {
     class_lay_out_statics(class);
     struct object *object = heap_allocate(self, class->mirror_index, 0);
-    *mirror.slot = ref_encode(object);
+    root_store(mirror.slot, object);
     class->mirror = root_new(class->is_unloadable ? ROOT_CLASS : ROOT_STRONG, object);
     if (object == NULL) {
-        throw_out_of_memory(self, "Java heap space");
+        throw_heap_exhausted(self);
         return false;
     }
     if (class->is_unloadable)

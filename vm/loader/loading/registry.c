@@ -59,7 +59,7 @@ struct loader *loader_of(struct mutator *mutator, struct object *loader_object) 
 }
 
 struct object *loader_object(const struct loader *loader) {
-    return loader->object == NULL ? NULL : ref_decode(*loader->object);
+    return loader->object == NULL ? NULL : root_load(loader->object);
 }
 
 bool loader_keep(struct thread *self, struct loader *loader, struct handle object) {
@@ -115,7 +115,7 @@ struct package *package_of(struct loader *loader, const struct symbol *class_nam
 
 struct object *module_object(struct mutator *mutator, const struct module *module) {
     if (module->object != NULL)
-        return ref_decode(*module->object);
+        return root_load(module->object);
     if (module->loader == &boot)
         return NULL;
     return field_load_ref(mutator, loader_object(module->loader), known.loader_unnamed_module_offset);

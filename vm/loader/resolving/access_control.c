@@ -168,7 +168,7 @@ struct class *class_nest_host(struct thread *self, struct class *class) {
                         : resolve_class(self, class, class->file->nest_host);
     if (host != NULL && classes_share_package(class, host) && lists_member(host, class))
         return settle_host(class, host);
-    if (self == NULL || exception_is_virtual_machine_error(self))
+    if (self == NULL || exception_is_asynchronous(self))
         return NULL;
     if (host == NULL)
         return host_itself(class, unresolved_host_problem(self, class));

@@ -132,8 +132,8 @@ bool resolution_error_rethrow(struct thread *self, struct class *class, uint64_t
     struct handle cause = NULL_HANDLE;
     if (kept->cause.class_name != NULL) {
         bool is_same = throw_again(self, class->loader, kept->cause, NULL_HANDLE);
-        struct object *thrown = exception_take(self);
-        cause = handle_new(&scope, is_same ? thrown : NULL);
+        cause = handle_new(&scope, is_same ? exception_take(self) : NULL);
+        exception_discard(self);
     }
     if (!throw_again(self, class->loader, kept->error, cause) && !exception_pending(self))
         throw_instance(self, known.exceptions[EXC_LINKAGE], kept->error.message, cause);

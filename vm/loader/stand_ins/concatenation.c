@@ -70,10 +70,10 @@ static char *append(char *end, struct string_view text, bool is_latin1) {
     return end + size_bytes;
 }
 
-/* The strings of the floating arguments are in `floats`, in order. Kept out of line so that its array is not on the C
- * stack while toString methods recurse. */
+/* The strings of the floating arguments are in the handles from `next_float` on. Kept out of line so that its array is
+ * not on the C stack while toString methods recurse. */
 static __attribute__((noinline)) struct object *join(struct thread *self, const struct method *method,
-                                                     union value *arguments, narrow_ref *floats) {
+                                                     union value *arguments, size_t next_float) {
     const struct recipe *recipe = method->native_binding;
     unsigned count = method->argument_count;
     struct piece pieces[count + 1];
@@ -83,7 +83,7 @@ static __attribute__((noinline)) struct object *join(struct thread *self, const 
         enum type type = method->argument_types[i];
         if (type_is_floating(type) || type == TYPE_REF)
             describe_string(&self->mutator, &pieces[i],
-                            type == TYPE_REF ? handle_of(&arguments[i]) : (struct handle){floats++});
+                            type == TYPE_REF ? handle_of(&arguments[i]) : handle_at(&self->handles, next_float++));
         else
             describe_primitive(&pieces[i], type, arguments[i]);
         length += pieces[i].text.length;
@@ -115,6 +115,7 @@ static __attribute__((noinline)) struct object *join(struct thread *self, const 
 
 static union value concatenate(struct thread *self, struct method *method, union value *arguments) {
     HANDLE_SCOPE(scope, &self->handles);
+    size_t first_float = handles_count(&self->handles);
     for (unsigned i = 0; i < method->argument_count; i++) {
         enum type type = method->argument_types[i];
         if (type_is_floating(type))
@@ -129,7 +130,7 @@ static union value concatenate(struct thread *self, struct method *method, union
         if (exception_pending(self))
             return VALUE_VOID;
     }
-    return value_object(join(self, method, arguments, scope.saved_top));
+    return value_object(join(self, method, arguments, first_float));
 }
 
 static void set_literal(struct class *from, struct recipe *recipe, unsigned position, const uint16_t *units,

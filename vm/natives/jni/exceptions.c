@@ -55,7 +55,7 @@ static void exception_describe(JNIEnv *env) {
     struct method *print = method_select(self, object_class(exception), known.throwable_print_method);
     if (print != NULL)
         CALL(self, print, value_object(exception));
-    exception_take(self);
+    exception_discard(self);
 }
 
 static void fatal_error(__attribute__((unused)) JNIEnv *env, const char *message) {

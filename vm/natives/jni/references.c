@@ -15,7 +15,7 @@ static jint ensure_local_capacity(JNIEnv *env, jint capacity) {
     JNI_ENTRY(env);
     if (capacity < 0)
         return JNI_ERR;
-    if (capacity <= self->handles.limit - self->handles.top)
+    if (handles_reserve(&self->handles, (size_t)capacity))
         return JNI_OK;
     throw_new(self, EXC_OUT_OF_MEMORY, "no room for that many JNI local references");
     return JNI_ERR;
@@ -54,10 +54,9 @@ static void delete_global_ref(JNIEnv *env, jobject reference) {
         root_free((narrow_ref *)((uintptr_t)reference & ~(uintptr_t)JNI_WEAK_TAG));
 }
 
-/* With no barrier, so that asking whether a weak reference is cleared does not keep its object alive. */
-static narrow_ref peek(jobject reference) {
-    const narrow_ref *slot = (narrow_ref *)((uintptr_t)reference & ~(uintptr_t)JNI_WEAK_TAG);
-    return slot == NULL ? 0 : *slot;
+/* Only for comparing, so that asking whether a weak reference is cleared does not keep its object alive. */
+static const struct object *peek(jobject reference) {
+    return handle_get((struct handle){(narrow_ref *)((uintptr_t)reference & ~(uintptr_t)JNI_WEAK_TAG)});
 }
 
 static jboolean is_same_object(JNIEnv *env, jobject left, jobject right) {

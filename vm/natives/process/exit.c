@@ -35,11 +35,15 @@ bool vm_has_finished(void) {
 JVM_EXPORT(void, JVM_BeforeHalt, void) {
 }
 
-JVM_EXPORT(void, JVM_Halt, jint status) {
-    struct thread *self = thread_current();
-    thread_leave_safe(self);
+void vm_halt(struct thread *self, int status) {
     vm_finish(self);
     if (embedder_hooks.exit != NULL)
         embedder_hooks.exit(status);
     exit(status);
+}
+
+JVM_EXPORT(void, JVM_Halt, jint status) {
+    struct thread *self = thread_current();
+    thread_leave_safe(self);
+    vm_halt(self, status);
 }

@@ -12,5 +12,7 @@ extern const struct flag exit_flags[];
 void vm_finish(struct thread *self);
 /* From then on no thread counts as attached, which tells a library's exit handlers to leave JNI alone. */
 bool vm_has_finished(void);
+/* Runtime.halt. */
+_Noreturn void vm_halt(struct thread *self, int status);
 
 #endif

@@ -1,10 +1,12 @@
 /* A signal handler only counts the signal. The dispatcher thread hands it to jdk.internal.misc.Signal. */
 #include "vm/natives/process/signals.h"
 
+#include "vm/heap/heap.h"
 #include "vm/instruments/histogram.h"
 #include "vm/loader/linking/link.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/process/areas.h"
+#include "vm/natives/process/exit.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/options.h"
@@ -18,11 +20,19 @@
 /* What Signal.handle0 passes and gets back, besides SIG_DFL, SIG_IGN and addresses. */
 #define JAVA_HANDLER ((sighandler_t)2)
 
+enum { SIGNAL_EXIT_BASE = 128 }; /* as a shell reports a process that a signal has ended */
+
 static sem_t arrivals;
 static unsigned pending_counts[NSIG];
 
+static bool asks_for_shutdown(int number) {
+    return number == SIGHUP || number == SIGINT || number == SIGTERM;
+}
+
 static void count_signal(int number) {
     int saved_errno = errno;
+    if (asks_for_shutdown(number))
+        heap_expect_shutdown();
     __atomic_add_fetch(&pending_counts[number], 1, __ATOMIC_RELAXED); /* The semaphore orders it. */
     sem_post(&arrivals);
     errno = saved_errno;
@@ -44,10 +54,6 @@ static sighandler_t install(int number, sighandler_t handler) {
 static bool is_ignored(int number) {
     struct sigaction action;
     return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
-}
-
-static bool asks_for_shutdown(int number) {
-    return number == SIGHUP || number == SIGINT || number == SIGTERM;
 }
 
 void signals_initialize(void) {
@@ -74,14 +80,22 @@ static void dispatch(struct thread *self, int number) {
         heap_print_histogram_if_asked(self, stdout);
         return;
     }
-    if (class_initialize(self, known.signal_class))
+    /* The handler needs Shutdown, and could not report a lack of memory for it. */
+    if (class_initialize(self, known.signal_class) &&
+        (!asks_for_shutdown(number) || class_initialize(self, known.shutdown_class)))
         CALL(self, known.signal_dispatch_method, value_int(number));
-    if (exception_pending(self))
-        fprintf(stderr, "midden: %s occurred while handing SIG%s to its handler\n",
-                object_class(exception_take(self))->external_name, sigabbrev_np(number));
+    if (!exception_pending(self))
+        return;
+    bool must_halt = asks_for_shutdown(number) && exception_is(self, EXC_OUT_OF_MEMORY);
+    fprintf(stderr, "midden: %s occurred while handing SIG%s to its handler%s\n",
+            object_class(exception_take(self))->external_name, sigabbrev_np(number),
+            must_halt ? "; halting without shutdown hooks" : "");
+    if (must_halt)
+        vm_halt(self, SIGNAL_EXIT_BASE + number);
 }
 
 static void serve(struct thread *self) {
+    self->serves_signals = true;
     for (;;) {
         thread_enter_safe(self);
         sem_wait(&arrivals);

@@ -102,10 +102,10 @@ JVM_EXPORT(jboolean, JVM_AreNestMates, JNIEnv *env, jclass left, jclass right) {
     return host != NULL && host == class_nest_host(self, jni_class(self, right));
 }
 
-/* NULL if the entry names no class that can be loaded; only a VirtualMachineError stays pending. */
+/* NULL if the entry names no class that can be loaded; only an asynchronous exception stays pending. */
 static struct class *resolve_listed(struct thread *self, struct class *from, unsigned index) {
     struct class *class = resolve_class(self, from, index);
-    if (class == NULL && !exception_is_virtual_machine_error(self))
+    if (class == NULL && !exception_is_asynchronous(self))
         exception_take(self);
     return class == NULL || class->file == NULL ? NULL : class;
 }

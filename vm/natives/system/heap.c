@@ -3,11 +3,11 @@
 
 #include "vm/base/clock.h"
 #include "vm/heap/access.h"
-#include "vm/heap/pause.h"
 #include "vm/heap/references.h"
 #include "vm/instruments/history.h"
 #include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
+#include "vm/runtime/direct_memory.h"
 
 /* Several of these have no JNIEnv, but are called only by native methods. */
 static JNIEnv *current_env(void) {
@@ -16,7 +16,7 @@ static JNIEnv *current_env(void) {
 
 JVM_EXPORT(void, JVM_GC, void) {
     VM_ENTRY(current_env());
-    heap_collect_explicitly(self);
+    direct_memory_collect(self);
 }
 
 /* Running, so that no collection is half done. */
@@ -49,14 +49,9 @@ JVM_EXPORT(jlong, JVM_MaxObjectInspectionAge, void) {
     return (jlong)((clock_uptime_ns() - last_ns) / NS_PER_MS);
 }
 
-/* Waits out the collections that other threads have asked for, as HotSpot does. ByteBuffer.allocateDirect takes each
- * "no" for a sign that nothing can be freed, and gives up after nine. */
 JVM_EXPORT(jboolean, JVM_HasReferencePendingList, JNIEnv *env) {
     VM_ENTRY(env);
-    pause_lock(self);
-    bool has_any = references_pending();
-    pause_unlock();
-    return has_any;
+    return direct_memory_may_be_freed(self);
 }
 
 JVM_EXPORT(void, JVM_WaitForReferencePendingList, JNIEnv *env) {

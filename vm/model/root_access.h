@@ -1,8 +1,8 @@
 /* Reading and writing a root: a reference that is kept outside the heap, in a handle, a thread's record or a root
  * table. The VM's C code goes through these, as it goes through vm/heap/access.h for fields, so a collector that moves
  * objects while the program runs needs its load barrier on roots in this one place. */
-#ifndef VM_THREAD_ROOT_ACCESS_H
-#define VM_THREAD_ROOT_ACCESS_H
+#ifndef VM_MODEL_ROOT_ACCESS_H
+#define VM_MODEL_ROOT_ACCESS_H
 
 #include "vm/model/value.h"
 
