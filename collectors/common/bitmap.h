@@ -50,6 +50,36 @@ void bitmap_set_range(struct bitmap bitmap, const char *start, const char *end);
 void bitmap_set_range_atomic(struct bitmap bitmap, const char *start, const char *end);
 void bitmap_clear_range(struct bitmap bitmap, const char *start, const char *end);
 
+/* Of the bits for `size_bytes` from `start`, those that share a word of the bitmap with the first. */
+ALWAYS_INLINE uint64_t bitmap_first_word_mask(const void *start, size_t size_bytes) {
+    return UINT64_MAX >> (64 - MIN(size_bytes / OBJECT_ALIGN_BYTES, 64)) << bitmap_bit_index(start);
+}
+
+ALWAYS_INLINE const char *bitmap_word_end(const void *address) {
+    return (const char *)align_down((uintptr_t)address, BITMAP_WORD_SPAN_BYTES) + BITMAP_WORD_SPAN_BYTES;
+}
+
+/* `bitmap_set_range` for one object, whose bits are nearly always in one word of the bitmap. The size is not 0. */
+ALWAYS_INLINE void bitmap_set_words(struct bitmap bitmap, const void *start, size_t size_bytes) {
+    *bitmap_word(bitmap, start) |= bitmap_first_word_mask(start, size_bytes);
+    if (UNLIKELY((const char *)start + size_bytes > bitmap_word_end(start)))
+        bitmap_set_range(bitmap, bitmap_word_end(start), (const char *)start + size_bytes);
+}
+
+/* The same among racing threads. True for the one that finds the bits clear, and sets them. */
+ALWAYS_INLINE bool bitmap_claim_words(struct bitmap bitmap, const void *start, size_t size_bytes) {
+    uint64_t *word = bitmap_word(bitmap, start), bits = __atomic_load_n(word, __ATOMIC_RELAXED);
+    uint64_t mask = bitmap_first_word_mask(start, size_bytes);
+    do {
+        if (bits & mask)
+            return false;
+    } while (!__atomic_compare_exchange_n(word, &bits, bits | mask, true, __ATOMIC_RELAXED, __ATOMIC_RELAXED));
+    if (UNLIKELY((const char *)start + size_bytes > bitmap_word_end(start)))
+        bitmap_set_range_atomic(bitmap, bitmap_word_end(start), (const char *)start + size_bytes);
+    return true;
+}
+
+/* Searches a word at a time. `flip` is all ones to look for a clear bit, and 0 for a set one. */
 ALWAYS_INLINE char *bitmap_find(struct bitmap bitmap, char *start, char *end, uint64_t flip) {
     if (start >= end)
         return end;

@@ -4,9 +4,10 @@
 #ifndef COMMON_TRACER_H
 #define COMMON_TRACER_H
 
+#include "common/fast/prefetch_queue.h"
 #include "common/worklist.h"
 
-enum { SLICE_SLOTS = 256, PREFETCH_DEPTH = 64 };
+enum { SLICE_SLOTS = 256 }; /* a longer array is scanned in slices of this many */
 
 struct tracer {
     struct worklist grey;
@@ -83,67 +84,24 @@ ALWAYS_INLINE void tracer_scan_item(struct tracer *tracer, const struct layout *
 /* Called before each scan, which it can call off. `size_bytes` is 0 for an array's slices after the first. */
 typedef bool scan_hook(struct tracer *tracer, struct object *object, size_t size_bytes);
 
-/* Work waits here while its object is fetched (Cher, Hosking and Vijaykumar). */
-struct prefetch_queue {
-    work_item *items; /* PREFETCH_DEPTH of them */
-    size_t entered, left;
-};
-
-ALWAYS_INLINE work_item prefetch_queue_oldest(struct prefetch_queue *queue) {
-    work_item item = queue->items[queue->left++ % PREFETCH_DEPTH];
-    if (item == 0)
-        __builtin_unreachable();
-    return item;
+/* One turn of a trace: scans a grey object that has been popped. `before_scan` may be NULL. */
+ALWAYS_INLINE void tracer_scan_grey(struct tracer *tracer, const struct layout *layouts, work_item item,
+                                    slot_visitor *visit, scan_hook *before_scan) {
+    struct object *object = work_item_object(item);
+    const struct layout *layout = layout_of(layouts, object);
+    bool is_later_slice = (uint32_t)item != 0;
+    if (before_scan == NULL || before_scan(tracer, object, is_later_slice ? 0 : layout_object_bytes(layout, object)))
+        tracer_scan_item(tracer, layout, item, visit);
 }
 
-/* Returns the item to work on now, or 0 if the queue wants another first. */
-ALWAYS_INLINE work_item prefetch_queue_enter(struct prefetch_queue *queue, work_item item) {
-    queue->items[queue->entered++ % PREFETCH_DEPTH] = item;
-    return queue->entered - queue->left < PREFETCH_DEPTH ? 0 : prefetch_queue_oldest(queue);
-}
-
-/* The same, and starts to fetch the item's object. */
-ALWAYS_INLINE work_item prefetch_queue_exchange(struct prefetch_queue *queue, work_item item,
-                                                const struct object *object) {
-    __builtin_prefetch(object);
-    __builtin_prefetch((const char *)object + 16); /* Its slots may be on the next line. */
-    return prefetch_queue_enter(queue, item);
-}
-
-/* 0 if it is empty. */
-ALWAYS_INLINE work_item prefetch_queue_take(struct prefetch_queue *queue) {
-    return queue->left != queue->entered ? prefetch_queue_oldest(queue) : 0;
-}
-
-/* A constant SIZE_MAX costs no test. */
-ALWAYS_INLINE bool prefetch_queue_within(const struct prefetch_queue *queue, size_t budget) {
-    return (__builtin_constant_p(budget) && budget == SIZE_MAX) || queue->entered < budget;
-}
-
-/* Scans grey objects until none is left (true), or `budget` of them have been scanned (false).
- * `before_scan` may be NULL. */
+/* Scans grey objects until none is left (true), or `budget` of them have been scanned (false). */
 ALWAYS_INLINE bool tracer_drain_some(struct tracer *tracer, size_t budget, slot_visitor *visit,
                                      scan_hook *before_scan) {
     const struct layout *layouts = gc_host->layouts;
-    work_item waiting[PREFETCH_DEPTH], item;
-    struct prefetch_queue queue = {waiting};
-    for (;;) {
-        if (LIKELY(tracer->grey.top != tracer->grey.bottom && prefetch_queue_within(&queue, budget))) {
-            item = *--tracer->grey.top;
-            if ((item = prefetch_queue_exchange(&queue, item, work_item_object(item))) == 0)
-                continue;
-        } else if ((item = prefetch_queue_take(&queue)) == 0) {
-            if (!prefetch_queue_within(&queue, budget) || !worklist_refill(&tracer->grey))
-                return prefetch_queue_within(&queue, budget);
-            continue;
-        }
-        struct object *object = work_item_object(item);
-        const struct layout *layout = layout_of(layouts, object);
-
-        if (before_scan == NULL ||
-            before_scan(tracer, object, (uint32_t)item ? 0 : layout_object_bytes(layout, object)))
-            tracer_scan_item(tracer, layout, item, visit);
-    }
+    PREFETCH_QUEUE(queue);
+    for (work_item item; (item = prefetch_queue_pop_within(&queue, &tracer->grey, budget)) != 0;)
+        tracer_scan_grey(tracer, layouts, item, visit, before_scan);
+    return prefetch_queue_within(&queue, budget);
 }
 
 ALWAYS_INLINE void tracer_drain(struct tracer *tracer, slot_visitor *visit, scan_hook *before_scan) {

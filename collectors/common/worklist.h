@@ -46,6 +46,11 @@ ALWAYS_INLINE bool work_item_is_slot(work_item item) {
     return item >> (32 + OBJECT_ALIGN_SHIFT) == 0;
 }
 
+/* True if there is nothing on the stack, and nothing has spilled. */
+ALWAYS_INLINE bool worklist_is_empty(const struct worklist *list) {
+    return list->top == list->bottom && list->spill_first > list->spill_last;
+}
+
 ALWAYS_INLINE void worklist_push(struct worklist *list, struct object *object) {
     if (LIKELY(list->top < list->limit))
         *list->top++ = work_item_of(object, 0);
@@ -53,7 +58,7 @@ ALWAYS_INLINE void worklist_push(struct worklist *list, struct object *object) {
         worklist_spill(list, object);
 }
 
-/* With no branch on the condition, which no processor could predict of a mark bit. */
+/* Pushes the object if the condition holds. It does not branch on it, as no processor could predict a mark bit. */
 ALWAYS_INLINE void worklist_push_if(struct worklist *list, struct object *object, bool condition) {
     if (LIKELY(list->top < list->limit)) {
         work_item *top = list->top;

@@ -313,7 +313,8 @@ size_t counting_restart_from_trace(struct free_list *heap) {
 
     gc_host->phase("Recount");
     counts_forget();
-    journal_unwatch(heap->start, heap->fresh);
+    for (unsigned i = 0; i < FREE_LIST_RANGES; i++)
+        journal_unwatch(free_list_range(heap, i).start, free_list_range(heap, i).end);
     free_list_walk(heap, add_occupied, journal);
     for_each_birth(journal, clear_count, NULL);
     roots_scan(ROOTS_STRONG | ROOTS_CLASSES, hold, NULL);

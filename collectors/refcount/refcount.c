@@ -100,6 +100,7 @@ struct collector midden_collector = {
         },
     .managers = (const char *const[]){[MANAGER_COUNTS] = "Reference Counts", [MANAGER_CYCLES] = "Backup Trace", NULL},
     .leaks_cycles = true,
+    .wants_spare_addresses = true,
     .initialize = initialize,
     .attach = journal_attach,
     .detach = journal_detach,

@@ -1,193 +1,63 @@
+/* The free list's algorithm: sweep, search, split and free (GC Handbook, Algorithms 2.5 and 7.2).
+ * free_list.h has the picture and the invariants. */
 #include "common/free_list.h"
 
+#include "common/assertions.h"
 #include "common/marker.h"
+#include "common/spaces/holes.h"
+#include "common/spaces/large_objects.h"
 
 #include <string.h>
 
 enum {
-    INDEXED_MIN_BYTES = 16, /* a lone word waits for its neighbours to die */
-    SWEEP_STEP_HOLES = 128,
-    SWEEP_STEP_BYTES = MB,
-    HOLE_COST_BYTES = 32, /* indexing a hole takes about as long as allocating this much */
+    SWEEP_STEP_BYTES = 16 * KB,
+    SWEEP_AHEAD_STEPS = 8,        /* how far a small object looks for a small hole before it splits free pages */
+    HOLE_COST_BYTES = 32,         /* indexing a hole takes about as long as allocating this much */
+    BITMAP_COST_DIVISOR = 64,     /* and reading the bitmap, as allocating this part of what it covers */
+    RESERVE_FRAGMENT_DIVISOR = 3, /* the reserve grows by this part of the free memory outside whole pages */
 };
 
-static void set_used_bytes(struct free_list *space, size_t used_bytes) {
-    __atomic_store_n(&space->used_bytes, used_bytes, __ATOMIC_RELAXED);
-}
+/* Sweeping */
 
-static bool commit_to(struct free_list *space, char *limit) {
-    if (!gc_host->commit(space->limit, (size_t)(limit - space->limit)))
-        return false;
-    __atomic_store_n(&space->limit, limit, __ATOMIC_RELAXED);
-    return true;
-}
-
-void free_list_initialize(struct free_list *space, const char *name, char *start, size_t min_bytes, size_t max_bytes) {
-    *space = (struct free_list){name,           start,          start + max_bytes, .lock = PTHREAD_MUTEX_INITIALIZER,
-                                .limit = start, .fresh = start, .swept = start,    .occupied = bitmap_new()};
-    space->fit = &policy_choose(&fit_policies, gc_host->refuse)->fit;
-    space->index = space->fit->create();
-    size_t capacity_bytes = sizer_initialize(&space->sizer, min_bytes, max_bytes);
-    if (space->index == NULL || !commit_to(space, start + capacity_bytes))
-        gc_host->refuse("the system refused %zu bytes for the initial heap; lower -Xms", capacity_bytes);
-}
-
-static void index_hole(struct free_list *space, char *start, char *end) {
-    if (end - start >= INDEXED_MIN_BYTES &&
-        !space->fit->add(space->index, (struct hole){(uintptr_t)start, (size_t)(end - start)}))
-        gc_host->fatal("the free list could not get native memory for another hole");
-}
-
-static void put_back(struct free_list *space, struct hole hole) {
-    index_hole(space, (char *)hole.start, (char *)hole.start + hole.size_bytes);
-}
-
-static char *hole_end(const struct free_list *space, char *start) {
-    char *end = bitmap_next_set(space->occupied, start, space->fresh);
-    return end == space->fresh ? space->limit : end;
-}
-
-static bool sweep_step(struct free_list *space) {
-    char *next = space->swept, *stop = next + MIN(SWEEP_STEP_BYTES, space->limit - next);
-    if (next == stop)
-        return false;
-    for (size_t count = 0; count < SWEEP_STEP_HOLES && next < stop; count++) {
-        char *start = next = bitmap_next_clear(space->occupied, next, stop);
-        if (start == stop)
-            break;
-        next = hole_end(space, start);
-        poison(start, MIN(next, space->fresh));
-        index_hole(space, start, next);
-        space->sweeping_cost_bytes += HOLE_COST_BYTES;
-    }
-    size_t swept_bytes = (size_t)(MIN(next, MAX(space->fresh, space->swept)) - space->swept);
-    space->sweeping_cost_bytes += swept_bytes / 64;
-    __atomic_fetch_add(&gc_host->work->swept_bytes, swept_bytes, __ATOMIC_RELAXED);
-    space->swept = next;
-    return true;
-}
-
-void free_list_restart(struct free_list *space, size_t used_bytes) {
-    space->fit->clear(space->index);
-    space->swept = space->start;
-    space->may_sweep_again = false;
-    space->taken_bytes = space->sweeping_cost_bytes = 0;
-    set_used_bytes(space, used_bytes);
-}
-
-void free_list_plan_coalescing(struct free_list *space) {
-    if (space->taken_bytes >= space->sweeping_cost_bytes)
-        free_list_restart(space, space->used_bytes);
-    else
-        space->may_sweep_again = true;
-}
-
-/* Takes a whole hole out of the index. Its size is 0 if there is none. */
-static struct hole find_hole(struct free_list *space, size_t size_bytes) {
-    for (;;) {
-        while (space->fit->needs_every_hole && sweep_step(space))
-            continue;
-        struct hole hole = space->fit->take(space->index, size_bytes);
-        if (LIKELY(hole.size_bytes != 0))
-            return hole;
-        if (sweep_step(space))
-            continue;
-        if (!space->may_sweep_again)
-            return hole;
-        free_list_restart(space, space->used_bytes);
-    }
-}
-
-static struct extent occupy(struct free_list *space, struct hole hole, size_t size_bytes) {
-    if (hole.size_bytes == 0)
-        return (struct extent){NULL, NULL};
-    struct extent taken = {(char *)hole.start, (char *)hole.start + MIN(size_bytes, hole.size_bytes)};
-    index_hole(space, taken.end, taken.start + hole.size_bytes);
-    bitmap_set_range(space->occupied, taken.start, taken.end);
-    set_used_bytes(space, space->used_bytes + extent_bytes(taken));
-    space->taken_bytes += extent_bytes(taken);
-    space->fresh = MAX(space->fresh, taken.end);
-    return taken;
-}
-
-struct object *free_list_allocate(struct free_list *space, size_t size_bytes) {
-    pthread_mutex_lock(&space->lock);
-    char *fresh = space->fresh;
-    struct extent taken = occupy(space, find_hole(space, size_bytes), size_bytes);
-    pthread_mutex_unlock(&space->lock);
-    if (taken.start != NULL && taken.start < fresh)
-        memset(taken.start, 0, (size_t)(MIN(taken.end, fresh) - taken.start));
-    return (struct object *)taken.start;
-}
-
-struct extent free_list_take(struct free_list *space, size_t min_bytes, size_t wanted_bytes) {
-    pthread_mutex_lock(&space->lock);
-    struct hole hole = {0};
-    if (min_bytes < FREE_LIST_ROOMY_BYTES && wanted_bytes >= FREE_LIST_ROOMY_BYTES)
-        hole = space->fit->take(space->index, FREE_LIST_ROOMY_BYTES);
-    struct extent taken = occupy(space, hole.size_bytes != 0 ? hole : find_hole(space, min_bytes), wanted_bytes);
-    pthread_mutex_unlock(&space->lock);
-    return taken;
-}
-
-size_t free_list_take_holes(struct free_list *space, size_t min_bytes, size_t wanted_bytes, struct extent *pieces,
-                            size_t max_pieces) {
-    size_t count = 0;
-    pthread_mutex_lock(&space->lock);
-    for (struct hole hole; count < max_pieces && wanted_bytes >= min_bytes &&
-                           (hole = space->fit->take(space->index, min_bytes)).size_bytes != 0;) {
-        if (hole.size_bytes > FREE_LIST_LARGE_BYTES) {
-            put_back(space, hole);
-            break;
-        }
-        pieces[count] = occupy(space, hole, wanted_bytes);
-        wanted_bytes -= extent_bytes(pieces[count++]);
-    }
-    pthread_mutex_unlock(&space->lock);
-    return count;
-}
-
-size_t free_list_take_cells(struct free_list *space, size_t cell_bytes, size_t wanted_bytes, struct extent *pieces,
-                            size_t max_pieces) {
-    size_t count = 0;
-    pthread_mutex_lock(&space->lock);
-    while (count < max_pieces && wanted_bytes >= cell_bytes) {
-        struct hole hole = find_hole(space, cell_bytes);
-        if (hole.size_bytes == 0)
-            break;
-        uint32_t size_bytes = (uint32_t)MIN(hole.size_bytes, wanted_bytes);
-        pieces[count] = occupy(space, hole, size_bytes - size_bytes % (uint32_t)cell_bytes);
-        wanted_bytes -= extent_bytes(pieces[count++]);
-    }
-    pthread_mutex_unlock(&space->lock);
-    return count;
-}
-
-void free_list_flush(struct free_run *run) {
-    struct free_list *space = run->space;
-    struct extent freed = run->extent;
-    run->extent = (struct extent){NULL, NULL};
-    if (freed.start == freed.end)
+void free_list_reclaim(struct free_list *space, char *start, char *end) {
+    ASSERT(start < end && !bitmap_test(space->occupied, start));
+    struct extent rest = {start, end}, hole = rest;
+    space->sweep_paid_bytes += HOLE_COST_BYTES;
+    space->reserve.fragment_bytes += extent_bytes(hole) - hole_page_bytes(hole);
+    if (LIKELY(extent_bytes(hole) < PAGE_BYTES && !gc_host->verifying)) {
+        holes_add(space, hole);
         return;
-    poison(freed.start, freed.end);
-    bitmap_clear_range(space->occupied, freed.start, freed.end);
-    set_used_bytes(space, space->used_bytes - extent_bytes(freed));
-    index_hole(space, freed.start, MIN(freed.end, space->swept)); /* The sweep will find the rest. */
+    }
+    while (pages_next_committed(&space->pages, &rest, &hole)) { /* Some of its pages may be the system's. */
+        poison(hole.start, MIN(hole.end, space->fresh));
+        holes_add(space, hole);
+    }
 }
 
-void free_list_give_back(struct free_list *space, const struct extent *pieces, size_t count) {
-    pthread_mutex_lock(&space->lock);
-    for (size_t i = 0; i < count; i++)
-        free_list_flush(&(struct free_run){space, pieces[i]});
-    pthread_mutex_unlock(&space->lock);
+static char *sweep_occupied(struct free_list *space, char *scan, char *end) {
+    while (scan < end && (scan = bitmap_next_clear(space->occupied, scan, end)) < end) {
+        char *hole = scan;
+        free_list_reclaim(space, hole, scan = free_list_next_occupied(space, hole));
+    }
+    return scan;
 }
 
-bool free_list_grow(struct free_list *space, size_t min_bytes, size_t size_bytes) {
-    pthread_mutex_lock(&space->lock);
-    size_bytes = MIN(align_up(size_bytes, PAGE_BYTES), (size_t)(space->end - space->limit));
-    bool has_grown = size_bytes >= min_bytes && commit_to(space, space->limit + size_bytes);
-    pthread_mutex_unlock(&space->lock);
-    return has_grown;
+/* False if the sweep had finished. */
+static bool sweep_step(struct free_list *space) {
+    char *start = space->swept;
+    if (start == space->limit)
+        return false;
+    space->swept = space->sweep(space, start, start + MIN(SWEEP_STEP_BYTES, space->limit - start));
+    ASSERT(start < space->swept && space->swept <= space->limit);
+    size_t swept_bytes = (size_t)(MIN(space->swept, MAX(space->fresh, start)) - start);
+    space->sweep_paid_bytes += swept_bytes / BITMAP_COST_DIVISOR;
+    __atomic_fetch_add(&gc_host->work->swept_bytes, swept_bytes, __ATOMIC_RELAXED);
+    return true;
+}
+
+static void sweep_steps(struct free_list *space, size_t count) {
+    while (count-- > 0 && sweep_step(space))
+        continue;
 }
 
 bool free_list_sweep_some(struct free_list *space) {
@@ -197,39 +67,168 @@ bool free_list_sweep_some(struct free_list *space) {
     return has_swept;
 }
 
-void free_list_mark(struct free_list *space) {
-    gc_host->phase("Clear Marks");
-    bitmap_clear_range(space->occupied, space->start, space->fresh);
-    free_list_restart(space, marker_mark_heap(space->occupied, NULL));
-}
+/* Searching */
 
-bool free_list_has_hole(struct free_list *space, size_t size_bytes) {
-    struct hole hole = find_hole(space, size_bytes);
-    put_back(space, hole);
-    return hole.size_bytes != 0;
-}
-
-struct space_usage free_list_usage(const struct free_list *space) {
-    size_t capacity_bytes = free_list_capacity_bytes(space), used_bytes = free_list_used_bytes(space);
-    return (struct space_usage){space->name, MIN(used_bytes, capacity_bytes), capacity_bytes,
-                                (size_t)(space->end - space->start)};
-}
-
-void free_list_walk(const struct free_list *space, extent_visitor *visit, void *context) {
-    for (char *next = space->start; next < space->limit;) {
-        char *hole = bitmap_next_clear(space->occupied, next, space->limit);
-        report_extent(visit, context, EXTENT_OBJECTS, next, hole);
-        next = hole_end(space, hole);
-        report_extent(visit, context, EXTENT_FREE, hole, next);
+/* The lazy sweep: it goes on only until the fit policy has a hole to choose. */
+static struct extent sweep_until_fit(struct free_list *space, size_t size_bytes) {
+    for (;;) {
+        if (space->fit->needs_every_hole)
+            sweep_steps(space, SIZE_MAX);
+        struct extent hole = holes_remove(space, size_bytes);
+        if (LIKELY(hole.start != NULL))
+            return hole;
+        if (sweep_step(space))
+            continue;
+        if (!space->may_sweep_again)
+            return hole;
+        holes_forget(space);
     }
 }
 
-void free_list_verify(const struct free_list *space) {
-    size_t occupied_bytes = 0;
-    for (char *next = space->start; next < space->limit; next += BITMAP_WORD_SPAN_BYTES)
-        occupied_bytes += __builtin_popcountll(*bitmap_word(space->occupied, next)) * OBJECT_ALIGN_BYTES;
-    if (occupied_bytes != space->used_bytes || space->fresh > space->limit || space->swept > space->limit)
-        gc_host->fatal("%s counts %zu bytes used, and its bitmap %zu; fresh %p, swept %p, limit %p", space->name,
-                       space->used_bytes, occupied_bytes, (void *)space->fresh, (void *)space->swept,
-                       (void *)space->limit);
+/* True if an object of this size must leave the free pages alone. Finishes the sweep before it says so. */
+static bool is_kept_from_pages(struct free_list *space, size_t size_bytes) {
+    const struct large_object_reserve *reserve = &space->reserve;
+    if (size_bytes >= FREE_LIST_LARGE_BYTES || space->used_bytes <= reserve->waived_bytes)
+        return false;
+    while (holes_free_page_bytes(space) <= reserve->base_bytes + reserve->fragment_bytes / RESERVE_FRAGMENT_DIVISOR)
+        if (!sweep_step(space))
+            return true;
+    return false;
+}
+
+struct extent holes_find(struct free_list *space, size_t size_bytes) {
+    struct extent hole = sweep_until_fit(space, size_bytes);
+    if (hole.start == NULL)
+        return is_kept_from_pages(space, size_bytes) ? hole : large_objects_exchange(space, size_bytes);
+    if (hole_page_bytes(hole) == 0 || size_bytes >= FREE_LIST_LARGE_BYTES)
+        return hole;
+
+    /* A small object is about to split free pages. The sweep may yet find it a smaller hole. */
+    holes_add(space, hole);
+    sweep_steps(space, SWEEP_AHEAD_STEPS);
+    bool must_leave_pages = is_kept_from_pages(space, size_bytes);
+    hole = holes_remove(space, size_bytes);
+    if (hole_page_bytes(hole) == 0 || !must_leave_pages)
+        return hole;
+    holes_add(space, hole);
+    return (struct extent){NULL, NULL};
+}
+
+bool free_list_has_hole(struct free_list *space, size_t size_bytes) {
+    struct extent hole = sweep_until_fit(space, size_bytes);
+    holes_add(space, hole);
+    return hole.start != NULL ||
+           large_objects_capacity_to_exchange(space, size_bytes) <= free_list_capacity_bytes(space);
+}
+
+/* Allocating */
+
+static void set_used_bytes(struct free_list *space, size_t used_bytes) {
+    __atomic_store_n(&space->used_bytes, used_bytes, __ATOMIC_RELAXED);
+}
+
+struct extent holes_split(struct free_list *space, struct extent hole, size_t size_bytes) {
+    if (hole.start == NULL)
+        return hole;
+    struct extent taken = {hole.start, hole.start + MIN(size_bytes, extent_bytes(hole))};
+    ASSERT(bitmap_next_set(space->occupied, taken.start, taken.end) == taken.end);
+    holes_add(space, (struct extent){taken.end, hole.end});
+    bitmap_set_range(space->occupied, taken.start, taken.end);
+    set_used_bytes(space, space->used_bytes + extent_bytes(taken));
+    space->taken_bytes += extent_bytes(taken);
+    char **fresh = taken.start < space->end ? &space->fresh : &space->large.fresh;
+    *fresh = MAX(*fresh, taken.end);
+    return taken;
+}
+
+struct object *free_list_allocate(struct free_list *space, size_t size_bytes) {
+    pthread_mutex_lock(&space->lock);
+    struct extent hole = holes_find(space, size_bytes);
+    char *fresh = hole.start < space->end ? space->fresh : space->large.fresh;
+    struct extent taken = holes_split(space, hole, size_bytes);
+    pthread_mutex_unlock(&space->lock);
+    if (taken.start != NULL && taken.start < fresh)
+        memset(taken.start, 0, (size_t)(MIN(taken.end, fresh) - taken.start));
+    return (struct object *)taken.start;
+}
+
+/* Freeing piece by piece */
+
+void free_list_flush(struct free_run *run) {
+    struct free_list *space = run->space;
+    struct extent freed = run->extent;
+    run->extent = (struct extent){NULL, NULL};
+    if (freed.start == freed.end)
+        return;
+    ASSERT(bitmap_next_clear(space->occupied, freed.start, freed.end) == freed.end);
+    poison(freed.start, freed.end);
+    bitmap_clear_range(space->occupied, freed.start, freed.end);
+    set_used_bytes(space, space->used_bytes - extent_bytes(freed));
+    if (freed.start < space->end) /* The sweep will find what is above `swept`. */
+        holes_add(space, (struct extent){freed.start, MIN(freed.end, space->swept)});
+    else
+        large_objects_free(space, freed);
+}
+
+void free_list_give_back(struct free_list *space, const struct extent *pieces, size_t count) {
+    pthread_mutex_lock(&space->lock);
+    for (size_t i = 0; i < count; i++)
+        free_list_flush(&(struct free_run){space, pieces[i]});
+    pthread_mutex_unlock(&space->lock);
+}
+
+void free_list_plan_coalescing(struct free_list *space) {
+    if (space->taken_bytes >= space->sweep_paid_bytes)
+        holes_forget(space);
+    else
+        space->may_sweep_again = true;
+}
+
+/* Freeing by a trace */
+
+void free_list_clear_marks(struct free_list *space) {
+    for (unsigned i = 0; i < FREE_LIST_RANGES; i++)
+        bitmap_clear_range(space->occupied, free_list_range(space, i).start, free_list_range(space, i).end);
+}
+
+void holes_forget(struct free_list *space) {
+    space->fit->clear(space->index);
+    space->indexed_page_bytes = space->reserve.fragment_bytes = 0;
+    space->swept = space->start;
+    space->may_sweep_again = false;
+    space->sweep_paid_bytes = space->taken_bytes;
+}
+
+void free_list_restart(struct free_list *space, size_t used_bytes) {
+    ASSERT(used_bytes <= free_list_capacity_bytes(space) && space->fresh <= space->limit);
+    set_used_bytes(space, used_bytes);
+    holes_forget(space);
+    large_objects_sweep(space);
+}
+
+void free_list_mark(struct free_list *space) {
+    gc_host->phase("Clear Marks");
+    free_list_clear_marks(space);
+    free_list_restart(space, marker_mark_heap(space->occupied, NULL));
+}
+
+void free_list_initialize(struct free_list *space, const char *name, char *start, size_t min_bytes, size_t max_bytes) {
+    *space = (struct free_list){
+        .name = name,
+        .start = start,
+        .end = start + max_bytes,
+        .fit = &policy_choose(&fit_policies, gc_host->refuse)->fit,
+        .sweep = sweep_occupied,
+        .lock = PTHREAD_MUTEX_INITIALIZER,
+        .limit = start,
+        .pages = pages_none(),
+        .fresh = start,
+        .swept = start,
+        .occupied = bitmap_new(),
+    };
+    large_objects_initialize(space);
+    space->index = space->fit->create();
+    size_t capacity_bytes = sizer_initialize(&space->sizer, min_bytes, max_bytes);
+    if (space->index == NULL || !holes_commit(space, capacity_bytes))
+        gc_host->refuse("the system refused %zu bytes for the initial heap; lower -Xms", capacity_bytes);
 }

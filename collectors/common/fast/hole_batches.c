@@ -1,0 +1,88 @@
+/* Taking memory for many objects under one lock of the free list: a thread's cells, or a promotion buffer. Each piece
+ * comes from the same two steps as a single object does, `holes_find` and `holes_split`. */
+#include "common/spaces/holes.h"
+
+enum { SCARCE_DIVISOR = 4 };
+
+/* Free pages are scarce when less than a quarter of the free memory is in them. A buffer is filled with whatever comes,
+ * mostly small objects, so it must then be made of small holes, although that is slower. */
+static bool must_keep_whole(const struct free_list *space, struct extent hole) {
+    size_t page_bytes = hole_page_bytes(hole);
+    return page_bytes != 0 && space->swept == space->limit &&
+           holes_free_page_bytes(space) + page_bytes <
+               (free_list_max_bytes(space) - space->used_bytes) / SCARCE_DIVISOR;
+}
+
+static struct extent take_roomy_hole(struct free_list *space) {
+    struct extent hole = holes_remove(space, FREE_LIST_ROOMY_BYTES);
+    if (!must_keep_whole(space, hole))
+        return hole;
+    holes_add(space, hole);
+    return (struct extent){NULL, NULL};
+}
+
+struct extent free_list_take(struct free_list *space, size_t min_bytes, size_t wanted_bytes) {
+    pthread_mutex_lock(&space->lock);
+    struct extent hole = {NULL, NULL};
+    if (min_bytes < FREE_LIST_ROOMY_BYTES && wanted_bytes >= FREE_LIST_ROOMY_BYTES)
+        hole = take_roomy_hole(space);
+    if (hole.start == NULL)
+        hole = holes_find(space, min_bytes);
+    struct extent taken = holes_split(space, hole, must_keep_whole(space, hole) ? min_bytes : wanted_bytes);
+    pthread_mutex_unlock(&space->lock);
+    return taken;
+}
+
+size_t free_list_take_holes(struct free_list *space, size_t min_bytes, size_t wanted_bytes, struct extent *pieces,
+                            size_t max_pieces) {
+    size_t count = 0;
+    pthread_mutex_lock(&space->lock);
+    for (struct extent hole;
+         count < max_pieces && wanted_bytes >= min_bytes && (hole = holes_remove(space, min_bytes)).start != NULL;) {
+        if (extent_bytes(hole) > 2 * FREE_LIST_LARGE_BYTES || must_keep_whole(space, hole)) {
+            holes_add(space, hole);
+            break;
+        }
+        pieces[count] = holes_split(space, hole, wanted_bytes);
+        wanted_bytes -= extent_bytes(pieces[count++]);
+    }
+    pthread_mutex_unlock(&space->lock);
+    return count;
+}
+
+static size_t whole_cells_bytes(size_t size_bytes, size_t cell_bytes) {
+    return size_bytes - (uint32_t)size_bytes % (uint32_t)cell_bytes;
+}
+
+/* Cells to the end of one page, so that a page is a block of one size class (GC Handbook, 7.4). Objects of a size tend
+ * to die together, and their pages are then wholly free. What is too small for a cell is left until the next sweep, or
+ * an object of another size would take it. */
+static struct extent take_block(struct free_list *space, struct extent hole, size_t cell_bytes) {
+    if ((size_t)(page_up(hole.start) - hole.start) < cell_bytes)
+        hole.start = page_up(hole.start);
+    char *block_end = page_down(hole.start) + PAGE_BYTES;
+    holes_add(space, (struct extent){block_end, hole.end});
+    size_t size_bytes = whole_cells_bytes((size_t)(block_end - hole.start), cell_bytes);
+    return holes_split(space, (struct extent){hole.start, hole.start + size_bytes}, size_bytes);
+}
+
+size_t free_list_take_cells(struct free_list *space, size_t cell_bytes, size_t wanted_bytes, struct extent *pieces,
+                            size_t max_pieces) {
+    bool wants_block = wanted_bytes >= PAGE_BYTES && cell_bytes <= CELL_MAX_BYTES;
+    size_t count = 0;
+    pthread_mutex_lock(&space->lock);
+    for (struct extent hole;
+         count < max_pieces && wanted_bytes >= cell_bytes && (hole = holes_find(space, cell_bytes)).start != NULL;) {
+        if (wants_block && hole_page_bytes(hole) != 0) {
+            if (count == 0)
+                pieces[count++] = take_block(space, hole, cell_bytes);
+            else
+                holes_add(space, hole);
+            break;
+        }
+        pieces[count] = holes_split(space, hole, whole_cells_bytes(MIN(extent_bytes(hole), wanted_bytes), cell_bytes));
+        wanted_bytes -= extent_bytes(pieces[count++]);
+    }
+    pthread_mutex_unlock(&space->lock);
+    return count;
+}

@@ -1,0 +1,43 @@
+/* Which pages of a space are committed, for a space that can give any of its free pages to the system. */
+#ifndef COMMON_SPACES_PAGES_H
+#define COMMON_SPACES_PAGES_H
+
+#include "common/module.h"
+
+struct pages {
+    uint8_t *is_committed;  /* a byte for each page; biased */
+    size_t committed_bytes; /* their sum. Relaxed: other threads read it as a statistic. */
+};
+
+struct pages pages_none(void);
+
+ALWAYS_INLINE size_t pages_committed_bytes(const struct pages *pages) {
+    return __atomic_load_n(&pages->committed_bytes, __ATOMIC_RELAXED);
+}
+
+ALWAYS_INLINE char *page_down(const char *address) {
+    return (char *)align_down((uintptr_t)address, PAGE_BYTES);
+}
+
+ALWAYS_INLINE char *page_up(const char *address) {
+    return (char *)align_up((uintptr_t)address, PAGE_BYTES);
+}
+
+/* The pages that lie wholly between the two addresses. There may be none. */
+ALWAYS_INLINE struct extent whole_pages(const char *start, const char *end) {
+    return (struct extent){page_up(start), MAX(page_down(end), page_up(start))};
+}
+
+/* Takes the first stretch of `*rest` that is on committed pages, or that is not. False if there is none. */
+bool pages_next_committed(const struct pages *pages, struct extent *rest, struct extent *run);
+bool pages_next_uncommitted(const struct pages *pages, struct extent *rest, struct extent *run);
+
+/* The extents are whole pages, in either state. */
+size_t pages_uncommitted_bytes(const struct pages *pages, struct extent extent);
+bool pages_commit(struct pages *pages, struct extent extent);     /* false if the system refused some */
+size_t pages_uncommit(struct pages *pages, struct extent extent); /* returns the bytes that had been committed */
+
+/* Reports the committed parts of some free memory to a walk. */
+void pages_report_free(const struct pages *pages, extent_visitor *visit, void *context, struct extent free_memory);
+
+#endif
