@@ -1,5 +1,12 @@
-/* Mark, then slide the live objects to the start of the heap (GC Handbook, chapter 3). It needs no copy reserve and
- * leaves no holes, so it runs in the smallest heap of all. Objects stay in the order in which they were allocated. */
+/* Mark-compact: mark the live objects, then slide them to the start of the heap (GC Handbook, chapter 3).
+ *
+ * Mutators bump-allocate from the one free area, at the top of the heap, and there is no barrier. When that area is
+ * used up, `collect` runs with the world stopped. It needs no copy reserve and leaves no holes, so it runs in the
+ * smallest heap of all. Objects stay in the order in which they were allocated.
+ *
+ * Invariant: after a collection, the live objects lie end to end from the heap's start, and all the rest is free.
+ * Read on in common/marker.h, which has the steps of marking, and common/tracing/compactor.c. */
+#include "common/assertions.h"
 #include "common/bump_space.h"
 #include "common/compactor.h"
 #include "common/sizer.h"
@@ -22,12 +29,19 @@ static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
 static void collect(const struct collection_request *request, struct pause_report *report) {
     sizer_begin(&sizer);
     bump_space_retire_buffers(&heap);
+
+    /* Traces from the roots, and marks every word of each object that it reaches, in a bitmap beside the heap. */
     size_t live_bytes = compactor_mark();
-    struct compaction_range range = {heap.start, heap.top, heap.limit};
-    compactor_slide(&range, 1, NULL);
+    /* Counts the marks: an object's new address is the heap's start plus the live bytes below it. */
+    struct compaction_range range = {.start = heap.start, .top = heap.top, .limit = heap.limit};
+    compactor_compute_locations(&range, 1);
+    /* One pass in address order gives each root and slot its target's new address, and moves each live object down. */
+    compactor_relocate(NULL);
+    /* The garbage has been overwritten or lies above the new top, so lowering the top frees all of it. */
+    ASSERT(range.top == heap.start + live_bytes);
+    bump_space_set_top(&heap, range.top);
 
     gc_host->phase("Resize");
-    bump_space_set_top(&heap, range.top);
     size_t demand_bytes = sizer_demand_bytes(&sizer, live_bytes, request->needed_bytes);
     bump_space_resize(&heap, sizer_decide(&sizer, demand_bytes, bump_space_capacity_bytes(&heap)));
     report->name = "Full";

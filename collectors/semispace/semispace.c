@@ -1,7 +1,14 @@
-/* Semispace copying with Cheney's scan (GC Handbook, chapter 4). Mutators allocate in tospace; fromspace is empty
- * between collections, and never smaller. During one, objects in tospace below `scan` are black and the rest are grey.
- */
+/* Semispace copying with Cheney's scan (GC Handbook, chapter 4).
+ *
+ * The heap has two halves. Mutators bump-allocate in tospace, and there is no barrier. When it is full, `collect` flips
+ * the halves and copies what the roots reach from fromspace to tospace, leaving a forwarding address in each original.
+ * What remains in fromspace is garbage, and is freed all at once without being read.
+ *
+ * Invariants: between collections fromspace is empty, and no smaller than tospace. During one, the copies below `scan`
+ * are black, and those from there to `copy_top` are grey: their slots may still point into fromspace. */
+#include "common/assertions.h"
 #include "common/bump_space.h"
+#include "common/fast/slot_queue.h"
 #include "common/sizer.h"
 #include "common/tracer.h"
 
@@ -10,8 +17,7 @@ static struct bump_space *tospace = &halves[0], *fromspace = &halves[1];
 static char *scan, *copy_top;
 static size_t survived_bytes;
 static struct tracer tracer;
-static work_item waiting_slots[PREFETCH_DEPTH];
-static struct prefetch_queue queue = {waiting_slots};
+static struct slot_queue waiting;
 static struct sizer sizer;
 
 static void initialize(const struct host *host, struct barriers *barriers) {
@@ -22,10 +28,11 @@ static void initialize(const struct host *host, struct barriers *barriers) {
     bump_space_initialize(&halves[0], "Semispace A", host->heap_base, half_bytes, capacity_bytes);
     bump_space_initialize(&halves[1], "Semispace B", host->heap_base + half_bytes, half_bytes, capacity_bytes);
     tracer = (struct tracer){.unloads_classes = true}; /* Tospace is the work list. */
+    slot_queue_initialize(&waiting);
 }
 
 static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
-    if (bump_space_turns_nearly_full(tospace))
+    if (bump_space_turns_nearly_full(tospace)) /* Spare the next pause its page faults. */
         bump_space_prefault(fromspace, 2 * survived_bytes);
     return bump_space_allocate(tospace, mutator, size_bytes);
 }
@@ -34,6 +41,7 @@ ALWAYS_INLINE struct object *evacuate(struct object *object) {
     size_t size_bytes = object_bytes(object);
     struct object *copy = (struct object *)copy_top;
     copy_top += size_bytes;
+    ASSERT(copy_top <= tospace->limit);
     object_copy(copy, object, size_bytes);
     object_forward(object, copy);
     return copy;
@@ -46,26 +54,21 @@ ALWAYS_INLINE void process(void *context, narrow_ref *slot) {
         *slot = ref_encode(object_is_forwarded(object) ? object_forwardee(object) : evacuate(object));
 }
 
-/* A slot of a grey object waits a little, while the object that it points to is fetched. */
+/* `process`, after a short wait in which the slot's target is fetched into the cache. */
 ALWAYS_INLINE void process_soon(void *context, narrow_ref *slot) {
-    struct object *object = ref_decode(*slot);
-    if (bump_space_contains(fromspace, object) && bump_space_contains(tospace, slot))
-        slot = (narrow_ref *)prefetch_queue_exchange(&queue, (work_item)slot, object);
-    if (slot != NULL)
-        process(context, slot);
+    if (bump_space_contains(fromspace, ref_decode(*slot)))
+        slot_queue_add(&waiting, slot, process, context);
 }
 
+/* Cheney's scan. Processing a slot may copy an object, which adds it to the grey ones. */
 static void scan_grey_objects(void *context) {
-    for (;;) {
+    do {
         while (scan < copy_top)
             scan += tracer_scan(context, (struct object *)scan, process_soon);
-        narrow_ref *slot = (narrow_ref *)prefetch_queue_take(&queue);
-        if (slot == NULL)
-            return;
-        process(context, slot);
-    }
+    } while (slot_queue_process_one(&waiting, process, context));
 }
 
+/* For the VM, which handles weak references: where the object is now, or NULL if it is dead. */
 static struct object *survivor(void *context, struct object *object) {
     (void)context;
     if (!bump_space_contains(fromspace, object))
@@ -74,6 +77,8 @@ static struct object *survivor(void *context, struct object *object) {
 }
 
 static void flip(void) {
+    ASSERT(bump_space_free_bytes(fromspace) >= bump_space_capacity_bytes(tospace));
+    ASSERT(bump_space_used_bytes(fromspace) == 0);
     struct bump_space *full = tospace;
     bump_space_retire_buffers(full);
     tospace = fromspace;
@@ -96,11 +101,13 @@ static void collect(const struct collection_request *request, struct pause_repor
     gc_host->phase("Copy");
     scan_grey_objects(&tracer);
     gc_host->phase("References");
-    tracer_process_references(&tracer, (struct liveness){NULL, survivor, process, scan_grey_objects});
+    tracer_process_references(
+        &tracer, (struct liveness){.survivor = survivor, .keep_alive = process, .complete = scan_grey_objects});
+    ASSERT(scan == copy_top); /* Nothing is grey, so no slot points into fromspace. */
 
     gc_host->phase("Resize");
     bump_space_set_top(tospace, copy_top);
-    bump_space_set_top(fromspace, fromspace->start);
+    bump_space_set_top(fromspace, fromspace->start); /* Frees all the garbage. */
     survived_bytes = bump_space_used_bytes(tospace);
     gc_host->work->copied_bytes += survived_bytes;
     resize(request->needed_bytes);

@@ -96,10 +96,16 @@ ALWAYS_INLINE void barrier_before_write(const struct barriers *barriers, uint32_
     }
 }
 
+/* Cleaning cards concurrently. The cross-region barrier stores and then reads the card; a cleaner cleans the card and
+ * then reads the slot. If neither side's read overtakes its write, the mutator sees a clean card or the cleaner sees
+ * the new value. So the card is read after the store, in every engine. The processor may still reorder the two, and a
+ * fence here would slow every store: the cleaner calls `host.fence_mutators` between its two steps instead. */
 ALWAYS_INLINE void barrier_after_write(const struct barriers *barriers, uint32_t kinds, struct mutator *mutator,
                                        narrow_ref *slot, narrow_ref value) {
     if (kinds & BARRIER_CARD_MARK)
         card_table_dirty(&barriers->card_table, slot);
+    if (kinds & BARRIER_CROSS_REGION)
+        __atomic_signal_fence(__ATOMIC_SEQ_CST); /* See "Cleaning cards concurrently". */
     if ((kinds & BARRIER_CROSS_REGION) && barrier_must_remember(barriers, slot, value)) {
         mutator->barrier_slow_paths++;
         barriers->remember(mutator, slot);

@@ -43,6 +43,7 @@ if(MIDDEN_TESTS AND NOT MIDDEN_SANITIZE)
                  COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/sanitized/${name}
                          --build-generator ${CMAKE_GENERATOR} --build-noclean
                          --build-target midden-gc-check --build-target collectors --build-target module_read_barrier
+                         --build-target module_card_cleaner
                          --build-target freelist_test --build-target moving_test --build-target g1_test
                          --build-options -DCMAKE_BUILD_TYPE=Debug -DMIDDEN_SANITIZE=${sanitizers}
                                          -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}

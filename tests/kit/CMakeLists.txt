@@ -8,13 +8,19 @@ foreach(name tiny factor)
     midden_add_module(example_${name} ${PROJECT_SOURCE_DIR}/docs/examples/${name}/${name}.c)
 endforeach()
 
-add_custom_command(OUTPUT classes.stamp DEPENDS EveryLoad.java
+# Frozen copies of the first release's examples, which test_released.py builds. These targets are for clang-tidy.
+foreach(name tiny factor immix)
+    file(GLOB sources released/${name}/*.c)
+    midden_add_module(released_${name} EXCLUDE_FROM_ALL ${sources})
+endforeach()
+
+add_custom_command(OUTPUT classes.stamp DEPENDS EveryLoad.java EveryStore.java
                    COMMAND ${MIDDEN_JAVAC} -XDignore.symbol.file -d classes
-                           ${CMAKE_CURRENT_SOURCE_DIR}/EveryLoad.java
+                           ${CMAKE_CURRENT_SOURCE_DIR}/EveryLoad.java ${CMAKE_CURRENT_SOURCE_DIR}/EveryStore.java
                    COMMAND ${CMAKE_COMMAND} -E touch classes.stamp)
 add_custom_target(kit_tests ALL DEPENDS classes.stamp)
 
-foreach(subject installation tutorial read_barrier immix reference)
+foreach(subject installation tutorial read_barrier card_cleaner immix reference released)
     midden_python_test(kit_${subject} test_${subject}.py -m "not long")
 endforeach()
 midden_python_test(kit_long -m long)

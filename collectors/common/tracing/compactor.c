@@ -1,73 +1,88 @@
-/* The unit of planning is the chunk: the objects that start in one stay together. Leading chunks with no holes are
- * the dense prefix. It does not move, and those of its chunks that point only into it are not even read. */
+/* Sliding compaction in one pass over the live objects (the Compressor: GC Handbook, 3.4).
+ *
+ * Marking sets a bit for every word of every live object. An object slides down by the size of the garbage below it, so
+ * its new address is the heap's start plus the marked words below it. To spare counting from the start, the offset
+ * table has the answer for the first marked word of each 512 bytes, which is one word of the bitmap. So no header holds
+ * a forwarding address, and one pass can both update an object's slots and move it. Dead objects are never read.
+ *
+ * The heap is taken in chunks of 4 KB, and the objects that start in one chunk stay together. Leading chunks with no
+ * garbage are the dense prefix: they do not move, and those that point only into the prefix are not even read. */
 #include "common/compactor.h"
 
-#include "common/array.h"
+#include "common/assertions.h"
 #include "common/cards.h"
+#include "common/fast/slide_tasks.h"
 #include "common/marker.h"
-#include "common/team.h"
 
-enum { CHUNK_WORDS = CHUNK_BYTES / BITMAP_WORD_SPAN_BYTES, TASK_BYTES = 128 * KB };
-
-/* Consecutive chunks that one worker slides. */
-struct task {
-    char *first, *end;     /* its first object, and the end of its last chunk */
-    char *destination_end; /* NULL if nothing moves */
-    bool is_done;          /* release: pairs with the acquire in `is_vacated`, after which its memory is overwritten */
-};
+enum { CHUNK_WORDS = CHUNK_BYTES / BITMAP_WORD_SPAN_BYTES };
 
 /* All that gives a new address. Passed by value, so that it stays in registers. */
 struct forwarding {
     struct bitmap marks;
-    narrow_ref *offsets; /* for each bitmap word, where its first marked word would go if it went with its chunk */
-    narrow_ref prefix_end;
+    narrow_ref *offsets;   /* the offset table; biased */
+    narrow_ref prefix_end; /* the objects below it stay where they are */
 };
 
+/* Invariant: between collections, the marks and the summaries are all clear. */
 static struct forwarding forwarding;
 static struct chunk_summary *summaries;
 static narrow_ref *crossings;
-static ARRAY(struct task) tasks;
-static size_t next_task;
+static size_t marked_bytes;
 
-size_t compactor_mark(void) {
-    if (summaries == NULL) {
-        forwarding = (struct forwarding){bitmap_new(), heap_table_new(BITMAP_WORD_SHIFT, sizeof(narrow_ref))};
-        summaries = heap_table_new(CHUNK_SHIFT, sizeof *summaries);
-    }
-    return marker_mark_heap(forwarding.marks, summaries);
-}
-
+/* A reference counts words, so `ref / 64` is its word of the bitmap. */
 ALWAYS_INLINE narrow_ref new_address(const struct forwarding *table, narrow_ref ref) {
-    return table->offsets[ref / 64] + __builtin_popcountll(table->marks.words[ref / 64] & ((1ULL << ref % 64) - 1));
+    uint64_t marks_below = table->marks.words[ref / 64] & ((1ULL << ref % 64) - 1);
+    return table->offsets[ref / 64] + __builtin_popcountll(marks_below);
 }
 
-ALWAYS_INLINE void update(void *context, narrow_ref *slot) {
-    const struct forwarding *table = context;
-    if (*slot >= table->prefix_end) /* Null is not. */
-        *slot = new_address(table, *slot);
+/* Walking the chunks. A `position` is where the first object that starts in a chunk may be: the chunk's start, or the
+ * end of a live object that runs into it from below. */
+
+static struct chunk_summary *summary_of(const char *position) {
+    return &summaries[(uintptr_t)position >> CHUNK_SHIFT];
 }
 
-static struct chunk_summary *summary_of(const char *address) {
-    return &summaries[(uintptr_t)address >> CHUNK_SHIFT];
+static bool has_live_objects(const char *position) {
+    return summary_of(position)->reach != 0;
 }
 
-static char *chunk_end(const char *address) {
-    return (char *)align_down((uintptr_t)address, CHUNK_BYTES) + CHUNK_BYTES;
+static char *chunk_end(const char *position) {
+    return (char *)align_down((uintptr_t)position, CHUNK_BYTES) + CHUNK_BYTES;
 }
 
-/* A walk through the chunks goes from here to `next_position`, and so is never inside a live object. */
 static char *next_position(const char *position) {
     narrow_ref overhang_end = summary_of(position)->overhang_end;
     return overhang_end != 0 ? (char *)ref_decode(overhang_end) : chunk_end(position);
 }
 
-static size_t live_bytes_from(char *position) {
+/* Phase 1: mark. */
+
+size_t compactor_mark(void) {
+    if (summaries == NULL) {
+        forwarding.marks = bitmap_new();
+        forwarding.offsets = heap_table_new(BITMAP_WORD_SHIFT, sizeof(narrow_ref));
+        summaries = heap_table_new(CHUNK_SHIFT, sizeof *summaries);
+    }
+    char *heap_end = gc_host->heap_base + gc_host->max_bytes;
+    ASSERT(bitmap_next_set(forwarding.marks, gc_host->heap_base, heap_end) == heap_end);
+    return marked_bytes = marker_mark_heap(forwarding.marks, summaries);
+}
+
+/* Phase 2: compute the new locations, from the marks alone. */
+
+static size_t live_bytes_in_chunk(char *position) {
     const uint64_t *words = bitmap_word(forwarding.marks, chunk_end(position) - CHUNK_BYTES);
     size_t marked_words = 0;
     for (size_t i = 0; i < CHUNK_WORDS; i++)
         marked_words += __builtin_popcountll(words[i]);
     /* The marks before `position` are an earlier object's, and the last object's overhang is this chunk's. */
     return marked_words * OBJECT_ALIGN_BYTES + (size_t)(next_position(position) - position) - CHUNK_BYTES;
+}
+
+static bool has_no_hole(char *position, size_t live_bytes) {
+    char *end = MIN(position + live_bytes, chunk_end(position));
+    return position + live_bytes == next_position(position) ||
+           bitmap_next_clear(forwarding.marks, position, end) == end;
 }
 
 static void fill_offsets(char *position, char *destination) {
@@ -79,151 +94,133 @@ static void fill_offsets(char *position, char *destination) {
     }
 }
 
-static bool has_no_hole(char *position, size_t live_bytes) {
-    char *end = MIN(position + live_bytes, chunk_end(position));
-    return position + live_bytes == next_position(position) ||
-           bitmap_next_clear(forwarding.marks, position, end) == end;
-}
-
-/* The ranges as they are filled. */
-struct filling {
-    struct compaction_range *shared; /* takes the next small objects; NULL at first */
+/* Where the next live objects go. With one range, this is the Handbook's `free` pointer: that range's `top`. */
+struct destination {
+    struct compaction_range *current; /* NULL at first */
     struct compaction_range *unused, *end;
 };
 
 /* At worst, objects go to the start of their own range. */
-static char *place(struct filling *filling, size_t size_bytes, bool is_alone) {
-    struct compaction_range *target = is_alone ? filling->unused++ : filling->shared;
+static char *place(struct destination *next, size_t size_bytes, bool is_alone) {
+    struct compaction_range *target = is_alone ? next->unused++ : next->current;
     while (!is_alone && (target == NULL || size_bytes > (size_t)(target->limit - target->top)))
-        target = filling->shared = filling->unused++;
+        target = next->current = next->unused++;
     target->is_alone = is_alone;
     target->top += size_bytes;
-    while (filling->unused < filling->end && filling->unused->start < target->top)
-        filling->unused++;
+    while (next->unused < next->end && next->unused->start < target->top)
+        next->unused++;
     return target->top - size_bytes;
 }
 
-/* Gives every chunk its destination and its task, and each range its new top. Returns the bytes that will move. */
-static size_t plan(struct compaction_range *ranges, size_t range_count) {
-    struct filling filling = {NULL, ranges, ranges + range_count};
+void compactor_compute_locations(struct compaction_range *ranges, size_t range_count) {
+    gc_host->phase("Plan");
+    struct destination next = {.unused = ranges, .end = ranges + range_count};
     char *prefix_end = ranges->start;
-    size_t moving_bytes = 0;
     bool is_in_prefix = true;
-    tasks.count = next_task = 0;
-    for (struct compaction_range *range = ranges; range < filling.end; range++) {
+    size_t placed_bytes = 0;
+    for (struct compaction_range *range = ranges; range < next.end; range++) {
         struct compaction_range before = *range;
-        *range = (struct compaction_range){before.start, before.start, before.limit};
-        size_t task_bytes = TASK_BYTES;
+        *range = (struct compaction_range){.start = before.start, .top = before.start, .limit = before.limit};
+        slide_tasks_begin_range();
         for (char *position = before.start; position < before.top; position = next_position(position)) {
-            if (summary_of(position)->reach == 0)
+            if (!has_live_objects(position))
                 continue;
-            size_t live_bytes = live_bytes_from(position);
-            char *destination = place(&filling, live_bytes, before.is_alone);
-            if (task_bytes >= TASK_BYTES) {
-                ARRAY_PUSH(&tasks, (struct task){position});
-                task_bytes = 0;
-            }
-            struct task *task = &tasks.items[tasks.count - 1];
-            task->end = chunk_end(position);
-            task_bytes += live_bytes;
+            size_t live_bytes = live_bytes_in_chunk(position);
+            char *destination = place(&next, live_bytes, before.is_alone);
+            ASSERT(destination <= position); /* So no object is overwritten before it has moved. */
             is_in_prefix = is_in_prefix && position == destination && has_no_hole(position, live_bytes);
             if (is_in_prefix) {
                 prefix_end = position + live_bytes;
             } else {
                 fill_offsets(position, destination);
-                task->destination_end = destination + live_bytes;
-                moving_bytes += destination != position ? live_bytes : 0;
+                gc_host->work->copied_bytes += destination != position ? live_bytes : 0;
             }
+            slide_tasks_add_chunk((struct extent){position, chunk_end(position)}, live_bytes,
+                                  is_in_prefix ? NULL : destination + live_bytes);
+            placed_bytes += live_bytes;
         }
     }
+    ASSERT(placed_bytes == marked_bytes); /* The ranges hold every live object. */
     forwarding.prefix_end = ref_encode((struct object *)prefix_end);
-    return moving_bytes;
 }
 
-enum step { STEP_UPDATE = 1, STEP_MOVE = 2 };
+/* Phase 3: update the references and relocate the objects, in address order. */
 
-/* Takes the live objects that start between `position` and the end of its chunk, a run of neighbours at a time. */
-ALWAYS_INLINE void slide_chunk(struct forwarding table, char *position, char *destination, enum step steps) {
+ALWAYS_INLINE void update(void *context, narrow_ref *slot) {
+    const struct forwarding *table = context;
+    if (*slot >= table->prefix_end) /* Null is not. */
+        *slot = new_address(table, *slot);
+}
+
+/* For live objects that lie end to end, and will go to `destination`. */
+ALWAYS_INLINE void update_references(struct forwarding *table, const struct layout *layouts, narrow_ref *crossing_map,
+                                     struct extent run, char *destination) {
+    for (char *next = run.start; next < run.end;) {
+        struct object *object = (struct object *)next;
+        const struct layout *layout = layout_of(layouts, object);
+        size_t size_bytes = layout_object_bytes(layout, object);
+        if (crossing_map != NULL)
+            crossing_map_record(crossing_map, destination + (next - run.start), size_bytes);
+        next += size_bytes;
+        if (UNLIKELY(layout->traits & LAYOUT_REFERENCE))
+            update(table, referent_slot(object));
+        layout_scan(layout, object, update, table);
+    }
+}
+
+/* Each run of set marks is live objects with no garbage between them, and moves as one piece. */
+ALWAYS_INLINE void slide_chunk(struct forwarding table, char *position, char *destination, enum slide_steps steps) {
     const struct layout *layouts = gc_host->layouts;
-    narrow_ref *map = crossings;
+    narrow_ref *crossing_map = crossings;
     char *end = chunk_end(position), *last_end = next_position(position);
     for (char *run = position, *run_end; (run = bitmap_next_set(table.marks, run, end)) < end; run = run_end) {
         run_end = bitmap_next_clear(table.marks, run, end);
-        for (char *next = run; (steps & STEP_UPDATE) && next < run_end;) {
-            struct object *object = (struct object *)next;
-            const struct layout *layout = layout_of(layouts, object);
-            size_t size_bytes = layout_object_bytes(layout, object);
-            if (map != NULL)
-                crossing_map_record(map, destination + (next - run), size_bytes);
-            next += size_bytes;
-            if (UNLIKELY(layout->traits & LAYOUT_REFERENCE))
-                update(&table, referent_slot(object));
-            layout_scan(layout, object, update, &table);
-        }
+        if (steps & SLIDE_UPDATE)
+            update_references(&table, layouts, crossing_map, (struct extent){run, run_end}, destination);
         size_t run_bytes = (size_t)((run_end == end ? last_end : run_end) - run);
-        if ((steps & STEP_MOVE) && destination != run)
+        if ((steps & SLIDE_MOVE) && destination != run)
             object_copy(destination, run, run_bytes);
         destination += run_bytes;
     }
 }
 
-static bool points_only_into_prefix(char *position) {
-    return summary_of(position)->reach < forwarding.prefix_end;
-}
-
-ALWAYS_INLINE void slide_task(const struct task *task, enum step steps) {
-    for (char *position = task->first; position < task->end; position = next_position(position)) {
+ALWAYS_INLINE void slide_chunks(struct extent chunks, enum slide_steps steps) {
+    for (char *position = chunks.start; position < chunks.end; position = next_position(position)) {
         narrow_ref ref = ref_encode((struct object *)position);
         bool stays = ref < forwarding.prefix_end;
-        if (stays ? !(steps & STEP_UPDATE) || points_only_into_prefix(position) : summary_of(position)->reach == 0)
-            continue;
-        slide_chunk(forwarding, position, stays ? position : (char *)ref_decode(new_address(&forwarding, ref)), steps);
+        bool points_past_prefix = summary_of(position)->reach >= forwarding.prefix_end;
+        if (stays ? (steps & SLIDE_UPDATE) && points_past_prefix : has_live_objects(position))
+            slide_chunk(forwarding, position, stays ? position : (char *)ref_decode(new_address(&forwarding, ref)),
+                        steps);
     }
 }
 
-/* True if no earlier task still has objects where this one's are going. All tasks before `*undone` are done. */
-static bool is_vacated(const struct task *task, const struct task **undone) {
-    while (*undone < task && __atomic_load_n(&(*undone)->is_done, __ATOMIC_ACQUIRE))
-        (*undone)++;
-    return *undone == task || (*undone)->first >= task->destination_end;
+/* One thread takes both steps at once, and gets a loop that is compiled for that. */
+static void slide(struct extent chunks, enum slide_steps steps) {
+    if (steps == (SLIDE_UPDATE | SLIDE_MOVE))
+        slide_chunks(chunks, SLIDE_UPDATE | SLIDE_MOVE);
+    else
+        slide_chunks(chunks, steps);
 }
 
-/* Tasks are taken in order, so the first that is not done never waits. One that must wait updates its slots first. */
-static void slide_tasks(void *context, unsigned worker) {
-    (void)context, (void)worker;
-    const struct task *undone = tasks.items;
-    for (size_t index, end; team_claim(&next_task, tasks.count, 1, &index, &end);) {
-        struct task *task = &tasks.items[index];
-        if (is_vacated(task, &undone)) {
-            slide_task(task, STEP_UPDATE | STEP_MOVE);
-        } else {
-            slide_task(task, STEP_UPDATE);
-            for (unsigned rounds = 0; !is_vacated(task, &undone);)
-                team_wait(&rounds);
-            slide_task(task, STEP_MOVE);
-        }
-        __atomic_store_n(&task->is_done, true, __ATOMIC_RELEASE);
-    }
-}
-
-static void clear_marks(void) {
-    for (const struct task *task = tasks.items; task < tasks.items + tasks.count; task++) {
-        for (char *position = task->first, *next; position < task->end; position = next) {
-            next = next_position(position);
-            if (summary_of(position)->reach != 0) {
-                bitmap_clear_range(forwarding.marks, position, next);
-                *summary_of(position) = (struct chunk_summary){0};
-            }
+static void clear_marks(struct extent chunks) {
+    for (char *position = chunks.start, *next; position < chunks.end; position = next) {
+        next = next_position(position);
+        if (has_live_objects(position)) {
+            bitmap_clear_range(forwarding.marks, position, next);
+            *summary_of(position) = (struct chunk_summary){0};
         }
     }
+}
+
+void compactor_relocate(narrow_ref *crossing_map) {
+    gc_host->phase("Compact");
+    crossings = crossing_map;
+    roots_scan(ROOTS_ALL, update, &forwarding);
+    slide_tasks_run(slide, clear_marks);
 }
 
 void compactor_slide(struct compaction_range *ranges, size_t range_count, narrow_ref *crossing_map) {
-    gc_host->phase("Plan");
-    gc_host->work->copied_bytes += plan(ranges, range_count);
-    gc_host->phase("Compact");
-    roots_scan(ROOTS_ALL, update, &forwarding);
-    crossings = crossing_map;
-    team_run(slide_tasks, NULL);
-    clear_marks();
+    compactor_compute_locations(ranges, range_count);
+    compactor_relocate(crossing_map);
 }

@@ -58,6 +58,8 @@ static struct object *survivor(void *context, struct object *object) {
     return object_is_forwarded(object) ? object_forwardee(object) : NULL;
 }
 
+static const struct liveness liveness = {.survivor = survivor, .keep_alive = process, .complete = scan_grey_objects};
+
 static void collect(const struct collection_request *request, struct pause_report *report) {
     (void)request; /* Every collection is the best that it can do. */
     bump_space_retire_buffers(tospace);
@@ -68,7 +70,7 @@ static void collect(const struct collection_request *request, struct pause_repor
 
     tracer_scan_roots(&tracer, process);
     scan_grey_objects(&tracer);
-    tracer_process_references(&tracer, (struct liveness){NULL, survivor, process, scan_grey_objects});
+    tracer_process_references(&tracer, liveness);
 
     bump_space_set_top(tospace, copy_top);
     bump_space_set_top(fromspace, fromspace->start);

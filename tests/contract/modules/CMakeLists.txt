@@ -14,6 +14,7 @@ endfunction()
 
 wrapper_module(faulty appel)
 wrapper_module(read_barrier semispace)
+wrapper_module(card_cleaner semispace)
 foreach(name past future empty stranger)
     test_module(${name} unfinished.c)
 endforeach()
@@ -46,6 +47,12 @@ expect_fault(hang "every call returns" --only roots --timeout 1)
 expect(finds_missed_barrier_unverified 2 "FAILED" $<TARGET_FILE:module_faulty> -XX:Fault=missed_barrier
        --only random-unverified)
 add_test(NAME contract_read_barrier COMMAND midden-gc-check $<TARGET_FILE:module_read_barrier>)
+foreach(mode at-stores concurrently)
+    add_test(NAME contract_card_cleaner,${mode}
+             COMMAND midden-gc-check $<TARGET_FILE:module_card_cleaner> --runs 1 -XX:CleanCards=${mode})
+endforeach()
+expect(finds_a_card_tested_before_its_store 2 "neither seen by the cleaner" $<TARGET_FILE:module_card_cleaner>
+       -XX:+TestCardFirst)
 
 expect(refuses_an_older_abi 1 "built for version 1 of the collector ABI.*rebuild" $<TARGET_FILE:module_past>)
 expect(refuses_another_abi 1 "built for version 3 of the collector ABI" $<TARGET_FILE:module_future>)

@@ -1,0 +1,97 @@
+/* Between calls, a mutator's usual hole is its bump region. The unused part of any other hole is a filler. */
+#include "common/immix_allocator.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+uint64_t immix_allocator_overflow_blocks;
+bool immix_allocator_lacked_overflow_block;
+
+/* With no free block left, an overflowing object looks for a long hole before it gives up. */
+static char *take_overflow_block(const struct immix_allocator *allocator) {
+    char *block = immix_take_free(allocator->is_evacuating);
+    if (!allocator->is_evacuating && block != NULL)
+        __atomic_fetch_add(&immix_allocator_overflow_blocks, 1, __ATOMIC_RELAXED);
+    else if (!allocator->is_evacuating)
+        __atomic_store_n(&immix_allocator_lacked_overflow_block, true, __ATOMIC_RELAXED);
+    return block != NULL ? block : immix_take_recyclable();
+}
+
+static char *take_usual_block(const struct immix_allocator *allocator) {
+    char *block = immix_take_recyclable();
+    return block != NULL ? block : immix_take_free(allocator->is_evacuating);
+}
+
+static void fill(struct extent unused) {
+    if (unused.start != unused.end)
+        filler_write(unused.start, extent_bytes(unused));
+}
+
+struct immix_cursor *immix_allocator_refill(struct immix_allocator *allocator, size_t size_bytes) {
+    bool overflows = size_bytes > LINE_BYTES;
+    struct immix_cursor *cursor = overflows ? &allocator->overflow : &allocator->usual;
+    struct extent hole = cursor->hole;
+    if (size_bytes <= extent_bytes(hole))
+        return cursor;
+    do {
+        if (cursor->rest.start == cursor->rest.end) {
+            char *block = overflows ? take_overflow_block(allocator) : take_usual_block(allocator);
+            if (block == NULL)
+                return NULL;
+            cursor->rest = (struct extent){block, block + BLOCK_BYTES};
+        }
+        hole = immix_next_hole(cursor->rest);
+        cursor->rest.start = hole.end;
+    } while (size_bytes > extent_bytes(hole));
+
+    if (!allocator->is_evacuating) {
+        fill(cursor->hole);
+        memset(line_of(hole.start), LINE_NEW, extent_bytes(hole) / LINE_BYTES);
+        if (block_of(hole.start)->is_dirty)
+            memset(hole.start, 0, extent_bytes(hole));
+    }
+    cursor->hole = hole;
+    return cursor;
+}
+
+struct object *immix_allocate(struct mutator *mutator, size_t size_bytes) {
+    struct immix_allocator *allocator = mutator->collector_state;
+    struct extent *usual = &allocator->usual.hole;
+    if (gc_host->use_buffers)
+        *usual = (struct extent){mutator->top, mutator->limit};
+    struct object *object = immix_allocator_take(allocator, size_bytes);
+    if (object != NULL && size_bytes > sizeof *object)
+        array_set_length(object, 0); /* It may start where a filler did. */
+    fill(allocator->overflow.hole);
+    if (gc_host->use_buffers) {
+        mutator->top = usual->start;
+        mutator->limit = usual->end;
+    } else {
+        fill(*usual);
+    }
+    return object;
+}
+
+void immix_allocator_attach(struct mutator *mutator) {
+    struct immix_allocator *allocator = checked_realloc(NULL, sizeof *allocator);
+    *allocator = (struct immix_allocator){0};
+    mutator->collector_state = allocator;
+}
+
+static void retire(struct mutator *mutator) {
+    fill((struct extent){mutator->top, mutator->limit});
+    mutator->top = mutator->limit = NULL;
+    *(struct immix_allocator *)mutator->collector_state = (struct immix_allocator){0};
+}
+
+void immix_allocator_detach(struct mutator *mutator) {
+    retire(mutator);
+    free(mutator->collector_state);
+}
+
+void immix_allocator_retire_all(void) {
+    size_t count;
+    struct mutator *const *mutators = gc_host->mutators(&count);
+    for (size_t i = 0; i < count; i++)
+        retire(mutators[i]);
+}

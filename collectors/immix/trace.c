@@ -1,0 +1,92 @@
+/* An object gets its mark bit when it is reached, and its lines are marked when it is scanned. Its size is at hand
+ * then, so it marks exactly the lines that it covers. A copy is marked and its original is not. */
+#include "trace.h"
+
+#include "common/assertions.h"
+#include "common/fast/slot_queue.h"
+#include "common/immix_defrag.h"
+
+static struct tracer tracer;
+static struct immix_allocator copier;
+static size_t live_bytes;
+static struct slot_queue waiting;
+
+void trace_initialize(void) {
+    tracer_initialize(&tracer, true);
+    slot_queue_initialize(&waiting);
+}
+
+ALWAYS_INLINE void shade(struct object *object) {
+    worklist_push_if(&tracer.grey, object, bitmap_set(immix.marks, object));
+}
+
+ALWAYS_INLINE void mark(void *context, narrow_ref *slot) {
+    (void)context;
+    if (*slot != 0)
+        shade(ref_decode(*slot));
+}
+
+ALWAYS_INLINE void mark_or_evacuate(void *context, narrow_ref *slot) {
+    if (*slot != 0 && block_of(ref_decode(*slot))->is_candidate)
+        *slot = ref_encode(immix_evacuate(&copier, ref_decode(*slot)));
+    mark(context, slot);
+}
+
+/* Evacuation reads the object at once, so a slot in the heap waits a little while that is fetched. */
+ALWAYS_INLINE void mark_or_evacuate_soon(void *context, narrow_ref *slot) {
+    struct object *object = ref_decode(*slot);
+    if (object == NULL)
+        return;
+    if (LIKELY(!block_of(object)->is_candidate))
+        shade(object);
+    else
+        slot_queue_add(&waiting, slot, mark_or_evacuate, context);
+}
+
+ALWAYS_INLINE bool mark_lines(struct tracer *unused, struct object *object, size_t size_bytes) {
+    (void)unused;
+    live_bytes += size_bytes;
+    if (LIKELY(size_bytes != 0))
+        immix_mark_lines(object, size_bytes);
+    return true;
+}
+
+static void drain_marking(void *context) {
+    (void)context;
+    tracer_drain(&tracer, mark, mark_lines);
+}
+
+static void drain_evacuating(void *context) {
+    for (;;) {
+        tracer_drain(&tracer, mark_or_evacuate_soon, mark_lines);
+        if (!slot_queue_process_one(&waiting, mark_or_evacuate, context))
+            return;
+        while (slot_queue_process_one(&waiting, mark_or_evacuate, context))
+            continue;
+    }
+}
+
+static struct object *survivor(void *context, struct object *object) {
+    (void)context;
+    if (bitmap_test(immix.marks, object))
+        return object;
+    return block_of(object)->is_candidate && object_is_forwarded(object) ? object_forwardee(object) : NULL;
+}
+
+size_t trace_heap(bool has_candidates) {
+    void (*drain)(void *) = has_candidates ? drain_evacuating : drain_marking;
+    uint64_t copied_before_bytes = gc_host->work->copied_bytes;
+    copier = (struct immix_allocator){.is_evacuating = true};
+    live_bytes = 0;
+
+    gc_host->phase("Roots");
+    tracer_scan_roots(&tracer, mark_or_evacuate);
+    gc_host->phase(has_candidates ? "Mark and Evacuate" : "Mark");
+    drain(&tracer);
+    gc_host->phase("References");
+    tracer_process_references(
+        &tracer, (struct liveness){.survivor = survivor, .keep_alive = mark_or_evacuate, .complete = drain});
+    ASSERT(tracer.grey.top == tracer.grey.bottom); /* Nothing is grey, so what is unmarked is garbage. */
+    gc_host->work->marked_bytes += live_bytes - (gc_host->work->copied_bytes - copied_before_bytes);
+    return live_bytes;
+}
