@@ -12,6 +12,7 @@ enum flag_type {
     FLAG_SIZE,   /* uint64_t bytes: -XX:Name=12m */
     FLAG_CHOICE, /* unsigned, an index into `choices`: -XX:Name=first */
     FLAG_TEXT,   /* const char * */
+    FLAG_LIST,   /* const char *: text that may be given many times; the values are joined by newlines */
 };
 
 struct flag {

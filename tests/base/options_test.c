@@ -136,6 +136,24 @@ static void test_full_file_is_rotated(void **state) {
     assert_string_equal(contents_of("rotated"), "next\n");
 }
 
+static void test_archives_are_numbered_with_equal_widths(void **state) {
+    (void)state;
+    log_configure(":gc:many:none:filecount=32,filesize=1");
+    log_line("gc", "first");
+    log_configure(":disable");
+    assert_string_equal(contents_of("many.00"), "first\n");
+}
+
+static void test_a_log_that_is_cut_while_open_starts_again_at_its_beginning(void **state) {
+    (void)state;
+    log_configure(":gc:cut:none");
+    log_line("gc", "before");
+    assert_int_equal(truncate("cut", 0), 0);
+    log_line("gc", "after");
+    log_configure(":disable");
+    assert_string_equal(contents_of("cut"), "after\n");
+}
+
 static void test_wrong_log_options_are_refused_with_advice(void **state) {
     (void)state;
     assert_refused(log_configure, ":class+lode", "'load'");
@@ -170,6 +188,8 @@ int main(void) {
         cmocka_unit_test(test_a_wildcard_leaves_out_detail_until_its_level_is_lowered),
         cmocka_unit_test(test_decorations_are_ordered_and_padded_as_hotspots),
         cmocka_unit_test(test_full_file_is_rotated),
+        cmocka_unit_test(test_archives_are_numbered_with_equal_widths),
+        cmocka_unit_test(test_a_log_that_is_cut_while_open_starts_again_at_its_beginning),
         cmocka_unit_test(test_wrong_log_options_are_refused_with_advice),
     };
     return cmocka_run_group_tests(tests, set_up, tear_down);

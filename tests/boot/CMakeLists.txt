@@ -10,6 +10,9 @@ add_custom_command(OUTPUT classes.stamp DEPENDS ${programs}
 add_executable(boot_embedder embedder.c)
 target_link_libraries(boot_embedder PRIVATE jvm jni_headers Threads::Threads)
 
+add_executable(boot_guarded_page guarded_page.c)
+target_link_libraries(boot_guarded_page PRIVATE jvm jni_headers)
+
 add_library(boot_crashing MODULE crashing.c)
 target_link_libraries(boot_crashing PRIVATE midden_abi)
 target_compile_options(boot_crashing PRIVATE -O0)
@@ -17,11 +20,12 @@ target_compile_options(boot_crashing PRIVATE -O0)
 add_library(boot_large_tls MODULE crashing.c large_tls.c)
 target_link_libraries(boot_large_tls PRIVATE midden_abi)
 
-set_target_properties(boot_embedder boot_crashing PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+set_target_properties(boot_embedder boot_guarded_page boot_crashing PROPERTIES
+                      RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_target(boot_tests ALL DEPENDS classes.stamp midden jvm collectors boot_embedder boot_crashing
-                  boot_large_tls)
+                  boot_guarded_page boot_large_tls)
 
-foreach(subject launcher options misuse diagnosis flags_page)
+foreach(subject launcher options hotspot_flags forks misuse diagnosis flags_page)
     midden_python_test(boot_${subject} test_${subject}.py)
 endforeach()
 

@@ -26,12 +26,11 @@ def cells(flag: Flag) -> list[str]:
 
 
 def render(midden: str) -> str:
-    own, ignored = help_sections(midden, "-XX:help")
+    own = help_sections(midden, "-XX:help")[0]
     users: dict[Flag, list[str]] = {}
     for section in help_sections(midden, "-XX:GC=help")[:-1]:
         for flag in FLAG.findall(section):
             users.setdefault(flag, []).append(section.partition(":")[0])
-    groups = [line.strip().split(": ") for line in ignored.splitlines()[1:]]
     return "\n".join([
         PAGE.read_text().partition(MARK)[0] + MARK,
         "## The VM's flags\n",
@@ -39,9 +38,6 @@ def render(midden: str) -> str:
         "## The collectors' flags\n",
         table(["Flag", "Default", "Meaning", "Collectors"],
               [[*cells(flag), ", ".join(names)] for flag, names in users.items()]),
-        "## HotSpot's flags that change nothing\n",
-        table(["Subject", "Names, as shell patterns"],
-              [[subject, " ".join(f"`{name}`" for name in names.split())] for subject, names in groups]),
     ])
 
 

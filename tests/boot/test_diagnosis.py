@@ -1,6 +1,7 @@
 """Crash reports, thread dumps, and what the VM prints about itself."""
 import itertools
 import json
+import os
 import re
 import resource
 import signal
@@ -70,6 +71,25 @@ def test_sigquit_shows_owners_and_deadlocks_and_the_program_goes_on():
     assert re.search(r"at Probe.lambda\$deadlock.*\n\t- locked", left)
     assert re.search(r"Unsafe.park.*\n\t- parking", left) and re.search(r" nid=0x[1-9a-f]", left)
     assert 'which is held by "left"' in dump and 'which is held by "right"' in dump and "Found 1 deadlock." in dump
+
+
+def test_sigquit_during_a_slow_start_waits_for_the_vm(tmp_path):
+    os.mkfifo(tmp_path / "options")
+    command = [MIDDEN, f"-XX:VMOptionsFile={tmp_path}/options", "-cp", CLASSES, "Probe", "deadlock"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=ENVIRONMENT) as process:
+        try:
+            with open(tmp_path / "options", "w") as options:  # The VM is held here, before it has read any flag.
+                process.send_signal(signal.SIGQUIT)
+                options.write("-Xms64m -XX:+AlwaysPreTouch")
+            assert any("Full thread dump" in line for line in process.stdout)
+        finally:
+            process.terminate()
+
+
+def test_an_embedding_programs_handler_repairs_its_own_faults_and_hears_of_ours():
+    assert output(run(HERE / "boot_guarded_page")) == "repaired 1 fault, read 7"
+    result = run(HERE / "boot_guarded_page", *CRASHING)
+    assert result.returncode == 42 and "collect_badly" in result.stderr
 
 
 def test_exit_on_out_of_memory_ends_the_run_in_order(tmp_path):

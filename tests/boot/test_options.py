@@ -1,6 +1,5 @@
 """Options mean what they mean to HotSpot."""
 import re
-from fnmatch import fnmatchcase
 
 import pytest
 
@@ -127,8 +126,7 @@ def test_tuning_that_no_collector_has_gets_a_warning():
     assert output(result) == "echo" and "warning: -XX:+ParallelRefProcEnabled changes nothing" in result.stderr
 
 
-def test_no_flag_that_a_collector_has_is_listed_as_hotspots_alone():
-    patterns = [pattern for line in output(midden("-XX:help")).split("\n\n")[1].splitlines()[1:]
-                for pattern in line.split(": ")[1].split()]
-    names = re.findall(r"^  -XX:\W*(\w+)", output(midden("-XX:GC=help")), re.M)
-    assert names and [name for name in names if any(fnmatchcase(name, pattern) for pattern in patterns)] == []
+def test_the_details_follow_the_log_to_a_file_with_a_colon_in_its_name(tmp_path):
+    log = tmp_path / "gc-12:30.log"
+    assert output(probe(["-XX:+PrintGCDetails", f"-Xloggc:{log}", "-XX:+PrintGC"], "collect")) == ""
+    assert "Pause Full (System.gc())" in log.read_text() and "[gc,heap" in log.read_text()

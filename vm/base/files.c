@@ -16,7 +16,8 @@ bool file_append_whole(int file, const char *record, size_t record_bytes, off_t 
         ssize_t count = write(file, record + done, record_bytes - done);
         int error = errno;
         if (count < 0 && error != EINTR) {
-            if (ftruncate(file, *size_bytes) != 0) /* as for a pipe */
+            /* By the position, not `size_bytes`: another process may have cut the file. A pipe cannot be cut. */
+            if (done > 0 && ftruncate(file, lseek(file, 0, SEEK_CUR) - (off_t)done) != 0)
                 errno = error;
             return false;
         }
@@ -26,11 +27,15 @@ bool file_append_whole(int file, const char *record, size_t record_bytes, off_t 
     return true;
 }
 
-void file_check_creatable(const char *option, const char *path) {
+bool file_is_creatable(const char *path) {
     SCOPED_FREE char *copy = text_format("%s", path);
     SCOPED_FREE char *folder =
         text_format("%s/", path[0] != '\0' && path[strlen(path) - 1] == '/' ? path : dirname(copy));
-    if (access(path, W_OK) != 0 && access(folder, W_OK) != 0)
+    return access(path, W_OK) == 0 || access(folder, W_OK) == 0;
+}
+
+void file_check_creatable(const char *option, const char *path) {
+    if (!file_is_creatable(path))
         refuse("%s: cannot write %s: %s", option, path, strerror(errno));
 }
 

@@ -6,10 +6,12 @@
 #include <stddef.h>
 #include <sys/types.h>
 
-/* Writes all of a record or, where the file can be cut, none. `size_bytes` is the file's length, which it keeps up.
+/* Writes all of a record or, where the file can be cut, none. It adds the record's length to `size_bytes`.
  * False, with errno set, on failure. */
 bool file_append_whole(int file, const char *record, size_t record_bytes, off_t *size_bytes);
 
+/* False, with errno set, if the file could not be written. */
+bool file_is_creatable(const char *path);
 /* For a file that is written only at the end, or when something has gone wrong: refuses now a path whose folder cannot
  * take it. */
 void file_check_creatable(const char *option, const char *path);

@@ -8,11 +8,11 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <string.h>
+#include <locale.h>
 
 struct registration {
     const struct flag *flag;
     bool was_given;
-    char *text; /* what a FLAG_TEXT points to */
 };
 
 static VECTOR(struct registration) registry;
@@ -68,6 +68,14 @@ bool size_parse(const char *text, uint64_t *size_bytes) {
     return true;
 }
 
+bool real_parse(const char *text, double *number) {
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL); /* The class library sets the user's, which may want a comma. */
+    char *end;
+    *number = strtod_l(text, &end, plain);
+    freelocale(plain);
+    return end != text && *end == '\0';
+}
+
 /* A size takes the largest suffix that keeps it exact. */
 static char *number_text(const struct flag *flag, uint64_t number) {
     int suffix = -1;
@@ -113,34 +121,72 @@ static unsigned parse_choice(const struct flag *flag, const char *text) {
     refuse("-XX:%s=%s: no such choice; use %s", flag->name, text, usage_of(flag));
 }
 
-bool flags_apply(const char *option) {
-    bool has_sign = *option == '+' || *option == '-';
-    const char *equals = strchrnul(option, '=');
-    SCOPED_FREE char *name = text_format("%.*s", (int)(equals - option - has_sign), option + has_sign);
+char *flag_setting_name(const char *setting) {
+    const char *name = setting + (*setting == '+' || *setting == '-');
+    return text_format("%.*s", (int)strcspn(name, "=:"), name);
+}
+
+/* NULL if the setting has the wrong form. HotSpot's options for its flight recorder follow a colon. */
+static const char *value_in(const char *setting, const char *name, bool is_switch) {
+    bool has_sign = *setting == '+' || *setting == '-';
+    const char *rest = setting + has_sign + strlen(name);
+    if (is_switch)
+        return !has_sign || *rest != '\0' ? NULL : *setting == '+' ? "true" : "false";
+    return has_sign || *rest == '\0' ? NULL : rest + 1;
+}
+
+const char *flag_setting_value(const char *setting, const char *name, bool is_switch) {
+    const char *value = value_in(setting, name, is_switch);
+    if (value != NULL)
+        return value;
+    if (is_switch)
+        refuse("-XX:%s: write -XX:+%s to turn it on, or -XX:-%s to turn it off", setting, name, name);
+    const struct flag *flag = flags_find(name);
+    refuse("-XX:%s: this flag takes a value; write %s", setting,
+           flag != NULL ? usage_of(flag) : text_format("-XX:%s=VALUE", name));
+}
+
+const char *flag_switch_value(const char *name, const char *text) {
+    if (strcasecmp(text, "true") == 0 || strcmp(text, "1") == 0)
+        return "true";
+    if (strcasecmp(text, "false") == 0 || strcmp(text, "0") == 0)
+        return "false";
+    refuse("%s is true or false, not '%s'", name, text);
+}
+
+/* A text that is replaced is not freed, as another thread may be reading it. */
+void flag_store(const struct flag *flag, const char *text) {
+    const char **stored_text = flag->value;
+    switch (flag->type) {
+    case FLAG_BOOL:
+        *(bool *)flag->value = strcmp(text, "true") == 0;
+        break;
+    case FLAG_NUMBER:
+    case FLAG_SIZE:
+        *(uint64_t *)flag->value = parse_number(flag, text);
+        break;
+    case FLAG_CHOICE:
+        *(unsigned *)flag->value = parse_choice(flag, text);
+        break;
+    case FLAG_TEXT:
+    case FLAG_LIST:
+        /* Release: a thread that finds the pointer finds the text behind it. */
+        __atomic_store_n(stored_text,
+                         flag->type == FLAG_LIST && *stored_text != NULL && **stored_text != '\0'
+                             ? text_format("%s\n%s", *stored_text, text)
+                             : text_format("%s", text),
+                         __ATOMIC_RELEASE);
+        break;
+    }
+}
+
+bool flags_apply(const char *setting) {
+    SCOPED_FREE char *name = flag_setting_name(setting);
     struct registration *registration = registration_of(name);
     if (registration == NULL)
         return false;
     const struct flag *flag = registration->flag;
-    if (flag->type == FLAG_BOOL && (!has_sign || *equals == '='))
-        refuse("-XX:%s: write -XX:+%s to turn it on, or -XX:-%s to turn it off", option, name, name);
-    if (flag->type != FLAG_BOOL && (has_sign || *equals != '='))
-        refuse("-XX:%s: this flag takes a value; write %s", option, usage_of(flag));
-    switch (flag->type) {
-    case FLAG_BOOL:
-        *(bool *)flag->value = *option == '+';
-        break;
-    case FLAG_NUMBER:
-    case FLAG_SIZE:
-        *(uint64_t *)flag->value = parse_number(flag, equals + 1);
-        break;
-    case FLAG_CHOICE:
-        *(unsigned *)flag->value = parse_choice(flag, equals + 1);
-        break;
-    case FLAG_TEXT:
-        free(registration->text);
-        *(const char **)flag->value = registration->text = text_format("%s", equals + 1);
-        break;
-    }
+    flag_store(flag, flag_setting_value(setting, name, flag->type == FLAG_BOOL));
     registration->was_given = true;
     if (flag->was_given != NULL)
         *flag->was_given = true;
@@ -149,11 +195,19 @@ bool flags_apply(const char *option) {
     return true;
 }
 
-void flags_apply_early(const char *option) {
-    SCOPED_FREE char *name = text_format("%.*s", (int)strcspn(option, "="), option);
+void flags_apply_early(const char *setting) {
+    SCOPED_FREE char *name = flag_setting_name(setting);
     const struct flag *flag = flags_find(name);
     if (flag != NULL && flag->further_flags != NULL)
-        flags_apply(option);
+        flags_apply(setting);
+}
+
+bool flags_include(const struct flag *table, const char *name) {
+    for (const struct flag *flag = table; flag != NULL && flag->name != NULL; flag++)
+        if (strcmp(flag->name, name) == 0 ||
+            (flag->further_flags != NULL && flags_include(flag->further_flags(refuse), name)))
+            return true;
+    return false;
 }
 
 char *flag_value_text(const struct flag *flag) {
@@ -163,6 +217,7 @@ char *flag_value_text(const struct flag *flag) {
     case FLAG_CHOICE:
         return text_format("%s", flag->choices[*(unsigned *)flag->value]);
     case FLAG_TEXT:
+    case FLAG_LIST:
         return text_format("%s", *(const char **)flag->value == NULL ? "" : *(const char **)flag->value);
     default:
         return text_format("%" PRIu64, *(uint64_t *)flag->value);

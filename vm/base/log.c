@@ -22,9 +22,11 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 #define AS_NAMES(name, short_name) #name, #short_name,
 static const char *const decorator_names[] = {LOG_DECORATORS(AS_NAMES)};
 
+enum { DEFAULT_DECORATORS = 1U << DECORATOR_uptime | 1U << DECORATOR_level | 1U << DECORATOR_tags };
+
 static unsigned parse_decorators(char *text) {
     if (*text == '\0')
-        return 1U << DECORATOR_uptime | 1U << DECORATOR_level | 1U << DECORATOR_tags;
+        return DEFAULT_DECORATORS;
     if (strcasecmp(text, "none") == 0)
         return 0;
     unsigned decorators = 0;
@@ -55,12 +57,22 @@ static struct destination *destination_named(char *name, char *file_options) {
     for (size_t i = 0; i < destinations.count; i++)
         if (strcmp(destinations.items[i].name, name) == 0)
             return &destinations.items[i];
-    struct destination *destination = VECTOR_ADD(&destinations);
-    *destination =
-        (struct destination){text_format("%s", name), .output = {.max_file_count = 5, .max_file_bytes = 20 << 20}};
-    parse_file_options(&destination->output, file_options);
-    log_output_open(&destination->output, name);
-    return destination;
+    struct log_output output = {.decorators = DEFAULT_DECORATORS, .max_file_count = 5, .max_file_bytes = 20 << 20};
+    parse_file_options(&output, file_options);
+    log_output_open(&output, name);
+    VECTOR_PUSH(&destinations, (struct destination){.name = text_format("%s", name), .output = output});
+    return &destinations.items[destinations.count - 1];
+}
+
+static void add_selections(struct destination *destination, char *selections) {
+    while (selections != NULL)
+        VECTOR_PUSH(&destination->selections, log_selection_parse(strsep(&selections, ",")));
+}
+
+void log_select(const char *selections, const char *output_name) {
+    SCOPED_FREE char *list = text_format("%s", selections);
+    SCOPED_FREE char *name = text_format("%s", output_name);
+    add_selections(destination_named(name, NULL), list);
 }
 
 /* Cuts off the text up to the next colon that is not in quotes. */
@@ -112,8 +124,7 @@ void log_configure(const char *option) {
     unsigned decorator_bits = parse_decorators(decorators);
     struct destination *destination = destination_named(*name == '\0' ? standard_output : name, rest);
     destination->output.decorators = decorator_bits;
-    for (selections = *selections == '\0' ? all : selections; selections != NULL;)
-        VECTOR_PUSH(&destination->selections, log_selection_parse(strsep(&selections, ",")));
+    add_selections(destination, *selections == '\0' ? all : selections);
 }
 
 static bool is_selected(const struct destination *destination, const char *tags) {

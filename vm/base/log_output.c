@@ -62,15 +62,17 @@ static char *decoration(enum log_decorator decorator, const char *level, const c
     }
 }
 
-/* Keeps a regular file's contents as PATH.N, in place of the first archive that is missing or else of the oldest. */
+/* Keeps a regular file's contents as PATH.N, in place of the first archive that is missing or else of the oldest.
+ * Every N has as many digits as the greatest. */
 static void archive(const struct log_output *output) {
     struct stat status;
     if (output->max_file_count == 0 || lstat(output->path, &status) != 0 || !S_ISREG(status.st_mode))
         return;
     SCOPED_FREE char *chosen = NULL;
     uint64_t oldest_ns = UINT64_MAX;
+    int digit_count = snprintf(NULL, 0, "%" PRIu64, output->max_file_count - 1);
     for (uint64_t i = 0; i < output->max_file_count && oldest_ns != 0; i++) {
-        char *path = text_format("%s.%" PRIu64, output->path, i);
+        char *path = text_format("%s.%0*" PRIu64, output->path, digit_count, i);
         uint64_t changed_ns =
             stat(path, &status) != 0 ? 0 : (uint64_t)status.st_mtim.tv_sec * NS_PER_S + status.st_mtim.tv_nsec;
         free(changed_ns < oldest_ns ? chosen : path);
@@ -82,9 +84,10 @@ static void archive(const struct log_output *output) {
     rename(output->path, chosen);
 }
 
+/* Appending keeps the file whole when a tool such as logrotate cuts it to nothing. */
 static bool start_file(struct log_output *output) {
     archive(output);
-    output->file = open(output->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    output->file = open(output->path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
     output->written_bytes = 0;
     return output->file >= 0;
 }

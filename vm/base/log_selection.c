@@ -46,13 +46,13 @@ enum log_level log_level_of(const char *tags) {
 }
 
 size_t log_name_position(const char *kind, const char *name, const char *const *names, size_t count) {
-    const char *nearest = names[0];
+    const char *nearest = NULL;
     for (size_t i = 0; i < count; i++)
         if (strcasecmp(name, names[i]) == 0)
             return i;
     for (size_t i = 0; i < count; i++)
         nearest = name_nearer(nearest, names[i], name);
-    refuse("-Xlog: there is no %s '%s'; did you mean '%s'? See -Xlog:help", kind, name, nearest);
+    refuse("-Xlog: there is no %s '%s'%s See -Xlog:help", kind, name, name_suggestion(nearest));
 }
 
 /* Whether `tag`, which ends at a '+' or a zero byte, is among `tags`. */

@@ -20,12 +20,16 @@ bool process_was_relaunched(void) {
     return was_relaunched;
 }
 
+void process_replace(char **command_line) {
+    char *program = realpath("/proc/self/exe", NULL); /* The link's own name would become the process's. */
+    if (program != NULL)
+        execv(program, command_line);
+    refuse("cannot start %s again: %m", command_line[0]);
+}
+
 void relaunch(char **command_line) {
     const char *previous = getenv(tunables) == NULL ? "" : getenv(tunables);
     setenv(RELAUNCH_VARIABLE, previous, true);
     setenv(tunables, text_format("%s%s" RELAUNCH_TUNABLE, previous, *previous == '\0' ? "" : ":"), true);
-    char *program = realpath("/proc/self/exe", NULL); /* The link's own name would become the process's. */
-    if (program != NULL)
-        execv(program, command_line);
-    refuse("cannot start again with room for the collector's thread-local data: %m");
+    process_replace(command_line);
 }

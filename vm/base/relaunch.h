@@ -9,6 +9,9 @@
 /* Set for the second start, to the user's own GLIBC_TUNABLES. */
 #define RELAUNCH_VARIABLE "MIDDEN_RELAUNCHED_FROM_TUNABLES"
 
+/* Runs the same program again in this process, with the environment as it is now. */
+_Noreturn void process_replace(char **command_line);
+/* The same, with more thread-local storage. */
 _Noreturn void relaunch(char **command_line);
 /* The first call puts the environment back. */
 bool process_was_relaunched(void);

@@ -47,6 +47,18 @@ size_t name_distance(const char *left, const char *right) {
     return row[length];
 }
 
+/* A slip of the hand changes a letter or two, or a few more in a long name. */
+static bool is_near(const char *candidate, const char *typed) {
+    size_t distance = name_distance(candidate, typed), length = strlen(typed);
+    return distance < length && (distance <= 2 || distance <= length / 5);
+}
+
 const char *name_nearer(const char *best, const char *candidate, const char *typed) {
-    return name_distance(candidate, typed) < name_distance(best, typed) ? candidate : best;
+    if (!is_near(candidate, typed))
+        return best;
+    return best == NULL || name_distance(candidate, typed) < name_distance(best, typed) ? candidate : best;
+}
+
+char *name_suggestion(const char *nearest) {
+    return nearest == NULL ? text_format(".") : text_format("; did you mean '%s'?", nearest);
 }

@@ -15,7 +15,10 @@ char *text_with_process_id(const char *text);
 
 /* Edit distance, ignoring letter case, for suggesting the nearest valid name. */
 size_t name_distance(const char *left, const char *right);
-/* Whichever is nearer to what was typed; `best` on a tie. */
+/* Whichever is nearer to what was typed; `best` on a tie. Start with NULL, which stays until a candidate is near enough
+ * to be worth suggesting. */
 const char *name_nearer(const char *best, const char *candidate, const char *typed);
+/* The end of a sentence about an unknown name, for free(): a question, or only a full stop if `nearest` is NULL. */
+char *name_suggestion(const char *nearest);
 
 #endif

@@ -36,13 +36,14 @@ static const char *error_path, *error_command;
 
 const struct flag crash_flags[] = {
     {"ErrorFile", FLAG_TEXT, &error_path, "also write a crash report to this file; %p stands for the process's number"},
-    {"OnError", FLAG_TEXT, &error_command, "a shell command to run after a crash report; %p is the process's number"},
+    {"OnError", FLAG_LIST, &error_command, "a shell command to run after a crash report; %p is the process's number"},
     {NULL},
 };
 
 static const int crash_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT};
 static struct sigaction replaced_actions[COUNT_OF(crash_signals)];
 static const argument_list *vm_arguments;
+static bool vm_is_embedded;
 static void *unwinder;
 
 static pid_t reporter; /* the first thread to crash */
@@ -153,7 +154,38 @@ static void on_alarm(int number) {
     tgkill(getpid(), reporter, number);
 }
 
+/* Calls the handler that was there before the VM's, as the kernel would have. False if there was none. */
+static bool call_replaced_handler(int number, siginfo_t *information, void *context) {
+    size_t i = 0;
+    while (crash_signals[i] != number)
+        i++;
+    struct sigaction action = replaced_actions[i];
+    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN)
+        return false;
+    if (action.sa_flags & SA_RESETHAND)
+        replaced_actions[i].sa_handler = SIG_DFL;
+    if (!(action.sa_flags & SA_NODEFER))
+        sigaddset(&action.sa_mask, number);
+    sigset_t mask;
+    pthread_sigmask(SIG_BLOCK, &action.sa_mask, &mask);
+    if (action.sa_flags & SA_SIGINFO)
+        action.sa_sigaction(number, information, context);
+    else
+        action.sa_handler(number);
+    pthread_sigmask(SIG_SETMASK, &mask, NULL);
+    return true;
+}
+
+/* A fault in native code may be one that the embedding program expects and can repair. One in the VM is a crash. */
+static bool may_be_expected(int number) {
+    const struct thread *thread = thread_current();
+    return number != SIGABRT && __atomic_load_n(&reporter, __ATOMIC_RELAXED) != gettid() &&
+           (thread == NULL || !thread->is_running);
+}
+
 static void on_crash(int number, siginfo_t *information, void *context) {
+    if (may_be_expected(number) && call_replaced_handler(number, information, context))
+        return;
     pid_t first = 0;
     if (!__atomic_compare_exchange_n(&reporter, &first, gettid(), false, __ATOMIC_RELAXED, __ATOMIC_RELAXED)) {
         if (first == gettid())
@@ -172,12 +204,15 @@ static void on_crash(int number, siginfo_t *information, void *context) {
         fputs("midden: cannot run -XX:OnError's command\n", stderr);
     if (embedder_hooks.abort != NULL)
         embedder_hooks.abort();
+    if (vm_is_embedded)
+        call_replaced_handler(number, information, context);
     signal(number, SIG_DFL);
     raise(number);
 }
 
-void crash_handlers_install(const argument_list *arguments) {
+void crash_handlers_install(const argument_list *arguments, bool is_embedded) {
     vm_arguments = arguments;
+    vm_is_embedded = is_embedded;
     const struct sigaction action = {.sa_sigaction = on_crash, .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER};
     for (size_t i = 0; i < COUNT_OF(crash_signals); i++)
         sigaction(crash_signals[i], &action, &replaced_actions[i]);
@@ -189,9 +224,12 @@ void crash_handlers_remove(void) {
 }
 
 void crash_reports_prepare(bool is_likely) {
+    if (error_path != NULL && *error_path == '\0')
+        error_path = NULL;
     if (error_path != NULL) {
         error_path = text_with_process_id(error_path);
-        file_check_creatable("-XX:ErrorFile", error_path);
+        if (!file_is_creatable(error_path))
+            refuse_or_warn("-XX:ErrorFile: cannot write %s: %m", error_path);
     }
     if (error_command != NULL)
         error_command = text_with_process_id(error_command);

@@ -8,8 +8,9 @@
 
 extern const struct flag crash_flags[];
 
-/* `arguments` must last. */
-void crash_handlers_install(const argument_list *arguments);
+/* `arguments` must last. A handler that was there first gets every fault outside the VM's own work, in place of the
+ * report; an embedding program's gets the others too, after the report. */
+void crash_handlers_install(const argument_list *arguments, bool is_embedded);
 void crash_handlers_remove(void);
 /* Once the flags are set. `is_likely` has the unwinder loaded now: a crash inside malloc leaves no way to load it. */
 void crash_reports_prepare(bool is_likely);

@@ -30,12 +30,16 @@ static bool is_supported(const char *version) {
     return version != NULL && release_of_version(version) != NULL;
 }
 
+bool java_home_is_supported(const char *folder) {
+    SCOPED_FREE char *version = read_version(folder);
+    return is_supported(version);
+}
+
 const char *java_home_choose(void) {
     const char *chosen = getenv("MIDDEN_JDK"), *usual = getenv("JAVA_HOME");
     if (chosen != NULL && *chosen != '\0')
         return chosen;
-    SCOPED_FREE char *version = usual == NULL ? NULL : read_version(usual);
-    return is_supported(version) ? usual : MIDDEN_DEFAULT_JDK;
+    return usual != NULL && java_home_is_supported(usual) ? usual : MIDDEN_DEFAULT_JDK;
 }
 
 char *java_home_check(const char *folder) {

@@ -1,14 +1,13 @@
 /* The options of `java` that its launcher leaves to the VM. */
 #include "vm/boot/options.h"
 
-#include "vm/base/embedder.h"
 #include "vm/base/flags.h"
 #include "vm/base/log.h"
 #include "vm/base/text.h"
 #include "vm/boot/flag_options.h"
-#include "vm/heap/heap.h"
 #include "vm/natives/process/settings.h"
 #include "vm/runtime/options.h"
+#include "vm/boot/derived_flags.h"
 
 static struct boot_options *boot;
 static argument_list patches;
@@ -31,8 +30,7 @@ static void set_property(const struct option *option, const char *definition) {
     if (*value != '\0' && (strcmp(key, "java.ext.dirs") == 0 || strcmp(key, "java.endorsed.dirs") == 0))
         refuse("%s%s is not supported since Java 9; use the class path or the module path", option->name, definition);
     if (is_set_by_module_option(key))
-        message_print(stderr, "midden: warning: ignoring %s%s, which is reserved for the module options\n",
-                      option->name, key);
+        warning("ignoring %s%s, which is reserved for the module options", option->name, key);
     else
         property_set(key, value);
 }
@@ -90,8 +88,13 @@ static void switch_system_assertions(const struct option *option, const char *va
 }
 
 static void configure_log(const struct option *option, const char *value) {
-    SCOPED_FREE char *text = text_format("%s%s", option->detail, value);
-    log_configure(text);
+    (void)option;
+    log_configure(value);
+}
+
+static void select_for_stdout(const struct option *option, const char *value) {
+    (void)value;
+    log_select(option->detail, "stdout");
 }
 
 /* JNI_CreateJavaVM's standard options include lists, as in -verbose:gc,class. */
@@ -108,11 +111,10 @@ static void apply_each_listed(const struct option *option, const char *list) {
 /* `detail` lists what follows "-XX:" in the flags that the option stands for, between spaces. */
 static void set_flags(const struct option *option, const char *value) {
     SCOPED_FREE char *settings = text_format("%s", option->detail);
+    SCOPED_FREE char *typed = text_format("%s%s", option->name, value);
     for (char *rest = settings; rest != NULL;) {
         SCOPED_FREE char *setting = text_format("%s%s", strsep(&rest, " "), value);
-        if (!flags_apply(setting) && !unknown_options_are_ignored())
-            refuse("%s%s stands for -XX:%s, a flag that the collector '%s' does not have; -XX:GC=help lists them",
-                   option->name, value, setting, heap_collector()->name);
+        flag_option_apply(setting, typed);
     }
 }
 
@@ -153,22 +155,23 @@ static void refuse_unsupported(const struct option *option, const char *value) {
 }
 
 static void set_flag(const struct option *option, const char *setting) {
+    SCOPED_FREE char *typed = text_format("%s%s", option->name, setting);
+    flag_option_apply(setting, typed);
+}
+
+static void set_gc_log_file(const struct option *option, const char *path) {
     (void)option;
-    flag_option_apply(setting);
+    gc_log_path = path;
 }
 
 /* The first row that matches applies. */
 static const struct option options[] = {
     {"-Dcom.sun.management", true, set_management_property, "jdk.module.addmods"},
     {"-D", true, set_property},
-    {"-XX:StartFlightRecording", true, refuse_unsupported, "flight recorder; -XX:GCEvents=FILE records the collector"},
-    {"-XX:+PrintGC", false, configure_log, ":gc"},
-    {"-XX:-PrintGC"},
-    {"-XX:+PrintGCDetails", false, configure_log, ":gc*"},
-    {"-XX:-PrintGCDetails"},
-    {"-XX:+TraceClassLoading", false, configure_log, ":class+load"},
+    {"-XX:ActiveProcessorCount=-1", false, set_flags, "ActiveProcessorCount=0"},
+    {"-XX:+TraceClassLoading", false, select_for_stdout, "class+load"},
     {"-XX:-TraceClassLoading"},
-    {"-XX:+TraceClassUnloading", false, configure_log, ":class+unload"},
+    {"-XX:+TraceClassUnloading", false, select_for_stdout, "class+unload"},
     {"-XX:-TraceClassUnloading"},
     {"-XX:+VerifyBeforeGC", false, set_flags, "+VerifyGC"},
     {"-XX:-VerifyBeforeGC"},
@@ -188,13 +191,13 @@ static const struct option options[] = {
     {"-Xfuture", false, set_flags, "+BytecodeVerificationRemote +BytecodeVerificationLocal"},
     {"-Xverify:remote", false, set_flags, "+BytecodeVerificationRemote -BytecodeVerificationLocal"},
     {"-Xverify:none", false, set_flags, "-BytecodeVerificationRemote -BytecodeVerificationLocal"},
-    {"-Xloggc:", true, configure_log, ":gc:"},
-    {"-Xlog", true, configure_log, ""},
-    {"-verbose", false, configure_log, ":class+load,class+unload"},
-    {"-verbose:class", false, configure_log, ":class+load,class+unload"},
-    {"-verbose:gc", false, configure_log, ":gc"},
-    {"-verbose:jni", false, configure_log, ":jni+resolve"},
-    {"-verbose:module", false, configure_log, ":module+load,module+unload"},
+    {"-Xloggc:", true, set_gc_log_file},
+    {"-Xlog", true, configure_log},
+    {"-verbose", false, select_for_stdout, "class+load,class+unload"},
+    {"-verbose:class", false, select_for_stdout, "class+load,class+unload"},
+    {"-verbose:gc", false, select_for_stdout, "gc"},
+    {"-verbose:jni", false, select_for_stdout, "jni+resolve"},
+    {"-verbose:module", false, select_for_stdout, "module+load,module+unload"},
     {"-verbose:", true, apply_each_listed},
     {"-ea", false, switch_assertions},
     {"-ea:", true, switch_assertions},
@@ -237,6 +240,7 @@ static const struct option options[] = {
     {"-Xdebug"},
     {"-Xnoagent"},
     {"-Xcheck:jni"},
+    {"-Xprof"},
 };
 
 static bool is_set_by_module_option(const char *key) {
@@ -254,13 +258,13 @@ static _Noreturn void refuse_option(const char *argument) {
     static const char *const others[] = {"-classpath", "-cp",      "--class-path", "-jar",   "--module",
                                          "--source",   "-version", "--version",    "--help", "--list-modules"};
     SCOPED_FREE char *typed = text_format("%.*s", (int)strcspn(argument, "=:0123456789"), argument);
-    const char *nearest = others[0];
+    const char *nearest = NULL;
     for (size_t i = 0; i < COUNT_OF(others); i++)
         nearest = name_nearer(nearest, others[i], typed);
     for (size_t i = 0; i < COUNT_OF(options); i++)
         if (options[i].apply != refuse_unsupported)
             nearest = name_nearer(nearest, options[i].name, typed);
-    refuse("%s: there is no such option; the nearest is %s. `midden -help` lists them", argument, nearest);
+    refuse("%s: there is no such option%s `midden -help` lists them", argument, name_suggestion(nearest));
 }
 
 static void apply(const char *argument) {

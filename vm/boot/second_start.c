@@ -55,12 +55,12 @@ static void refuse_spent_files(argument_list words, const argument_list *argumen
         struct stat status;
         if (path != NULL && stat(path, &status) == 0 && S_ISFIFO(status.st_mode) &&
             !is_for_program(words.items[i], arguments))
-            refuse("@%s is a pipe, and `java` would have to read it twice for this collector; use a file, or `midden`",
+            refuse("@%s is a pipe, and `java` has to start again and read it twice; use a file, or `midden`",
                    path);
     }
 }
 
-static char **command_line(const argument_list *arguments) {
+char **second_start_command_line(const argument_list *arguments) {
     char ***expanded = dlsym(RTLD_DEFAULT, "midden_expanded_arguments");
     if (expanded != NULL)
         return *expanded;
@@ -75,5 +75,5 @@ static char **command_line(const argument_list *arguments) {
 
 void second_start_begin(const argument_list *arguments) {
     save_arguments(arguments);
-    relaunch(command_line(arguments));
+    relaunch(second_start_command_line(arguments));
 }

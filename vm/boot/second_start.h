@@ -8,6 +8,8 @@
 /* `midden` exports this: its command line, with the argument files read. */
 extern __attribute__((visibility("default"))) char **midden_expanded_arguments;
 
+/* The launcher's own, ending with NULL. Refuses one that cannot be run twice. */
+char **second_start_command_line(const argument_list *arguments);
 _Noreturn void second_start_begin(const argument_list *arguments);
 /* In the second start: the VM's arguments as the first gathered them. */
 argument_list second_start_arguments(void);

@@ -27,6 +27,7 @@
 #include "vm/runtime/spare_errors.h"
 #include "vm/runtime/stack_text.h"
 #include "vm/runtime/threads.h"
+#include "vm/boot/fork.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -123,17 +124,23 @@ static void start_jmx_agent(struct thread *self) {
 static void configure(const JavaVMInitArgs *given, struct boot_options *options) {
     static argument_list arguments;
     arguments = process_was_relaunched() ? second_start_arguments() : arguments_gather(given);
-    if (arguments_are_from_launcher(given)) /* The JDK's own has not done so. */
+    bool is_launched = arguments_are_from_launcher(given);
+    if (is_launched) /* The JDK's own has not done so. */
         address_space_limit_arenas();
     options->java_home = find_java_home();
+    if (is_launched)
+        fork_leave_if_unsupported(options->java_home, &arguments);
     const char *jdk_version = java_home_check(options->java_home);
     jdk_release = release_of_version(jdk_version);
     set_default_properties(options->java_home);
-    crash_handlers_install(&arguments);
-    flag_options_begin(&arguments, given->ignoreUnrecognized, arguments_are_from_launcher(given));
-    arguments_announce();
+    crash_handlers_install(&arguments, !is_launched);
+    if (!process_was_relaunched())
+        arguments_announce();
+    flag_options_begin(&arguments, given->ignoreUnrecognized, is_launched);
     options_apply(&arguments, options);
     flag_options_end();
+    signals_initialize(); /* before the heap, which may take seconds to touch */
+    fork_prepare_children(options->java_home, is_launched);
     crash_reports_prepare(collector_is_by_path());
     set_identity_properties();
     heap_initialize();
@@ -147,6 +154,7 @@ static bool try_to_configure(const JavaVMInitArgs *given, struct boot_options *o
     if (setjmp(refused) != 0) {
         refusal_exit = NULL;
         crash_handlers_remove();
+        signals_restore();
         return false;
     }
     refusal_exit = arguments_are_from_launcher(given) ? NULL : &refused;
@@ -159,7 +167,6 @@ struct thread *vm_start(const JavaVMInitArgs *given) {
     static struct boot_options options;
     if (!try_to_configure(given, &options))
         return NULL;
-    signals_initialize();
     flag_reports_print();
     natives_initialize(options.java_home);
     interpreter_initialize(native_bind);

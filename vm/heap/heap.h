@@ -14,6 +14,8 @@ extern const struct flag heap_flags[];
 const struct collector *heap_load_collector(const char *name_or_path, const char *collector_folder);
 void heap_print_collectors(const char *collector_folder); /* -XX:GC=help */
 void heap_print_collector(const struct collector *module);
+/* For a refusal, as it loads every module: "appel, cms" for free(), or NULL if none has the flag. */
+char *heap_collectors_with_flag(const char *name, const char *collector_folder, bool *needs_more_tls);
 void heap_initialize(void);
 
 const struct collector *heap_collector(void);

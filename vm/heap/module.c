@@ -41,14 +41,14 @@ static _Noreturn void refuse_unknown(const char *wanted, const char *folder) {
     if (installed.count == 0)
         refuse("there is no collector named '%s', nor any other in %s", wanted, folder);
     char *all = installed_name(installed.files[0]);
-    const char *nearest = all;
+    const char *nearest = name_nearer(NULL, all, wanted);
     for (int i = 1; i < installed.count; i++) {
         char *name = installed_name(installed.files[i]);
         all = text_format("%s, %s", all, name);
         nearest = name_nearer(nearest, name, wanted);
     }
-    refuse("there is no collector named '%s'; did you mean '%s'? Choose one of %s, or give a module's path", wanted,
-           nearest, all);
+    refuse("there is no collector named '%s'%s Choose one of %s, or give a module's path", wanted,
+           name_suggestion(nearest), all);
 }
 
 static char *module_path(const char *name_or_path, const char *folder) {
@@ -100,11 +100,22 @@ static const struct collector *open_module(const char *path, char **problem) {
     return NULL;
 }
 
+static bool lacks_tls(const char *problem) {
+    return strstr(problem, "static TLS") != NULL;
+}
+
+static bool has_flag(const struct collector *module, const char *name) {
+    for (const struct flag *const *table = module->flag_tables; table != NULL && *table != NULL; table++)
+        if (flags_include(*table, name))
+            return true;
+    return false;
+}
+
 const struct collector *heap_load_collector(const char *name_or_path, const char *collector_folder) {
     SCOPED_FREE char *path = module_path(name_or_path, collector_folder);
     SCOPED_FREE char *problem = NULL;
     collector = open_module(path, &problem);
-    if (collector == NULL && strstr(problem, "static TLS") != NULL)
+    if (collector == NULL && lacks_tls(problem))
         return NULL;
     if (collector == NULL)
         refuse("%s", problem);
@@ -142,4 +153,22 @@ void heap_print_collectors(const char *collector_folder) {
         free(installed.files[i]);
     }
     free(installed.files);
+}
+
+char *heap_collectors_with_flag(const char *name, const char *collector_folder, bool *needs_more_tls) {
+    struct installed installed = list_installed(collector_folder);
+    char *names = NULL;
+    for (int i = 0; i < installed.count; i++) {
+        SCOPED_FREE char *path = text_format("%s/%s", collector_folder, installed.files[i]->d_name);
+        SCOPED_FREE char *problem = NULL;
+        const struct collector *module = open_module(path, &problem);
+        *needs_more_tls |= module == NULL && lacks_tls(problem);
+        if (module != NULL && has_flag(module, name)) {
+            SCOPED_FREE char *earlier = names;
+            names = earlier == NULL ? text_format("%s", module->name) : text_format("%s, %s", earlier, module->name);
+        }
+        free(installed.files[i]);
+    }
+    free(installed.files);
+    return names;
 }

@@ -5,6 +5,7 @@
 #include "vm/heap/host.h"
 #include "vm/heap/machine.h"
 #include "vm/heap/options.h"
+#include "vm/base/flags.h"
 
 #include <stdlib.h>
 #include <sys/param.h>
@@ -24,11 +25,10 @@ static void check_sizes(size_t initial_bytes, size_t max_bytes) {
 }
 
 static size_t share_of(size_t memory_bytes, const char *flag_name, const char *percentage) {
-    char *end;
-    double share = strtod(percentage, &end) / 100;
-    if (*end != 0 || !(share > 0 && share <= 1))
-        refuse("-XX:%s=%s must be a number above 0 and at most 100", flag_name, percentage);
-    return (size_t)MIN(share * (double)memory_bytes, (double)ADDRESSABLE_BYTES) & -(size_t)MEGABYTE;
+    double share;
+    if (!real_parse(percentage, &share) || !(share >= 0 && share <= 100))
+        refuse("-XX:%s=%s must be a number between 0 and 100", flag_name, percentage);
+    return (size_t)MIN(share / 100 * (double)memory_bytes, (double)ADDRESSABLE_BYTES) & -(size_t)MEGABYTE;
 }
 
 /* Under `ulimit -v`, the VM's tables, the class library and the threads' stacks need most of the address space. */

@@ -1,4 +1,4 @@
-/* When and where heap dumps are written. The messages are HotSpot's, which scripts look for. */
+/* When and where heap dumps are written. The messages and the files' names are HotSpot's, which scripts look for. */
 #include "vm/instruments/dump.h"
 
 #include "vm/base/clock.h"
@@ -6,7 +6,9 @@
 #include "vm/base/memory.h"
 #include "vm/base/text.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/observer.h"
 #include "vm/heap/pause.h"
+#include "vm/instruments/gzip.h"
 #include "vm/instruments/hprof.h"
 #include "vm/instruments/options.h"
 
@@ -16,39 +18,71 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-int heap_dump_write(struct thread *self, const char *path, bool live_only) {
+static uint64_t full_dump_count; /* guarded by the stopped world */
+
+/* Returns 0 or an errno. `self` is NULL in a pause, when the world is already stopped. */
+static int write_file(struct thread *self, const struct dump_request *request) {
+    if (request->replaces_file)
+        unlink(request->path);
     /* A dump holds all of the program's secrets, so only its owner may read it. */
-    int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    int descriptor = open(request->path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     FILE *file = descriptor >= 0 ? fdopen(descriptor, "w") : NULL;
     if (file == NULL)
         return errno;
-    if (live_only)
+    if (request->gzip_level > 0)
+        file = gzip_open(file, request->gzip_level);
+    if (request->live_only)
         heap_collect(self, "Heap Dump Initiated GC");
-    pause_inspection_begin(self);
-    int error = hprof_write(file, live_only);
-    pause_inspection_end(self);
+    if (self != NULL)
+        pause_inspection_begin(self);
+    int error = hprof_write(file, request->live_only);
+    if (self != NULL)
+        pause_inspection_end(self);
     if (fclose(file) != 0 && error == 0)
         error = errno;
     if (error != 0)
-        unlink(path);
+        unlink(request->path);
     return error;
 }
 
-static char *dump_path(void) {
-    const char *given = instrument_options.dump_path;
+int heap_dump_write(struct thread *self, const struct dump_request *request, FILE *messages) {
+    ASSERT(self != NULL || !request->live_only);
+    if (messages == NULL)
+        return write_file(self, request);
+    fprintf(messages, "Dumping heap to %s ...\n", request->path);
+    fflush(messages);
+    uint64_t start_ns = clock_uptime_ns();
+    int error = write_file(self, request);
+    uint64_t duration_ms = (clock_uptime_ns() - start_ns) / NS_PER_MS;
+    struct stat status;
+    if (error == 0 && stat(request->path, &status) == 0)
+        fprintf(messages, "Heap dump file created [%ld bytes in %lu.%03lu secs]\n", status.st_size, duration_ms / 1000,
+                duration_ms % 1000);
+    else
+        fprintf(messages, "Unable to create %s: %s\n", request->path, strerror(error != 0 ? error : errno));
+    fflush(messages);
+    return error;
+}
+
+/* For free(). */
+static char *first_dump_path(unsigned gzip_level) {
+    const char *given = instrument_options.dump_path, *suffix = gzip_level > 0 ? ".gz" : "";
     struct stat status;
     if (given == NULL || *given == 0)
-        return text_format("java_pid%d.hprof", getpid());
+        return text_format("java_pid%d.hprof%s", getpid(), suffix);
     if (stat(given, &status) == 0 && S_ISDIR(status.st_mode))
-        return text_format("%s/java_pid%d.hprof", given, getpid());
+        return text_format("%s/java_pid%d.hprof%s", given, getpid(), suffix);
     return text_with_process_id(given);
 }
 
-void heap_dump_check_path(void) {
-    if (!instrument_options.dump_on_exhaustion || instrument_options.dump_path == NULL)
-        return;
-    SCOPED_FREE char *path = dump_path();
-    file_check_creatable("-XX:HeapDumpPath", path);
+/* A dump that a flag asks for. The second goes to PATH.1, the third to PATH.2, and so on. */
+static void write_numbered(struct thread *self) {
+    static unsigned count; /* relaxed: only gives out numbers */
+    unsigned number = __atomic_fetch_add(&count, 1, __ATOMIC_RELAXED);
+    unsigned gzip_level = (unsigned)instrument_options.dump_gzip_level;
+    SCOPED_FREE char *first = first_dump_path(gzip_level);
+    SCOPED_FREE char *path = number == 0 ? text_format("%s", first) : text_format("%s.%u", first, number);
+    heap_dump_write(self, &(struct dump_request){.path = path, .gzip_level = gzip_level}, stdout);
 }
 
 void heap_dump_if_asked(struct thread *self, const char *reason) {
@@ -56,16 +90,44 @@ void heap_dump_if_asked(struct thread *self, const char *reason) {
     if (!instrument_options.dump_on_exhaustion || self->critical_depth != 0 ||
         __atomic_exchange_n(&has_dumped, true, __ATOMIC_RELAXED))
         return;
-    SCOPED_FREE char *path = dump_path();
-    printf("java.lang.OutOfMemoryError: %s\nDumping heap to %s ...\n", reason, path);
-    fflush(stdout);
-    uint64_t start_ns = clock_uptime_ns();
-    int error = heap_dump_write(self, path, false);
-    struct stat status;
-    if (error == 0 && stat(path, &status) == 0)
-        printf("Heap dump file created [%ld bytes in %.3f secs]\n", status.st_size,
-               (double)(clock_uptime_ns() - start_ns) / 1e9);
-    else
-        printf("Unable to create %s: %s\n", path, strerror(error != 0 ? error : errno));
-    fflush(stdout);
+    printf("java.lang.OutOfMemoryError: %s\n", reason);
+    write_numbered(self);
+}
+
+static void write_in_pause(void) {
+    if (instrument_options.full_dump_limit != 0 && full_dump_count >= instrument_options.full_dump_limit)
+        return;
+    full_dump_count++;
+    write_numbered(NULL);
+}
+
+static bool will_be_full(const struct collection_request *request) {
+    if (request->effort >= EFFORT_FULL)
+        return true;
+    return heap_manager_count() == 1;
+}
+
+static void collection_begins(const struct collection_request *request) {
+    if (instrument_options.dump_before_full && request != NULL && will_be_full(request))
+        pause_off_the_clock("heap dump", write_in_pause);
+}
+
+static void collection_ends(const struct collection_request *request, const struct pause_record *record) {
+    if (instrument_options.dump_after_full && request != NULL &&
+        (record->report.is_complete || request->effort >= EFFORT_FULL))
+        pause_off_the_clock("heap dump", write_in_pause);
+}
+
+/* The program can set the flags while it runs, so the observer is always there. */
+void heap_dump_start(void) {
+    static const struct heap_observer observer = {.collection_begins = collection_begins,
+                                                  .collection_ends = collection_ends};
+    observers_add(&observer);
+    const struct instrument_options *options = &instrument_options;
+    if (options->dump_path == NULL ||
+        !(options->dump_on_exhaustion || options->dump_before_full || options->dump_after_full))
+        return;
+    SCOPED_FREE char *path = first_dump_path((unsigned)options->dump_gzip_level);
+    if (!file_is_creatable(path))
+        refuse_or_warn("-XX:HeapDumpPath: cannot write %s: %m", path);
 }

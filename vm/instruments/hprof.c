@@ -39,18 +39,20 @@ enum item_tag {
 };
 
 enum { ID_BYTES = 8, BASIC_OBJECT = 2, EMPTY_TRACE = 1, NATIVE_LINE = -3 };
-/* A segment's length has 32 bits. One is ended once it is this long, which leaves the rest for its last item. */
-enum { SEGMENT_BYTES = 1 << 20, BUFFER_BYTES = 1 << 16 };
-#define ARRAY_MAX_BYTES (UINT32_MAX - 2 * SEGMENT_BYTES)
+/* A segment starts with its length, and a compressed file cannot seek back to it. So a segment stays in the buffer until
+ * it ends, which is once it is SEGMENT_BYTES long. The rest of the buffer is for its last item: a class with 65,535
+ * fields at worst. An object that is larger than a segment gets one of its own, whose length is known beforehand. */
+enum { SEGMENT_BYTES = 1 << 20, BUFFER_BYTES = 3 * SEGMENT_BYTES, RECORD_HEADER_BYTES = 9 };
+#define ARRAY_MAX_BYTES (UINT32_MAX - SEGMENT_BYTES) /* A length has 32 bits. */
 
 /* Static because there is one dump at a time. */
 static struct {
     FILE *file;
     int error;
     bool live_only;
-    uint64_t position, segment_start;
+    bool is_in_segment; /* the buffer starts with the header of a segment whose length is not yet known */
     size_t buffered_bytes; /* a call of fwrite for each value would be most of the time */
-    char buffer[BUFFER_BYTES];
+    char *buffer;
     struct map strings, class_serials;
     VECTOR(const struct class *) classes;
 } dump;
@@ -61,12 +63,12 @@ static void write_out(const void *bytes, size_t count) {
 }
 
 static void flush(void) {
+    CHECK(!dump.is_in_segment);
     write_out(dump.buffer, dump.buffered_bytes);
     dump.buffered_bytes = 0;
 }
 
 ALWAYS_INLINE void put_bytes(const void *bytes, size_t count) {
-    dump.position += count;
     if (UNLIKELY(count > BUFFER_BYTES - dump.buffered_bytes)) {
         flush();
         write_out(bytes, count);
@@ -83,7 +85,6 @@ ALWAYS_INLINE void put(uint64_t value, size_t size_bytes) {
         flush();
     memcpy(dump.buffer + dump.buffered_bytes, &big_endian, sizeof value);
     dump.buffered_bytes += size_bytes;
-    dump.position += size_bytes;
 }
 
 static void put_id(const void *address) {
@@ -97,25 +98,30 @@ static void begin_record(enum record_tag tag, size_t size_bytes) {
 }
 
 static void end_segment(void) {
+    if (dump.is_in_segment) {
+        uint32_t length = htobe32((uint32_t)(dump.buffered_bytes - RECORD_HEADER_BYTES));
+        memcpy(dump.buffer + RECORD_HEADER_BYTES - sizeof length, &length, sizeof length);
+        dump.is_in_segment = false;
+    }
     flush();
-    uint32_t length = htobe32((uint32_t)(dump.position - dump.segment_start));
-    if (dump.error == 0 && (fseeko(dump.file, (off_t)dump.segment_start - 4, SEEK_SET) != 0 ||
-                            fwrite(&length, 4, 1, dump.file) != 1 || fseeko(dump.file, 0, SEEK_END) != 0))
-        dump.error = errno;
 }
 
-static void begin_segment(void) {
-    begin_record(TAG_SEGMENT, 0);
-    dump.segment_start = dump.position;
-}
-
-static void begin_item(enum item_tag tag, const struct object *object) {
-    if (dump.position - dump.segment_start > SEGMENT_BYTES) {
+/* `rest_bytes` is the length of what follows the object's id. It may be left at 0 for an item that is not an object. */
+static void begin_sized_item(enum item_tag tag, const struct object *object, size_t rest_bytes) {
+    if (rest_bytes > SEGMENT_BYTES) {
         end_segment();
-        begin_segment();
+        begin_record(TAG_SEGMENT, 1 + ID_BYTES + rest_bytes);
+    } else if (!dump.is_in_segment || dump.buffered_bytes > SEGMENT_BYTES) {
+        end_segment();
+        begin_record(TAG_SEGMENT, 0);
+        dump.is_in_segment = true;
     }
     put(tag, 1);
     put_id(object);
+}
+
+static void begin_item(enum item_tag tag, const struct object *object) {
+    begin_sized_item(tag, object, 0);
 }
 
 static void define_string(const struct symbol *symbol) {
@@ -265,10 +271,11 @@ static void define_mirror_field_names(void) {
 }
 
 static void put_instance(struct object *object, const struct class *class) {
-    begin_item(ITEM_INSTANCE, object);
+    size_t values_bytes = instance_values_bytes(class);
+    begin_sized_item(ITEM_INSTANCE, object, 4 + ID_BYTES + 4 + values_bytes);
     put(EMPTY_TRACE, 4);
     put_id(class_mirror(class));
-    put(instance_values_bytes(class), 4);
+    put(values_bytes, 4);
     for (; class != NULL; class = class->super) {
         FOR_EACH_FIELD(field, class, false) {
             put_value(object, field->offset_bytes, field->type);
@@ -282,7 +289,7 @@ static void put_array(struct object *array, const struct class *class) {
     size_t length = array_length(array), base_bytes = layout_of(layout_table, array)->base_bytes;
     if (length > ARRAY_MAX_BYTES / value_bytes(type))
         length = ARRAY_MAX_BYTES / value_bytes(type);
-    begin_item(type == TYPE_REF ? ITEM_REF_ARRAY : ITEM_PRIMITIVE_ARRAY, array);
+    begin_sized_item(type == TYPE_REF ? ITEM_REF_ARRAY : ITEM_PRIMITIVE_ARRAY, array, 4 + 4 + (type == TYPE_REF ? ID_BYTES : 1) + length * value_bytes(type));
     put(EMPTY_TRACE, 4);
     put(length, 4);
     if (type == TYPE_REF)
@@ -377,6 +384,7 @@ int hprof_write(FILE *file, bool live_only) {
     static const char magic[] = "JAVA PROFILE 1.0.2";
     memset(&dump, 0, sizeof dump);
     dump.file = file;
+    dump.buffer = memory_new(BUFFER_BYTES);
     dump.live_only = live_only;
     survey_begin("heap dump", SURVEY_OBTAINABLE, NULL);
     put_bytes(magic, sizeof magic);
@@ -389,7 +397,6 @@ int hprof_write(FILE *file, bool live_only) {
     for (size_t serial = 0; serial <= thread_count; serial++)
         define_trace(serial > 0 ? threads[serial - 1] : NULL, serial);
 
-    begin_segment();
     for (size_t i = 0; i < dump.classes.count; i++)
         put_class(dump.classes.items[i]);
     survey_visit(put_object, NULL);
@@ -399,6 +406,7 @@ int hprof_write(FILE *file, bool live_only) {
     flush();
 
     survey_end();
+    free(dump.buffer);
     map_free(&dump.strings);
     map_free(&dump.class_serials);
     VECTOR_FREE(&dump.classes);

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* With the world stopped, to a file that can seek. Returns 0 or an errno. */
+/* With the world stopped. Returns 0 or an errno. */
 int hprof_write(FILE *file, bool live_only);
 
 #endif

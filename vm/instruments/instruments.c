@@ -12,13 +12,13 @@
 /* Observers are called in this order. Verification comes before the other instruments that walk the heap, because its
  * report on a broken heap is the most useful. */
 void instruments_start(const char *jdk_version, const char *const *arguments, size_t argument_count) {
-    heap_dump_check_path();
     history_start();
     gc_log_start();
     events_start(jdk_version, arguments, argument_count);
     verify_start();
     census_start();
     histogram_start();
+    heap_dump_start();
 }
 
 void instruments_finish(void) {

@@ -1,6 +1,8 @@
 /* The flags that turn the instruments on. */
 #include "vm/instruments/options.h"
 
+#include "vm/instruments/gzip.h"
+
 struct instrument_options instrument_options;
 
 const struct flag instrument_flags[] = {
@@ -14,7 +16,11 @@ const struct flag instrument_flags[] = {
      "list them after each full collection"},
     {"HeapDumpOnOutOfMemoryError", FLAG_BOOL, &instrument_options.dump_on_exhaustion,
      "write an HPROF file when memory first runs out"},
+    {"HeapDumpBeforeFullGC", FLAG_BOOL, &instrument_options.dump_before_full, "write one before each full collection"},
+    {"HeapDumpAfterFullGC", FLAG_BOOL, &instrument_options.dump_after_full, "write one after each full collection"},
+    {"FullGCHeapDumpLimit", FLAG_NUMBER, &instrument_options.full_dump_limit, "the most dumps that those two write; 0 for no limit"},
+    {"HeapDumpGzipLevel", FLAG_NUMBER, &instrument_options.dump_gzip_level, "compress these dumps, from 1 (fastest) to 9; 0 does not", 0, GZIP_LEVEL_MAX},
     {"HeapDumpPath", FLAG_TEXT, &instrument_options.dump_path,
-     "that file, or its folder; else ./java_pid%p.hprof, where %p is the process's number"},
+     "the dump, or its folder; else ./java_pid%p.hprof, where %p is the process's number"},
     {NULL},
 };

@@ -13,6 +13,8 @@ struct instrument_options {
     bool census;
     uint64_t census_interval_bytes;
     bool histogram_on_quit, histogram_after_full, dump_on_exhaustion;
+    bool dump_before_full, dump_after_full;
+    uint64_t full_dump_limit, dump_gzip_level;
     const char *dump_path;
 };
 

@@ -7,6 +7,7 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"
+#include "vm/natives/process/children.h"
 
 #include <dlfcn.h>
 #include <stdio.h>
@@ -86,7 +87,7 @@ static void *find_function(struct thread *self, const struct method *method) {
     SCOPED_FREE char *short_name = mangled_name(method, false);
     void *function = loader == boot_loader() ? dlsym(libjava, short_name) : NULL;
     if (function != NULL)
-        return function;
+        return children_intercept(short_name, function);
     SCOPED_FREE char *long_name = mangled_name(method, true);
     if (loader == boot_loader())
         function = dlsym(libjava, long_name);

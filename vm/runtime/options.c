@@ -13,7 +13,7 @@ const struct flag runtime_flags[] = {
     {"StackTraceInThrowable", FLAG_BOOL, &runtime_options.fills_traces, "record a stack trace in each exception"},
     {"ShowHiddenFrames", FLAG_BOOL, &runtime_options.shows_hidden_frames,
      "show lambda forms and hidden classes in stack traces"},
-    {"OnOutOfMemoryError", FLAG_TEXT, &runtime_options.out_of_memory_command,
+    {"OnOutOfMemoryError", FLAG_LIST, &runtime_options.out_of_memory_command,
      "a shell command to run at the first OutOfMemoryError; %p is the process's number"},
     {"ExitOnOutOfMemoryError", FLAG_BOOL, &runtime_options.exits_on_out_of_memory,
      "exit with code 3 at the first OutOfMemoryError"},

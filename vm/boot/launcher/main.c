@@ -8,6 +8,7 @@
 #include "vm/boot/java_home.h"
 #include "vm/boot/second_start.h"
 #include "vm/library/release.h"
+#include "vm/base/java_command.h"
 
 #include <dlfcn.h>
 #include <jni.h>
@@ -16,6 +17,7 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#include <signal.h>
 
 static const char usage[] =
     "midden " MIDDEN_VERSION ": a Java virtual machine for studying garbage collectors\n"
@@ -120,20 +122,11 @@ static argument_list expand(int count, char **arguments) {
     return list;
 }
 
-static bool takes_value(const char *option) {
-    static const char names[] =
-        " -cp -classpath --class-path -p --module-path -m --module -d --describe-module --source "
-        "--upgrade-module-path --add-modules --limit-modules --add-exports --add-opens "
-        "--add-reads --patch-module --enable-native-access ";
-    SCOPED_FREE char *word = text_format(" %s ", option);
-    return strstr(names, word) != NULL;
-}
-
 /* libjli obeys the last option that selects a VM, such as -server, so ours goes where its search for them ends. */
 static void select_vm(argument_list *list, char *option) {
     size_t position = 1;
     while (position < list->count && list->items[position][0] == '-') {
-        bool has_value = takes_value(list->items[position]);
+        bool has_value = java_option_takes_value(list->items[position]);
         if (has_value && position + 1 == list->count)
             refuse("%s needs a value", list->items[position]);
         position += 1 + has_value;
@@ -151,7 +144,16 @@ static void tune_malloc(void) {
     address_space_limit_arenas();
 }
 
+/* It asks for a thread dump, but would kill the process before the VM has a handler. */
+static void postpone_sigquit(void) {
+    sigset_t quit;
+    sigemptyset(&quit);
+    sigaddset(&quit, SIGQUIT);
+    sigprocmask(SIG_BLOCK, &quit, NULL);
+}
+
 int main(int count, char **arguments) {
+    postpone_sigquit();
     if (count == 1 || strcmp(arguments[1], "--help") == 0 || strcmp(arguments[1], "-h") == 0) {
         fputs(usage, count == 1 ? stderr : stdout);
         return count == 1;

@@ -103,7 +103,7 @@ static void announce_commands(__attribute__((unused)) JNIEnv *env, __attribute__
 static jint dump_heap(JNIEnv *env, jstring string, jboolean only_live) {
     SCOPED_FREE char *path = upcall_text(env, string);
     VM_ENTRY(env);
-    int error = heap_dump_write(self, path, only_live);
+    int error = heap_dump_write(self, &(struct dump_request){.path = path, .live_only = only_live}, NULL);
     if (error == 0)
         return JNI_OK;
     struct class *class = class_require_known(self, &known.io_exception_class);

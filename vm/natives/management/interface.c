@@ -12,7 +12,7 @@
 #include "vm/natives/entry.h"
 #include "vm/natives/management/collections.h"
 #include "vm/natives/management/memory.h"
-#include "vm/natives/management/options.h"
+#include "vm/base/flag_catalog.h"
 #include "vm/natives/management/thread_ids.h"
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/threads.h"
@@ -64,7 +64,7 @@ static jlong vm_figure(JNIEnv *env, enum figure figure) {
     case FIGURE_UPTIME_MS:
         return (jlong)(clock_uptime_ns() / NS_PER_MS);
     case FIGURE_FLAG_COUNT:
-        return (jlong)option_count();
+        return (jlong)flag_catalog_count();
     case FIGURE_PROCESS_ID:
         return getpid();
     case FIGURE_MACHINE_MEMORY_BYTES:
@@ -117,8 +117,8 @@ static jboolean change_setting(JNIEnv *env, enum setting setting, jboolean value
     if (switch_of(setting) != NULL) {
         *switch_of(setting) = value;
     } else {
-        SCOPED_FREE char *option = text_format(":%s=%s", tags_of(setting), value ? "info" : "off");
-        log_configure(option);
+        SCOPED_FREE char *selection = text_format("%s=%s", tags_of(setting), value ? "info" : "off");
+        log_select(selection, "stdout");
     }
     world_resume(self);
     return old;

@@ -54,8 +54,8 @@ enum { THREAD_FLAG_SUSPENDED = 1 << 20, THREAD_FLAG_IN_NATIVE = 1 << 22 };
 struct option_record {
     jstring name; /* NULL if there is no such option */
     jvalue value;
-    enum { OPTION_BOOLEAN = 1, OPTION_STRING, OPTION_LONG } type;
-    enum { ORIGIN_DEFAULT = 1, ORIGIN_COMMAND_LINE, ORIGIN_MANAGEMENT } origin;
+    enum { OPTION_BOOLEAN = 1, OPTION_STRING, OPTION_LONG, OPTION_DOUBLE } type;
+    enum option_origin { ORIGIN_DEFAULT = 1, ORIGIN_COMMAND_LINE, ORIGIN_MANAGEMENT, ORIGIN_ATTACH = 7 } origin;
     unsigned is_writable : 1, is_public : 1;
     void *unused[2];
 };

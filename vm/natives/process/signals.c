@@ -56,21 +56,35 @@ static bool is_ignored(int number) {
     return sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN;
 }
 
+static const int handled_signals[] = {SIGPIPE, SIGXFSZ, SIGQUIT};
+static struct sigaction replaced_actions[COUNT_OF(handled_signals)];
+static bool has_replaced_actions;
+
 void signals_initialize(void) {
     sem_init(&arrivals, 0, 0);
+    for (size_t i = 0; i < COUNT_OF(handled_signals); i++)
+        sigaction(handled_signals[i], NULL, &replaced_actions[i]);
+    has_replaced_actions = true;
     /* These become IOExceptions. */
     install(SIGPIPE, ignore_signal);
     install(SIGXFSZ, ignore_signal);
-    if (runtime_options.reduces_signal_usage)
-        return;
-    install(SIGQUIT, count_signal);
-    /* A parent may have left them blocked, as HotSpot does with SIGQUIT. Later threads inherit this one's mask. */
+    /* The launcher has blocked SIGQUIT until now, and a parent may have left the others blocked. Later threads inherit
+     * this one's mask. */
     sigset_t ours;
     sigemptyset(&ours);
-    for (int number = 1; number <= SIGTERM; number++)
-        if (number == SIGQUIT || asks_for_shutdown(number))
-            sigaddset(&ours, number);
+    sigaddset(&ours, SIGQUIT);
+    if (!runtime_options.reduces_signal_usage) {
+        install(SIGQUIT, count_signal);
+        for (int number = 1; number <= SIGTERM; number++)
+            if (asks_for_shutdown(number))
+                sigaddset(&ours, number);
+    }
     pthread_sigmask(SIG_UNBLOCK, &ours, NULL);
+}
+
+void signals_restore(void) {
+    for (size_t i = 0; has_replaced_actions && i < COUNT_OF(handled_signals); i++)
+        sigaction(handled_signals[i], &replaced_actions[i], NULL);
 }
 
 static void dispatch(struct thread *self, int number) {

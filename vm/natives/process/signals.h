@@ -4,8 +4,10 @@
 
 #include "vm/thread/thread.h"
 
-/* Before System.initPhase1, which registers handlers. */
+/* As soon as the flags are known. From then on a SIGQUIT waits for the dispatcher. */
 void signals_initialize(void);
+/* After a failed start: gives an embedding program its handlers back. */
+void signals_restore(void);
 /* Signals that came earlier are handled now. Under -Xrs there is no dispatcher. False if it has thrown. */
 bool signals_start_dispatcher(struct thread *self);
 

@@ -1,0 +1,1 @@
+target_link_libraries(midden_instruments PRIVATE PkgConfig::ISAL)
