@@ -87,7 +87,7 @@ def test_version_and_help():
 
 
 def test_another_version_in_java_home_is_passed_over(tmp_path):
-    (tmp_path / "release").write_text('JAVA_VERSION="21.0.1"\n')
+    (tmp_path / "release").write_text('JAVA_VERSION="11.0.2"\n')
     assert output(probe([], "property", "java.specification.version", JAVA_HOME=str(tmp_path))) == "17"
 
 

@@ -112,7 +112,7 @@ def test_missing_jdk(tmp_path):
     assert_refused(midden("-version", MIDDEN_JDK=str(tmp_path)), str(tmp_path), "MIDDEN_JDK")
 
 
-@pytest.mark.parametrize("version, phrase", [("21.0.1", "JDK 21.0.1"), ("17.0.2", "lib/modules")])
+@pytest.mark.parametrize("version, phrase", [("11.0.2", "JDK 11.0.2"), ("17.0.2", "lib/modules")])
 def test_wrong_jdk(tmp_path, version, phrase):
     (tmp_path / "release").write_text(f'IMPLEMENTOR="x"\nJAVA_VERSION="{version}"\n')
     assert_refused(midden("-version", MIDDEN_JDK=str(tmp_path)), phrase)

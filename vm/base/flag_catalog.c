@@ -20,20 +20,13 @@ struct entry {
 typedef VECTOR(struct entry) entry_list;
 
 /* Each is read every time that it matters. All but DisableExplicitGC are manageable on HotSpot too. */
-static const char *const manageable_names[] = {"DisableExplicitGC",
-                                               "FullGCHeapDumpLimit",
-                                               "G1PeriodicGCInterval",
-                                               "G1PeriodicGCSystemLoadThreshold",
-                                               "HeapDumpAfterFullGC",
-                                               "HeapDumpBeforeFullGC",
-                                               "HeapDumpGzipLevel",
-                                               "HeapDumpOnOutOfMemoryError",
-                                               "HeapDumpPath",
-                                               "MaxHeapFreeRatio",
-                                               "MinHeapFreeRatio",
-                                               "PrintClassHistogram",
-                                               "PrintConcurrentLocks",
-                                               "ShowCodeDetailsInExceptionMessages",
+static const char *const manageable_names[] = {"DisableExplicitGC",    "FullGCHeapDumpLimit",
+                                               "G1PeriodicGCInterval", "G1PeriodicGCSystemLoadThreshold",
+                                               "HeapDumpAfterFullGC",  "HeapDumpBeforeFullGC",
+                                               "HeapDumpGzipLevel",    "HeapDumpOnOutOfMemoryError",
+                                               "HeapDumpPath",         "MaxHeapFreeRatio",
+                                               "MinHeapFreeRatio",     "PrintClassHistogram",
+                                               "PrintConcurrentLocks", "ShowCodeDetailsInExceptionMessages",
                                                "SoftMaxHeapSize"};
 
 static entry_list entries; /* those that the command line gave, until `complete` adds the rest and sorts them */

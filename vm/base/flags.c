@@ -7,8 +7,8 @@
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
-#include <string.h>
 #include <locale.h>
+#include <string.h>
 
 struct registration {
     const struct flag *flag;

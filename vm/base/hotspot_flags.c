@@ -1,4 +1,5 @@
-/* Reads the table in hotspot_flags.inc. It is kept as text, so that it costs a start-up nothing until it is searched. */
+/* Reads the table in hotspot_flags.inc. It is kept as text, so that it costs a start-up nothing until it is searched.
+ */
 #include "vm/base/hotspot_flags.h"
 
 #include "vm/base/fatal.h"

@@ -4,11 +4,11 @@
 #include "vm/base/flags.h"
 #include "vm/base/memory.h"
 #include "vm/base/relaunch.h"
+#include "vm/base/text.h"
 #include "vm/boot/java_home.h"
 #include "vm/boot/second_start.h"
 #include "vm/heap/heap.h"
 #include "vm/instruments/options.h"
-#include "vm/base/text.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -18,14 +18,14 @@ static bool wants_help;
 static const argument_list *relaunch_arguments; /* NULL if the process cannot start again */
 
 /* HotSpot's flags that choose a collector: the flag, the collector here, and whether that is of the same design. */
-#define ALIASES(X)                            \
-    X(UseSerialGC, "appel", true)             \
-    X(UseParallelGC, "parallel", true)        \
-    X(UseParallelOldGC, "parallel", true)     \
-    X(UseConcMarkSweepGC, "cms", true)        \
-    X(UseG1GC, "g1", true)                    \
-    X(UseShenandoahGC, "g1", false)           \
-    X(UseZGC, "g1", false)                    \
+#define ALIASES(X)                        \
+    X(UseSerialGC, "appel", true)         \
+    X(UseParallelGC, "parallel", true)    \
+    X(UseParallelOldGC, "parallel", true) \
+    X(UseConcMarkSweepGC, "cms", true)    \
+    X(UseG1GC, "g1", true)                \
+    X(UseShenandoahGC, "g1", false)       \
+    X(UseZGC, "g1", false)                \
     X(UseEpsilonGC, "epsilon", true)
 
 #define AS_ENUM(flag, ...) ALIAS_##flag,
@@ -40,11 +40,12 @@ static struct alias {
 
 static const struct alias *chosen_alias;
 
-#define AS_FLAG(flag, collector, ...) {#flag, FLAG_BOOL, &aliases[ALIAS_##flag].is_running, "without -XX:GC, choose " collector},
+#define AS_FLAG(flag, collector, ...) \
+    {#flag, FLAG_BOOL, &aliases[ALIAS_##flag].is_running, "without -XX:GC, choose " collector},
 const struct flag collector_choice_flags[] = {
     {"GC", FLAG_TEXT, &chosen, "the collector: a name, a module's path, or `help` to list them",
      .was_given = &options_are_strict},
-    ALIASES(AS_FLAG) {NULL},
+    ALIASES(AS_FLAG){NULL},
 };
 
 bool collector_choose(const char *setting) {

@@ -22,7 +22,8 @@ const struct flag derived_flags[] = {
     {"AggressiveHeap", FLAG_BOOL, &is_aggressive, "-XX:+UseParallelGC -XX:MaxRAMPercentage=50"},
     {"MaxRAMFraction", FLAG_NUMBER, &max_fraction, "MaxRAMPercentage, as one part in N", .min = 1},
     {"MinRAMFraction", FLAG_NUMBER, &small_fraction, "MinRAMPercentage, as one part in N", .min = 1},
-    {"InitialRAMFraction", FLAG_NUMBER, &initial_fraction, "if given, InitialRAMPercentage, as one part in N", .min = 1},
+    {"InitialRAMFraction", FLAG_NUMBER, &initial_fraction, "if given, InitialRAMPercentage, as one part in N",
+     .min = 1},
     {"AlwaysTenure", FLAG_BOOL, &always_tenures, "-XX:MaxTenuringThreshold=0"},
     {"NeverTenure", FLAG_BOOL, &never_tenures, "-XX:Tenuring=fixed -XX:MaxTenuringThreshold=16"},
     {NULL},
@@ -42,7 +43,8 @@ static void imply(const char *typed, const char *setting) {
 static void imply_percentage(const char *prefix, uint64_t fraction) {
     SCOPED_FREE char *name = text_format("%sRAMFraction", prefix);
     uint64_t millionths = 100000000 / fraction; /* Not %f, whose point follows an embedding program's locale. */
-    SCOPED_FREE char *setting = text_format("%sRAMPercentage=%lu.%06lu", prefix, millionths / 1000000, millionths % 1000000);
+    SCOPED_FREE char *setting =
+        text_format("%sRAMPercentage=%lu.%06lu", prefix, millionths / 1000000, millionths % 1000000);
     if (was_given(name))
         imply(name, setting);
 }

@@ -1,13 +1,14 @@
 /* A flag is the VM's or the collector's, or one of HotSpot's with a fate in its table, or else a mistake. */
 #include "vm/boot/flag_options.h"
 
+#include "vm/base/flag_catalog.h"
 #include "vm/base/flags.h"
 #include "vm/base/log.h"
 #include "vm/base/text.h"
 #include "vm/boot/collectors.h"
 #include "vm/boot/crash.h"
-#include "vm/boot/flag_reports.h"
 #include "vm/boot/derived_flags.h"
+#include "vm/boot/flag_reports.h"
 #include "vm/boot/layouts.h"
 #include "vm/heap/heap.h"
 #include "vm/instruments/options.h"
@@ -16,7 +17,6 @@
 #include "vm/natives/bytecode/null_pointer.h"
 #include "vm/natives/process/exit.h"
 #include "vm/runtime/options.h"
-#include "vm/base/flag_catalog.h"
 
 #include <sys/param.h>
 
@@ -28,8 +28,9 @@ static const struct flag option_flags[] = {
 };
 
 static const struct flag *const flag_tables[] = {
-    collector_choice_flags, heap_flags,        instrument_flags, runtime_flags, loader_flags, interpreter_flags,
-    option_flags, derived_flags,           flag_report_flags, layout_flags,     exit_flags,    crash_flags,  null_pointer_flags};
+    collector_choice_flags, heap_flags,    instrument_flags,  runtime_flags, loader_flags, interpreter_flags,
+    option_flags,           derived_flags, flag_report_flags, layout_flags,  exit_flags,   crash_flags,
+    null_pointer_flags};
 
 bool unknown_options_are_ignored(void) {
     return ignores_unknown_flags;
@@ -106,7 +107,8 @@ static void follow_fate(const struct hotspot_flag *flag, const char *setting, co
         refuse_missing_flag(typed, flag->name);
     bool is_default = flag_catalog_keep(flag, setting);
     if (flag->fate == FATE_COLLECTOR)
-        warning("%s changes nothing: the collector '%s' does not have -XX:%s", typed, heap_collector()->name, flag->name);
+        warning("%s changes nothing: the collector '%s' does not have -XX:%s", typed, heap_collector()->name,
+                flag->name);
     else if (flag->fate == FATE_WARNED)
         warning("%s changes nothing: midden does not have the part of HotSpot that it controls", typed);
     else if (flag->fate == FATE_FIXED && !is_default)

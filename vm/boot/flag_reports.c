@@ -10,7 +10,8 @@ static bool prints_final_flags, prints_given_flags, only_prints_flags;
 const struct flag flag_report_flags[] = {
     {"PrintFlagsFinal", FLAG_BOOL, &prints_final_flags, "print every flag's value at start-up"},
     {"PrintFlagsInitial", FLAG_BOOL, &only_prints_flags, "print them, and exit"},
-    {"PrintCommandLineFlags", FLAG_BOOL, &prints_given_flags, "print the flags that were given, the collector and the heap's sizes"},
+    {"PrintCommandLineFlags", FLAG_BOOL, &prints_given_flags,
+     "print the flags that were given, the collector and the heap's sizes"},
     {NULL},
 };
 

@@ -29,8 +29,8 @@ void fork_prepare_children(const char *java_home, bool is_launched) {
 
 /* An option that needs agents, the flight recorder or class-data sharing, or NULL. */
 static const char *unsupported_option(const argument_list *arguments) {
-    static const char *const prefixes[] = {"-javaagent:", "-agentlib:",   "-agentpath:",
-                                           "-Xrun",       "-Xshare:dump", "-XX:StartFlightRecording"};
+    static const char *const prefixes[] = {
+        "-javaagent:", "-agentlib:", "-agentpath:", "-Xrun", "-Xshare:dump", "-XX:StartFlightRecording"};
     for (size_t i = 0; i < arguments->count; i++)
         for (size_t j = 0; j < COUNT_OF(prefixes); j++)
             if (text_after(arguments->items[i], prefixes[j]) != NULL)

@@ -4,10 +4,10 @@
 #include "vm/base/flags.h"
 #include "vm/base/log.h"
 #include "vm/base/text.h"
+#include "vm/boot/derived_flags.h"
 #include "vm/boot/flag_options.h"
 #include "vm/natives/process/settings.h"
 #include "vm/runtime/options.h"
-#include "vm/boot/derived_flags.h"
 
 static struct boot_options *boot;
 static argument_list patches;

@@ -55,8 +55,7 @@ static void refuse_spent_files(argument_list words, const argument_list *argumen
         struct stat status;
         if (path != NULL && stat(path, &status) == 0 && S_ISFIFO(status.st_mode) &&
             !is_for_program(words.items[i], arguments))
-            refuse("@%s is a pipe, and `java` has to start again and read it twice; use a file, or `midden`",
-                   path);
+            refuse("@%s is a pipe, and `java` has to start again and read it twice; use a file, or `midden`", path);
     }
 }
 

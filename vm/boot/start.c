@@ -9,6 +9,7 @@
 #include "vm/boot/crash.h"
 #include "vm/boot/flag_options.h"
 #include "vm/boot/flag_reports.h"
+#include "vm/boot/fork.h"
 #include "vm/boot/java_home.h"
 #include "vm/boot/layouts.h"
 #include "vm/boot/options.h"
@@ -27,7 +28,6 @@
 #include "vm/runtime/spare_errors.h"
 #include "vm/runtime/stack_text.h"
 #include "vm/runtime/threads.h"
-#include "vm/boot/fork.h"
 
 #include <dlfcn.h>
 #include <unistd.h>

@@ -2,10 +2,10 @@
 #include "vm/heap/sizing.h"
 
 #include "vm/base/fatal.h"
+#include "vm/base/flags.h"
 #include "vm/heap/host.h"
 #include "vm/heap/machine.h"
 #include "vm/heap/options.h"
-#include "vm/base/flags.h"
 
 #include <stdlib.h>
 #include <sys/param.h>

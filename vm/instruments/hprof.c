@@ -39,9 +39,10 @@ enum item_tag {
 };
 
 enum { ID_BYTES = 8, BASIC_OBJECT = 2, EMPTY_TRACE = 1, NATIVE_LINE = -3 };
-/* A segment starts with its length, and a compressed file cannot seek back to it. So a segment stays in the buffer until
- * it ends, which is once it is SEGMENT_BYTES long. The rest of the buffer is for its last item: a class with 65,535
- * fields at worst. An object that is larger than a segment gets one of its own, whose length is known beforehand. */
+/* A segment starts with its length, and a compressed file cannot seek back to it. So a segment stays in the buffer
+ * until it ends, which is once it is SEGMENT_BYTES long. The rest of the buffer is for its last item: a class with
+ * 65,535 fields at worst. An object that is larger than a segment gets one of its own, whose length is known
+ * beforehand. */
 enum { SEGMENT_BYTES = 1 << 20, BUFFER_BYTES = 3 * SEGMENT_BYTES, RECORD_HEADER_BYTES = 9 };
 #define ARRAY_MAX_BYTES (UINT32_MAX - SEGMENT_BYTES) /* A length has 32 bits. */
 
@@ -50,7 +51,7 @@ static struct {
     FILE *file;
     int error;
     bool live_only;
-    bool is_in_segment; /* the buffer starts with the header of a segment whose length is not yet known */
+    bool is_in_segment;    /* the buffer starts with the header of a segment whose length is not yet known */
     size_t buffered_bytes; /* a call of fwrite for each value would be most of the time */
     char *buffer;
     struct map strings, class_serials;
@@ -289,7 +290,8 @@ static void put_array(struct object *array, const struct class *class) {
     size_t length = array_length(array), base_bytes = layout_of(layout_table, array)->base_bytes;
     if (length > ARRAY_MAX_BYTES / value_bytes(type))
         length = ARRAY_MAX_BYTES / value_bytes(type);
-    begin_sized_item(type == TYPE_REF ? ITEM_REF_ARRAY : ITEM_PRIMITIVE_ARRAY, array, 4 + 4 + (type == TYPE_REF ? ID_BYTES : 1) + length * value_bytes(type));
+    begin_sized_item(type == TYPE_REF ? ITEM_REF_ARRAY : ITEM_PRIMITIVE_ARRAY, array,
+                     4 + 4 + (type == TYPE_REF ? ID_BYTES : 1) + length * value_bytes(type));
     put(EMPTY_TRACE, 4);
     put(length, 4);
     if (type == TYPE_REF)

@@ -4,10 +4,10 @@
 #include "vm/base/memory.h"
 #include "vm/base/utf8.h"
 #include "vm/loader/loading/load.h"
+#include "vm/natives/process/children.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"
-#include "vm/natives/process/children.h"
 
 #include <dlfcn.h>
 #include <stdio.h>

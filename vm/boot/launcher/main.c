@@ -1,6 +1,7 @@
 /* The `midden` command: the JDK's own launcher library, pointed at this VM, so that it takes all that `java` takes. */
 #include "vm/base/build.h"
 #include "vm/base/files.h"
+#include "vm/base/java_command.h"
 #include "vm/base/memory.h"
 #include "vm/base/relaunch.h"
 #include "vm/boot/address_space.h"
@@ -8,16 +9,15 @@
 #include "vm/boot/java_home.h"
 #include "vm/boot/second_start.h"
 #include "vm/library/release.h"
-#include "vm/base/java_command.h"
 
 #include <dlfcn.h>
 #include <jni.h>
 #include <malloc.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
-#include <signal.h>
 
 static const char usage[] =
     "midden " MIDDEN_VERSION ": a Java virtual machine for studying garbage collectors\n"

@@ -2,6 +2,7 @@
 #include "vm/natives/management/interface.h"
 
 #include "vm/base/clock.h"
+#include "vm/base/flag_catalog.h"
 #include "vm/base/log.h"
 #include "vm/heap/machine.h"
 #include "vm/instruments/history.h"
@@ -12,7 +13,6 @@
 #include "vm/natives/entry.h"
 #include "vm/natives/management/collections.h"
 #include "vm/natives/management/memory.h"
-#include "vm/base/flag_catalog.h"
 #include "vm/natives/management/thread_ids.h"
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/threads.h"

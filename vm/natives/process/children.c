@@ -118,8 +118,9 @@ static jint launch(JNIEnv *env, jobject process, jint mode, jbyteArray helper, j
         if (variables == NULL)
             return -1;
     }
-    return __atomic_load_n(&library_launch, __ATOMIC_RELAXED)(env, process, mode, helper, program, arguments, argument_count,
-                                                              variables, variable_count, folder, files, merges_errors);
+    return __atomic_load_n(&library_launch, __ATOMIC_RELAXED)(env, process, mode, helper, program, arguments,
+                                                              argument_count, variables, variable_count, folder, files,
+                                                              merges_errors);
 }
 
 void *children_intercept(const char *jni_name, void *function) {
