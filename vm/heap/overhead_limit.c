@@ -16,12 +16,24 @@ static uint64_t complete_ns;    /* how long it took */
 static bool has_given_up;       /* an allocation has failed for the limit since the thrashing began */
 static uint64_t signal_time_ns; /* of the last request to shut down, or 0; relaxed, as a signal handler writes it */
 
+/* The program's time is what lies between stops. Handing over between the two, which takes long when there are
+ * more threads than cores, counts for neither it nor the pauses. */
+static uint64_t program_ns, resumed_ns;
+
 /* The whole-heap collections in a row that allocation has asked for in a thrashing heap. */
 static struct {
     unsigned count;
-    uint64_t start_ns, earlier_pauses_ns;
+    uint64_t start_ns, earlier_program_ns, earlier_pauses_ns;
     bool is_over_limit;
 } streak;
+
+void overhead_note_stop(void) {
+    program_ns += clock_uptime_ns() - resumed_ns;
+}
+
+void overhead_note_resume(void) {
+    resumed_ns = clock_uptime_ns();
+}
 
 static void end_streak(void) {
     streak.count = 0;
@@ -31,12 +43,13 @@ static void end_streak(void) {
 static void extend_streak(uint64_t now_ns) {
     if (streak.count++ == 0) {
         streak.start_ns = now_ns;
+        streak.earlier_program_ns = program_ns;
         streak.earlier_pauses_ns = pause_total_ns();
     }
-    uint64_t elapsed_ns = now_ns - streak.start_ns, paused_ns = pause_total_ns() - streak.earlier_pauses_ns;
-    if (streak.count < STREAK_MIN_COLLECTIONS || (elapsed_ns < STREAK_MIN_NS && !has_given_up))
+    if (streak.count < STREAK_MIN_COLLECTIONS || (now_ns - streak.start_ns < STREAK_MIN_NS && !has_given_up))
         return;
-    if (paused_ns * 100 >= elapsed_ns * heap_options.time_limit_percent)
+    uint64_t paused_ns = pause_total_ns() - streak.earlier_pauses_ns, ran_ns = program_ns - streak.earlier_program_ns;
+    if (paused_ns * 100 >= (paused_ns + ran_ns) * heap_options.time_limit_percent)
         streak.is_over_limit = true;
     else
         end_streak();

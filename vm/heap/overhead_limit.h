@@ -6,6 +6,9 @@
 
 #include "vm/heap/observer.h"
 
+/* Around each stop of the world: when it is decided on, and when the threads have been released. */
+void overhead_note_stop(void);
+void overhead_note_resume(void);
 /* At the end of each pause. */
 void overhead_note_pause(const struct pause_record *record, bool is_for_allocation);
 /* Whether the heap has been thrashing for long enough, by the flags. */

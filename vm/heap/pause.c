@@ -132,6 +132,7 @@ static void finish_pause(const struct collection_request *request) {
 }
 
 static void stop_all(struct thread *self) {
+    overhead_note_stop();
     request_ns = world_stop(self);
     background_stop();
     stopped_ns = clock_uptime_ns();
@@ -146,6 +147,7 @@ static void resume_all(struct thread *self) {
     if (is_open)
         record_pause(end_ns);
     references_announce_pending();
+    overhead_note_resume();
 }
 
 void pause_stop_world(struct thread *self) {
