@@ -100,7 +100,8 @@ static void dispatch(struct thread *self, int number) {
         CALL(self, known.signal_dispatch_method, value_int(number));
     if (!exception_pending(self))
         return;
-    bool must_halt = asks_for_shutdown(number) && exception_is(self, EXC_OUT_OF_MEMORY);
+    /* Not for SIGHUP, which servers often take as a request to reload. */
+    bool must_halt = (number == SIGTERM || number == SIGINT) && exception_is(self, EXC_OUT_OF_MEMORY);
     fprintf(stderr, "midden: %s occurred while handing SIG%s to its handler%s\n",
             object_class(exception_take(self))->external_name, sigabbrev_np(number),
             must_halt ? "; halting without shutdown hooks" : "");
