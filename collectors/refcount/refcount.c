@@ -62,7 +62,7 @@ static void collect(const struct collection_request *request, struct pause_repor
     /* The same slots are likely to be stored into again, and a pause each time would leave nothing to coalesce. */
     interval_bytes += journal_gathered_store_bytes();
 
-    report->name = traces ? "Full" : "Count";
+    report->name = traces ? "Full" : is_ordinary ? "Young (Count)" : "Full (Count)"; /* as log readers know them */
     report->manager = traces ? MANAGER_CYCLES : MANAGER_COUNTS;
     report->is_complete = traces || !is_ordinary;
     if (is_due && request->needed_bytes != 0)

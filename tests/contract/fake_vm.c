@@ -122,8 +122,8 @@ static struct thread *attach(void) {
 
 struct thread *fake_start(void) {
     define_classes();
-    heap_initialize();
     instruments_start("none", NULL, 0);
+    heap_initialize();
     return attach();
 }
 

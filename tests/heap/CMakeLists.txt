@@ -1,8 +1,13 @@
 midden_unit_test(heap_census_test SOURCES census_test.c scripted.c LIBRARIES midden_fake_vm)
 midden_unit_test(heap_host_test SOURCES host_test.c scripted.c LIBRARIES midden_fake_vm)
+midden_unit_test(heap_mutator_time_test SOURCES mutator_time_test.c ${PROJECT_SOURCE_DIR}/vm/heap/mutator_time.c
+                 LIBRARIES midden_vm_headers)
 if(MIDDEN_TESTS)
-    add_custom_command(OUTPUT classes/Instrumented.class DEPENDS Instrumented.java
-                       COMMAND ${MIDDEN_JAVAC} -d classes ${CMAKE_CURRENT_SOURCE_DIR}/Instrumented.java)
+    set(programs Instrumented.java Window.java)
+    list(TRANSFORM programs PREPEND ${CMAKE_CURRENT_SOURCE_DIR}/)
+    add_custom_command(OUTPUT classes/Instrumented.class DEPENDS ${programs} COMMAND ${MIDDEN_JAVAC} -d classes ${programs})
     add_custom_target(heap_programs ALL DEPENDS classes/Instrumented.class)
     midden_python_test(heap_instruments test_instruments.py)
+    midden_python_test(heap_logs test_logs.py)
+    midden_python_test(heap_totals test_totals.py)
 endif()

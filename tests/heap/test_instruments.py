@@ -1,6 +1,6 @@
 """The log, the event file, the census and heap dumps, as a user of `midden` sees them."""
 
-import json
+import fcntl
 import os
 import re
 import resource
@@ -10,35 +10,10 @@ import time
 from pathlib import Path
 
 import pytest
+from programs import BUILD, COLLECTING, COLLECTORS, command, read, run
 
-BUILD = Path(os.environ["MIDDEN_BUILD"])
-CLASSES = BUILD / "tests/heap/classes"
-COLLECTORS = sorted(path.stem[3:] for path in (BUILD / "lib/midden/collectors").glob("lib*.so"))
-COLLECTING = [name for name in COLLECTORS if name != "epsilon"]
 BYTE_CLASSES = ["live", "dead", "padding", "free", "reserve"]
 VISUALVM = Path("/usr/share/visualvm/visualvm/modules/org-graalvm-visualvm-lib-jfluid-heap.jar")
-
-
-def command(flags, arguments):
-    return [BUILD / "bin/midden", "-Xmx16m", *flags, "-cp", CLASSES, "Instrumented", *arguments.split()]
-
-
-def run(arguments, *flags, code=0, **options):
-    done = subprocess.run(command(flags, arguments), capture_output=True, text=True, timeout=120, **options)
-    assert done.returncode == code, done.stderr
-    return done
-
-
-def read(path, kind=None):
-    text = path.read_text(encoding="utf-8")
-    assert text.endswith("\n")
-    records = [json.loads(line) for line in text.splitlines()]
-    return [record for record in records if kind in (None, record["type"])]
-
-
-@pytest.fixture
-def events(tmp_path):
-    return tmp_path / "events.jsonl"
 
 
 @pytest.mark.parametrize("collector", COLLECTING)
@@ -143,6 +118,28 @@ def test_leaked_cycles_are_named_once():
     errors = run("cycles 0", "-XX:GC=refcount", code=1).stderr
     assert errors.count("unreachable cycles") == 1
     assert re.search(r"\d+ bytes in \d{5,} of Instrumented\$Node", errors)
+
+
+def test_out_of_memory_with_much_free_names_the_largest_hole_once(events):
+    done = run("holes 3", "-XX:GC=marksweep", f"-XX:GCEvents={events}")
+    [said] = re.findall(r"no room for (\d+) bytes: (\d+) bytes .* are free, and the largest hole has (\d+)", done.stderr)
+    [record] = read(events, "exhausted")
+    assert tuple(map(int, said)) == (record["needed_bytes"], record["free_bytes"], record["largest_free_bytes"])
+    assert record["largest_free_bytes"] < record["needed_bytes"] < record["free_bytes"]
+    assert done.stdout == "failed 3 times\n"
+
+
+def test_out_of_memory_in_a_full_heap_says_nothing_of_holes():
+    assert "hole" not in run("exhaust 1", "-XX:GC=markcompact", code=1).stderr
+
+
+def test_second_process_leaves_an_event_file_that_is_in_use(events):
+    with events.open("w") as first:
+        fcntl.flock(first, fcntl.LOCK_EX)
+        print("{}", file=first, flush=True)
+        done = run("churn 1", f"-XX:GCEvents={events}")
+    [other] = events.parent.glob("events.jsonl.*")
+    assert events.read_text() == "{}\n" and read(other)[-1]["type"] == "end" and str(other) in done.stderr
 
 
 def test_histogram_counts_live_objects():

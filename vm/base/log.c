@@ -89,9 +89,9 @@ static _Noreturn void print_help(void) {
     puts("-Xlog[:[SELECTIONS][:[OUTPUT][:[DECORATORS][:OPTIONS]]]]\n"
          "  SELECTIONS  TAG[+TAG...][*][=LEVEL],... or all\n"
          "  LEVEL       trace, debug, info, warning, error or off; if not given, info after * or all, and else trace\n"
-         "              at info:  gc, gc+heap, gc+phases, gc+census, safepoint, class+load, class+unload, class+init,\n"
-         "                        module+load, exceptions\n"
-         "              at debug: gc+age, monitorinflation, jni+resolve\n"
+         "              at info:  gc, gc+start, gc+heap, gc+heap+exit, gc+marking, gc+census, safepoint,\n"
+         "                        class+load, class+unload, class+init, module+load, exceptions\n"
+         "              at debug: gc+phases, gc+age, monitorinflation, jni+resolve\n"
          "  OUTPUT      stdout, stderr or file=PATH, where %p is the process and %t the time\n"
          "  OPTIONS     filecount=5,filesize=20m  how a file is rotated; filecount=0 for never");
     fputs("  DECORATORS  none", stdout);
@@ -127,16 +127,16 @@ void log_configure(const char *option) {
     add_selections(destination, *selections == '\0' ? all : selections);
 }
 
-static bool is_selected(const struct destination *destination, const char *tags) {
+static bool is_selected(const struct destination *destination, const char *tags, enum log_level level) {
     for (size_t i = destination->selections.count; i-- > 0;)
         if (log_selection_matches(&destination->selections.items[i], tags))
-            return log_level_of(tags) >= destination->selections.items[i].level;
+            return level >= destination->selections.items[i].level;
     return false;
 }
 
 bool log_enabled(const char *tags) {
     for (size_t i = 0; i < destinations.count; i++)
-        if (is_selected(&destinations.items[i], tags))
+        if (is_selected(&destinations.items[i], tags, log_level_of(tags)))
             return true;
     return false;
 }
@@ -144,8 +144,17 @@ bool log_enabled(const char *tags) {
 bool log_goes_to_stdout(const char *tags) {
     for (size_t i = 0; i < destinations.count; i++)
         if (destinations.items[i].output.stream == stdout)
-            return is_selected(&destinations.items[i], tags);
+            return is_selected(&destinations.items[i], tags, log_level_of(tags));
     return false;
+}
+
+static void write_line(const char *tags, enum log_level level, const char *format, va_list arguments) {
+    SCOPED_FREE char *message = text_format_v(format, arguments);
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; i < destinations.count; i++)
+        if (is_selected(&destinations.items[i], tags, level))
+            log_output_write(&destinations.items[i].output, log_level_names[level], tags, message);
+    pthread_mutex_unlock(&lock);
 }
 
 void log_line(const char *tags, const char *format, ...) {
@@ -153,11 +162,15 @@ void log_line(const char *tags, const char *format, ...) {
         return;
     va_list arguments;
     va_start(arguments, format);
-    SCOPED_FREE char *message = text_format_v(format, arguments);
+    write_line(tags, log_level_of(tags), format, arguments);
     va_end(arguments);
-    pthread_mutex_lock(&lock);
-    for (size_t i = 0; i < destinations.count; i++)
-        if (is_selected(&destinations.items[i], tags))
-            log_output_write(&destinations.items[i].output, log_level_names[log_level_of(tags)], tags, message);
-    pthread_mutex_unlock(&lock);
+}
+
+void log_debug_line(const char *tags, const char *format, ...) {
+    if (!log_enabled(tags))
+        return;
+    va_list arguments;
+    va_start(arguments, format);
+    write_line(tags, LEVEL_DEBUG, format, arguments);
+    va_end(arguments);
 }

@@ -13,5 +13,7 @@ void log_select(const char *selections, const char *output_name);
 bool log_enabled(const char *tags); /* as in "gc+age"; next to free when nothing is logged */
 bool log_goes_to_stdout(const char *tags);
 void log_line(const char *tags, const char *format, ...) PRINTF_LIKE(2); /* if enabled */
+/* The same at level debug, for tags whose other lines are at info. */
+void log_debug_line(const char *tags, const char *format, ...) PRINTF_LIKE(2);
 
 #endif

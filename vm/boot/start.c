@@ -143,8 +143,8 @@ static void configure(const JavaVMInitArgs *given, struct boot_options *options)
     fork_prepare_children(options->java_home, is_launched);
     crash_reports_prepare(collector_is_by_path());
     set_identity_properties();
-    heap_initialize();
     instruments_start(jdk_version, arguments.items, arguments.count);
+    heap_initialize();
     address_space_check(options->java_home, runtime_options.thread_stack_kb << 10, 0);
 }
 

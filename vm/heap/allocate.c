@@ -2,6 +2,7 @@
 #include "vm/heap/accounting.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
+#include "vm/heap/mutator_time.h"
 #include "vm/heap/observer.h"
 #include "vm/heap/options.h"
 #include "vm/heap/overhead_limit.h"
@@ -27,10 +28,12 @@ ALWAYS_INLINE struct object *write_header(struct object *object, struct allocati
     return object;
 }
 
-ALWAYS_INLINE struct object *ask_collector(struct mutator *mutator, struct allocation allocation) {
+/* In a pause, the call is already on the pause's clock. */
+ALWAYS_INLINE struct object *ask_collector(struct mutator *mutator, struct allocation allocation, bool is_in_pause) {
     uint64_t cell_bytes = mutator->cell_bytes;
     accounting_settle(mutator);
-    struct object *object = collector->allocate(mutator, allocation.size_bytes);
+    struct object *object = mutator_time_is_on && !is_in_pause ? mutator_time_allocate(mutator, allocation.size_bytes)
+                                                               : collector->allocate(mutator, allocation.size_bytes);
     accounting_reopen(mutator);
     if (UNLIKELY(object == NULL))
         return NULL;
@@ -54,7 +57,7 @@ static struct object *collect_until_it_fits(struct thread *self, struct allocati
         /* Over the limit, it goes on to the last resort: clearing soft references may end the thrashing. */
         self->hit_overhead_limit = overhead_limit_is_exceeded() && !self->serves_signals;
         if (!self->hit_overhead_limit)
-            object = ask_collector(&self->mutator, allocation);
+            object = ask_collector(&self->mutator, allocation, true);
         if (is_complete && effort == EFFORT_ORDINARY)
             effort = EFFORT_FULL;
     }
@@ -106,7 +109,7 @@ static __attribute__((noinline)) struct object *allocate_with_collections(struct
         uint64_t pauses_seen = pause_started_count();
         pause_lock(self);
         if (yield_to_shutdown(self) || pause_started_count() != pauses_seen)
-            object = ask_collector(&self->mutator, allocation);
+            object = ask_collector(&self->mutator, allocation, false);
         if (object == NULL)
             object = collect_until_it_fits(self, allocation);
         pause_unlock();
@@ -116,21 +119,7 @@ static __attribute__((noinline)) struct object *allocate_with_collections(struct
     return object;
 }
 
-/* Stress counts objects, not buffers, so it falls at the same points of a program under every collector. */
-static __attribute__((noinline)) void before_each_object(struct thread *self, size_t size_bytes) {
-    static uint64_t object_count; /* relaxed: it only elects the thread that collects */
-    uint64_t stress = heap_options.stress_interval;
-    if (stress != 0 && __atomic_add_fetch(&object_count, 1, __ATOMIC_RELAXED) % stress == 0)
-        heap_collect_with_effort(self, EFFORT_ORDINARY, "Stress");
-    OBSERVERS_NOTIFY(allocating, self, size_bytes);
-}
-
-ALWAYS_INLINE struct object *allocate(struct thread *self, uint32_t class_index, uint32_t length, bool collects) {
-    const struct layout *layout = &layout_table[class_index];
-    struct allocation allocation = {
-        class_index, length, layout->traits & LAYOUT_ARRAY ? layout_array_bytes(layout, length) : layout->base_bytes};
-    if (UNLIKELY(!heap_allocates_inline))
-        before_each_object(self, allocation.size_bytes);
+ALWAYS_INLINE struct object *find_room(struct thread *self, struct allocation allocation, bool collects) {
     struct mutator *mutator = &self->mutator;
     struct object *object = mutator_try_allocate(mutator, allocation.size_bytes);
     if (object != NULL)
@@ -138,9 +127,31 @@ ALWAYS_INLINE struct object *allocate(struct thread *self, uint32_t class_index,
     if (LIKELY(allocation.size_bytes <= host.max_bytes)) {
         if (account_of(mutator)->settled_bytes + mutator->cell_bytes + allocation.size_bytes > BUSY_BYTES)
             reservation_note_busy();
-        object = ask_collector(mutator, allocation);
+        object = ask_collector(mutator, allocation, false);
     }
     return LIKELY(object != NULL) || !collects ? object : allocate_with_collections(self, allocation);
+}
+
+/* Stress counts objects, not buffers, so it falls at the same points of a program under every collector. */
+static __attribute__((noinline)) struct object *allocate_watched(struct thread *self, struct allocation allocation,
+                                                                 bool collects) {
+    static uint64_t object_count; /* relaxed: it only elects the thread that collects */
+    uint64_t stress = heap_options.stress_interval;
+    if (stress != 0 && __atomic_add_fetch(&object_count, 1, __ATOMIC_RELAXED) % stress == 0)
+        heap_collect_with_effort(self, EFFORT_ORDINARY, "Stress");
+    OBSERVERS_NOTIFY(allocating, self, allocation.size_bytes);
+    struct object *object = find_room(self, allocation, collects);
+    if (object != NULL)
+        OBSERVERS_NOTIFY(allocated, self, object, allocation.size_bytes);
+    return object;
+}
+
+ALWAYS_INLINE struct object *allocate(struct thread *self, uint32_t class_index, uint32_t length, bool collects) {
+    const struct layout *layout = &layout_table[class_index];
+    struct allocation allocation = {
+        class_index, length, layout->traits & LAYOUT_ARRAY ? layout_array_bytes(layout, length) : layout->base_bytes};
+    return LIKELY(heap_allocates_inline) ? find_room(self, allocation, collects)
+                                         : allocate_watched(self, allocation, collects);
 }
 
 struct object *heap_allocate(struct thread *self, uint32_t class_index, uint32_t length) {

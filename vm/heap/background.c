@@ -97,6 +97,7 @@ void background_discount(uint64_t cpu_ns) {
 void background_phase_begin(const char *name) {
     phase = (struct concurrent_record){
         .id = pause_latest_id(), .name = name, .start_ns = clock_uptime_ns(), .cpu_ns = clock_thread_cpu_ns()};
+    OBSERVERS_NOTIFY(concurrent_begins);
 }
 
 const char *background_phase_name(void) {

@@ -2,8 +2,10 @@
  * collection has kept out are all let in when it ends, so that the next collection cannot overtake them. */
 #include "vm/heap/critical.h"
 
+#include "vm/base/clock.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
+#include "vm/heap/mutator_time.h"
 #include "vm/thread/futex.h"
 #include "vm/thread/safepoint.h"
 
@@ -18,6 +20,10 @@ static pthread_cond_t opened = PTHREAD_COND_INITIALIZER;
 static uint32_t waiting_count;
 static uint64_t opening_count;
 
+/* When a collection last ended a wait for the regions to empty. From then on, a thread at the gate was waiting for the
+ * pause. It stays unchanged while any thread is inside. */
+static uint64_t emptied_ns;
+
 static bool try_to_enter(void) {
     uint32_t seen = __atomic_load_n(&gate, __ATOMIC_SEQ_CST);
     while (!(seen & GATE_CLOSED)) {
@@ -28,6 +34,7 @@ static bool try_to_enter(void) {
 }
 
 static void wait_to_enter(struct thread *self) {
+    uint64_t start_ns = clock_uptime_ns();
     pthread_mutex_lock(&lock);
     if (!try_to_enter()) {
         waiting_count++;
@@ -35,6 +42,7 @@ static void wait_to_enter(struct thread *self) {
             thread_wait(self, &opened, &lock);
     }
     pthread_mutex_unlock(&lock);
+    mutator_time_add_wait(self, "Critical Region", start_ns, emptied_ns);
 }
 
 void heap_enter_critical(struct thread *self) {
@@ -57,12 +65,16 @@ void critical_regions_exclude(struct thread *self) {
     uint32_t seen = __atomic_add_fetch(&gate, GATE_CLOSED, __ATOMIC_SEQ_CST);
     if (seen == GATE_CLOSED)
         return;
+    uint64_t start_ns = clock_uptime_ns();
     if (self != NULL)
         thread_enter_safe(self);
     for (; seen != GATE_CLOSED; seen = __atomic_load_n(&gate, __ATOMIC_SEQ_CST))
         futex_wait(&gate, seen, NO_DEADLINE);
-    if (self != NULL)
+    emptied_ns = clock_uptime_ns();
+    if (self != NULL) {
         thread_leave_safe(self);
+        mutator_time_add_wait(self, "Critical Region", start_ns, emptied_ns);
+    }
 }
 
 void critical_regions_admit(void) {

@@ -7,6 +7,7 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
 #include "vm/heap/machine.h"
+#include "vm/heap/mutator_time.h"
 #include "vm/heap/observer.h"
 #include "vm/heap/options.h"
 #include "vm/heap/pause.h"
@@ -151,7 +152,7 @@ void heap_initialize(void) {
     host.max_bytes = heap_options.max_bytes;
     host.verifying = heap_options.verify;
     host.use_buffers = heap_options.use_buffers;
-    heap_allocates_inline = heap_options.stress_interval == 0;
+    heap_allocates_inline = heap_options.stress_interval == 0 && !observers_watch_objects();
 
     log_line("gc", "Using %s", collector->name);
     collector->initialize(&host, &heap_barriers);
@@ -160,4 +161,7 @@ void heap_initialize(void) {
                missing_barrier_member(&heap_barriers));
     usable_max_bytes = estimate_usable_max_bytes();
     references_note_usage(0);
+    if (observers_watch_stalls())
+        mutator_time_start(&heap_barriers);
+    OBSERVERS_NOTIFY(heap_ready);
 }

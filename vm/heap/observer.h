@@ -36,10 +36,26 @@ struct concurrent_record {
     uint64_t start_ns, duration_ns, cpu_ns;
 };
 
+/* One call into the collector, outside any pause, that held a mutator up for STALL_NS or more. */
+struct stall_record {
+    const char *name;
+    pid_t thread; /* the kernel's number for it */
+    uint64_t start_ns, duration_ns;
+};
+
+enum { STALL_NS = 1000 * 1000 };
+
 /* Every member is optional. */
 struct heap_observer {
-    /* On the allocating thread, before each object; it may stop the world. Setting it turns inline allocation off. */
+    /* At the end of heap_initialize: the collector is ready, and the flags have their final values. */
+    void (*heap_ready)(void);
+
+    /* On the allocating thread, for each object. The first may stop the world, and the second must not reach a
+     * safepoint. Setting either turns inline allocation off. */
     void (*allocating)(struct thread *self, size_t size_bytes);
+    void (*allocated)(struct thread *thread, struct object *object, size_t size_bytes);
+    /* On the thread that stalled, which must not reach a safepoint. Setting it turns on mutator_time.h. */
+    void (*stall_recorded)(const struct stall_record *stall);
 
     /* With the world stopped, just before and after the collector's work. `request` is NULL in a pause that a
      * background thread asked for. They are on the pause's clock, so longer work goes through pause_off_the_clock. */
@@ -50,14 +66,19 @@ struct heap_observer {
     /* Once a pause's length is known. Calls come one at a time and in order, but the mutators may be running again. */
     void (*pause_recorded)(const struct pause_details *pause);
 
-    /* From any thread. */
+    /* On a background thread, around each phase of its work. */
+    void (*concurrent_begins)(void);
     void (*concurrent_recorded)(const struct concurrent_record *phase);
+
+    /* From any thread. */
     void (*allocation_failed)(void); /* an OutOfMemoryError will follow */
     void (*collector_event)(const char *type, const struct event_field *fields, size_t count); /* `host.event` */
 };
 
-/* Only during start-up, before any thread attaches. Observers are called in the order in which they were added. */
+/* Before heap_initialize. Observers are called in the order in which they were added. */
 void observers_add(const struct heap_observer *observer);
+bool observers_watch_objects(void);
+bool observers_watch_stalls(void);
 
 /* The observers, ending with NULL. */
 extern const struct heap_observer *heap_observers[] __attribute__((visibility("hidden")));

@@ -11,7 +11,6 @@
 #include "vm/instruments/events.h"
 #include "vm/instruments/options.h"
 
-#include <stdio.h>
 #include <string.h>
 
 struct count {
@@ -142,7 +141,7 @@ static void write_event(const struct census *census, const char *trigger, uint64
     for (enum byte_class kind = 0; kind < BYTE_CLASSES; kind++)
         json_numbers(line, lists[kind], census->map[kind], census->cell_count);
     json_close(line, '}');
-    events_end_record();
+    events_end_record(EVENTS_WHEN_DUE);
 }
 
 static void record_census(const char *trigger) {
@@ -153,31 +152,6 @@ static void record_census(const char *trigger) {
              pause_latest_id(), census.heap_bytes, census.bytes[BYTES_LIVE], census.bytes[BYTES_DEAD],
              census.bytes[BYTES_PADDING], census.bytes[BYTES_FREE], census.bytes[BYTES_RESERVE]);
     write_event(&census, trigger, start_ns);
-}
-
-/* Says on standard error, once, what a collector that leaks cycles has leaked. */
-static void report_leak(void) {
-    static bool has_reported;
-    if (has_reported)
-        return;
-    SCOPED_FREE struct census *census = memory_new(sizeof *census);
-    census_take(census);
-    if (census->bytes[BYTES_DEAD] <= census->bytes[BYTES_LIVE] / 100) /* Start-up alone leaves a few cycles. */
-        return;
-    has_reported = true;
-    fprintf(stderr,
-            "midden: out of memory with %lu bytes (%lu%% of the heap) held by unreachable cycles, which %s does not "
-            "reclaim:\n",
-            census->bytes[BYTES_DEAD], 100 * census->bytes[BYTES_DEAD] / census->heap_bytes, collector->name);
-    for (const struct class_tally *tally = census->dead_classes;
-         tally < census->dead_classes + census->dead_class_count; tally++)
-        fprintf(stderr, "%14lu bytes in %lu of %s\n", tally->bytes, tally->objects, tally->name);
-}
-
-static void heap_exhausted(size_t needed_bytes) {
-    (void)needed_bytes;
-    if (collector->leaks_cycles)
-        pause_off_the_clock("census", report_leak);
 }
 
 static void record_after_collection(void) {
@@ -203,7 +177,7 @@ static void allocating(struct thread *self, size_t size_bytes) {
 }
 
 void census_start(void) {
-    static struct heap_observer observer = {.heap_exhausted = heap_exhausted};
+    static struct heap_observer observer;
     bool has_interval = instrument_options.census_interval_bytes != 0;
     if ((instrument_options.census || has_interval) && instrument_options.events_path == NULL &&
         !log_enabled("gc+census"))

@@ -28,7 +28,7 @@ struct census {
 };
 
 void census_take(struct census *census);
-/* -XX:+GCCensus and -XX:GCCensusInterval, and the report of what fills the heap when memory runs out. */
+/* -XX:+GCCensus and -XX:GCCensusInterval. */
 void census_start(void);
 
 #endif

@@ -62,9 +62,13 @@ static void add_out_of_memory(void) {
     pthread_mutex_unlock(&lock);
 }
 
-void history_start(void) {
-    static const struct heap_observer observer = {.pause_recorded = add_pause, .allocation_failed = add_out_of_memory};
+static void heap_ready(void) {
     managers = memory_new(heap_manager_count() * sizeof *managers);
+}
+
+void history_start(void) {
+    static const struct heap_observer observer = {
+        .heap_ready = heap_ready, .pause_recorded = add_pause, .allocation_failed = add_out_of_memory};
     observers_add(&observer);
 }
 

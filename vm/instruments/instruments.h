@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-/* Just after heap_initialize. Refuses flags that cannot work. The event file records the arguments. */
+/* Just before heap_initialize. Refuses flags that cannot work. The event file records the arguments. */
 void instruments_start(const char *jdk_version, const char *const *arguments, size_t argument_count);
 /* Writes what is due at exit. Other threads may still be running. Calling it again does nothing. */
 void instruments_finish(void);

@@ -3,10 +3,11 @@
 
 #include "vm/instruments/gzip.h"
 
-struct instrument_options instrument_options;
+struct instrument_options instrument_options = {.event_counters = "cycles,instructions,cache_misses"};
 
 const struct flag instrument_flags[] = {
     {"GCEvents", FLAG_TEXT, &instrument_options.events_path, "write events to this file, as JSON Lines"},
+    {"GCEventCounters", FLAG_TEXT, &instrument_options.event_counters, "the performance counters that events report"},
     {"GCCensus", FLAG_BOOL, &instrument_options.census, "account for every byte of the heap after each collection"},
     {"GCCensusInterval", FLAG_SIZE, &instrument_options.census_interval_bytes,
      "take a census each time the program has allocated this much more"},

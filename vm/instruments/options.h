@@ -9,7 +9,7 @@
 #include <stdint.h>
 
 struct instrument_options {
-    const char *events_path;
+    const char *events_path, *event_counters;
     bool census;
     uint64_t census_interval_bytes;
     bool histogram_on_quit, histogram_after_full, dump_on_exhaustion;

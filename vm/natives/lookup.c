@@ -5,6 +5,7 @@
 #include "vm/base/utf8.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/process/children.h"
+#include "vm/natives/process/window.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"
@@ -99,7 +100,9 @@ static void *find_function(struct thread *self, const struct method *method) {
 }
 
 void *lookup_jni_function(struct thread *self, struct method *method) {
-    void *function = find_function(self, method);
+    void *function = window_function_for(method);
+    if (function == NULL)
+        function = find_function(self, method);
     if (function == NULL && !exception_pending(self)) {
         SCOPED_FREE char *source_name = method_source_name(method);
         throw_new(self, EXC_UNSATISFIED_LINK, "'%s'", source_name);

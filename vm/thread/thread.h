@@ -14,11 +14,19 @@
 
 enum { SIGNAL_STACK_BYTES = 256 * 1024 }; /* where a crash is reported */
 
+/* Chooses which of a thread's calls into the collector are timed (vm/heap/mutator_time.c). */
+struct call_sampler {
+    uint32_t skip_count, skips_left; /* of the calls between the last timed one and the next */
+    uint64_t last_ns;                /* when the last timed one ended */
+};
+
 /* What the heap layer knows of a mutator and its collector does not. The thread has allocated `settled_bytes`, the
  * mutator's `cell_bytes`, and the memory from `counted_top` to the mutator's `top`. */
 struct mutator_account {
     uint64_t settled_bytes;
     char *counted_top;
+    uint64_t collector_ns; /* its time in the collector's code, outside pauses */
+    struct call_sampler allocations, barriers;
     bool is_attached;
 };
 

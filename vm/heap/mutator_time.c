@@ -1,0 +1,130 @@
+/* Reading the clock twice costs more than the shortest calls do, so frequent calls are sampled. A thread times about
+ * one call of each kind in SPACING_NS, and that call stands for those that it skipped. Calls that come further apart
+ * are all timed. How many to skip is drawn before they are made, so the sum is an unbiased estimate, and drawn at
+ * random, so that it cannot fall into step with a loop. */
+#include "vm/heap/mutator_time.h"
+
+#include "vm/base/clock.h"
+#include "vm/heap/host.h"
+#include "vm/heap/observer.h"
+
+#include <sys/param.h>
+
+enum {
+    SPACING_NS = 5000,
+    LONGEST_PERIOD = 1024,        /* in calls, on average */
+    ALWAYS_TIMED_BYTES = 8 * 1024 /* zeroing so large an object takes far longer than reading the clock */
+};
+
+bool mutator_time_is_on;
+
+/* Fixed by mutator_time_start. */
+static struct barriers untimed;
+static uint64_t clock_cost_ns, coarse_tick_ns;
+
+ALWAYS_INLINE struct thread *thread_of(struct mutator *mutator) {
+    return CONTAINER_OF(mutator, struct thread, mutator);
+}
+
+/* A stall stands for itself alone: it is an event, and its cause may be that the thread lost its processor. */
+static void add_call(struct thread *thread, const char *name, uint64_t start_ns, uint64_t duration_ns,
+                     uint64_t call_count) {
+    bool is_stall = duration_ns >= STALL_NS;
+    /* Relaxed: a thread that reads another's total may be a little stale. */
+    __atomic_store_n(&thread->account.collector_ns,
+                     thread->account.collector_ns + duration_ns * (is_stall ? 1 : call_count), __ATOMIC_RELAXED);
+    if (is_stall)
+        OBSERVERS_NOTIFY(stall_recorded, &(struct stall_record){name, thread->system_id, start_ns, duration_ns});
+}
+
+void mutator_time_add_wait(struct thread *thread, const char *name, uint64_t start_ns, uint64_t end_ns) {
+    if (mutator_time_is_on && end_ns > start_ns)
+        add_call(thread, name, start_ns, end_ns - start_ns, 1);
+}
+
+ALWAYS_INLINE bool skips_call(struct call_sampler *sampler) {
+    if (UNLIKELY(sampler->skips_left == 0))
+        return false;
+    sampler->skips_left--;
+    return true;
+}
+
+static void finish_sample(struct thread *thread, struct call_sampler *sampler, const char *name, uint64_t start_ns) {
+    uint64_t end_ns = clock_uptime_ns(), call_count = sampler->skip_count + 1;
+    add_call(thread, name, start_ns, MAX(end_ns - start_ns, clock_cost_ns) - clock_cost_ns, call_count);
+
+    uint64_t period = MIN(SPACING_NS * call_count / MAX(end_ns - sampler->last_ns, 1), LONGEST_PERIOD);
+    uint64_t random = end_ns * 0x9e3779b97f4a7c15 >> 32; /* Fibonacci hashing of the clock */
+    sampler->skips_left = sampler->skip_count = period > 1 ? (uint32_t)(random % (2 * period - 1)) : 0;
+    sampler->last_ns = end_ns;
+}
+
+/* An allocation may wait for a concurrent cycle, and such a stall must not be missed. The coarse clock is cheap enough
+ * for every call; if it has ticked twice, the call lasted at least from the first of those ticks to the last. */
+ALWAYS_INLINE struct object *allocate_unsampled(struct mutator *mutator, size_t size_bytes) {
+    uint64_t start_ns = clock_coarse_ns();
+    struct object *object = collector->allocate(mutator, size_bytes);
+    uint64_t elapsed_ns = clock_coarse_ns() - start_ns;
+    if (UNLIKELY(elapsed_ns >= coarse_tick_ns + coarse_tick_ns / 2)) {
+        uint64_t least_ns = elapsed_ns - coarse_tick_ns;
+        add_call(thread_of(mutator), "Allocation", clock_uptime_ns() - least_ns, least_ns, 1);
+    }
+    return object;
+}
+
+struct object *mutator_time_allocate(struct mutator *mutator, size_t size_bytes) {
+    struct thread *thread = thread_of(mutator);
+    bool is_large = size_bytes >= ALWAYS_TIMED_BYTES;
+    if (!is_large && skips_call(&thread->account.allocations))
+        return allocate_unsampled(mutator, size_bytes);
+    uint64_t start_ns = clock_uptime_ns();
+    struct object *object = collector->allocate(mutator, size_bytes);
+    if (is_large)
+        add_call(thread, "Allocation", start_ns, clock_uptime_ns() - start_ns, 1);
+    else
+        finish_sample(thread, &thread->account.allocations, "Allocation", start_ns);
+    return object;
+}
+
+/* The slow paths of `struct barriers`: the member, its parameters, and its arguments. */
+#define SLOW_PATHS(X)                                                                                           \
+    X(shade, (struct mutator * mutator, struct object * object), (mutator, object))                             \
+    X(log_slot, (struct mutator * mutator, struct object * holder, narrow_ref * slot), (mutator, holder, slot)) \
+    X(remember, (struct mutator * mutator, narrow_ref * slot), (mutator, slot))                                 \
+    X(on_read, (struct mutator * mutator, struct object * holder, narrow_ref * slot), (mutator, holder, slot))  \
+    X(on_write, (struct mutator * mutator, struct object * holder, narrow_ref * slot, narrow_ref value),        \
+      (mutator, holder, slot, value))
+
+/* Two functions, so that a skipped call saves no registers. */
+#define AS_TIMED_FUNCTION(member, parameters, arguments)                                               \
+    static __attribute__((noinline)) void sampled_##member parameters {                                \
+        uint64_t start_ns = clock_uptime_ns();                                                         \
+        untimed.member arguments;                                                                      \
+        finish_sample(thread_of(mutator), &thread_of(mutator)->account.barriers, "Barrier", start_ns); \
+    }                                                                                                  \
+    static void timed_##member parameters {                                                            \
+        if (skips_call(&thread_of(mutator)->account.barriers))                                         \
+            untimed.member arguments;                                                                  \
+        else                                                                                           \
+            sampled_##member arguments;                                                                \
+    }
+SLOW_PATHS(AS_TIMED_FUNCTION)
+
+/* What a timed call that does nothing would seem to take. */
+static uint64_t measure_clock_cost_ns(void) {
+    uint64_t least_ns = UINT64_MAX;
+    for (int i = 0; i < 32; i++) {
+        uint64_t start_ns = clock_uptime_ns(), cost_ns = clock_uptime_ns() - start_ns;
+        least_ns = MIN(least_ns, cost_ns);
+    }
+    return least_ns;
+}
+
+void mutator_time_start(struct barriers *barriers) {
+    mutator_time_is_on = true;
+    clock_cost_ns = measure_clock_cost_ns();
+    coarse_tick_ns = clock_coarse_tick_ns();
+    untimed = *barriers;
+#define AS_REPLACEMENT(member, ...) barriers->member = untimed.member != NULL ? timed_##member : NULL;
+    SLOW_PATHS(AS_REPLACEMENT)
+}
