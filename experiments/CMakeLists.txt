@@ -1,5 +1,5 @@
 # midden-lab. The first python3 on the PATH may not be the one that has Debian's packages, so each is asked.
-set(lab_imports "import tomllib, jinja2, numpy, tqdm, ujson")
+set(lab_imports "import tomllib, jinja2, numpy, scipy, tqdm, ujson")
 if(NOT MIDDEN_PYTHON)
     string(REPLACE ":" ";" folders "/usr/bin:$ENV{PATH}")
     foreach(folder ${folders})
@@ -12,12 +12,23 @@ if(NOT MIDDEN_PYTHON)
     endforeach()
 endif()
 if(NOT MIDDEN_PYTHON)
-    message(STATUS "midden-lab will need python3-numpy, python3-jinja2, python3-tqdm and python3-ujson")
+    message(STATUS "midden-lab will need python3-numpy, python3-scipy, python3-jinja2, python3-tqdm and python3-ujson")
     set(MIDDEN_PYTHON /usr/bin/python3)
 endif()
 
 configure_file(midden-lab.in ${PROJECT_BINARY_DIR}/bin/midden-lab @ONLY)
 install(PROGRAMS ${PROJECT_BINARY_DIR}/bin/midden-lab DESTINATION bin)
+
+# The jar that the lab adds to every run. Its strings are joined without invokedynamic, which loads hundreds of classes.
+file(GLOB_RECURSE marks_sources CONFIGURE_DEPENDS marks/*.java)
+set(marks_jar ${PROJECT_BINARY_DIR}/share/midden/marks.jar)
+add_custom_command(OUTPUT ${marks_jar} DEPENDS ${marks_sources} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E rm -rf marks
+    COMMAND ${MIDDEN_JDK}/bin/javac -J-XX:TieredStopAtLevel=1 --release 17 -XDstringConcat=inline -d marks ${marks_sources}
+    COMMAND ${MIDDEN_JDK}/bin/jar --create --no-compress --no-manifest --file ${marks_jar} -C marks .)
+add_custom_target(marks ALL DEPENDS ${marks_jar})
+add_dependencies(midden marks)
+install(FILES ${marks_jar} DESTINATION share/midden)
 
 # Installs a folder of the source, and links to it from the same place in the build folder.
 function(lab_folder source destination)

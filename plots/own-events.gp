@@ -1,6 +1,6 @@
 # The numeric fields of the events that a module defines, over time.
 
-X_LABEL = 'time since the VM started (s)'
+X_LABEL = CLOCK
 y_label(p) = UNIT[p]
 COLUMNS = 2; MARK_EVERY = 0
 set xrange [0:RIGHT * 1.02]

@@ -17,9 +17,13 @@ from .study.model import DEFAULT_HEAPS, RANKINGS, Study
 EXAMPLES = """examples:
   midden-lab compare --gc appel,cms --heap 64m,128m --runs 5 --out DIR -- -cp app.jar Main
   midden-lab compare --gc appel,./libmine.so,hotspot:serial --workload h2:10
+  midden-lab compare --iterations 5 --input in.xml --prepare 'rm -f out' -- -jar app.jar
+  midden-lab compare --gc appel --sweep SurvivorRatio=2,4,8 --baseline appel --workload xalan:10
   midden-lab minheap --gc markcompact,semispace -- -jar app.jar
   midden-lab run fragmentation --add-gc ./libmine.so
-  midden-lab report DIR --format pdf"""
+  midden-lab report DIR --paper"""
+
+TAKE_ANY_TEXT = ("--sweep", "--ignore-lines")  # argparse would take a value such as -Xmn=4m,8m for an option.
 
 
 class Parser(argparse.ArgumentParser):
@@ -51,12 +55,14 @@ def parse(installation: Installation, arguments: list[str]) -> argparse.Namespac
     own = arguments[:arguments.index("--")] if "--" in arguments else arguments
     if own and not own[0].startswith("-") and own[0] not in subparsers:
         raise unknown("command", own[0], subparsers)
+    for index in reversed([index for index, word in enumerate(own[:-1]) if word in TAKE_ANY_TEXT]):
+        own = [*own[:index], f"{own[index]}={own[index + 1]}", *own[index + 2:]]
     options, rest = parser.parse_known_args(own or ["--help"])
     if rest and rest[0].startswith("--"):
         known = [word.strip("[]") for word in subparsers[options.command].format_usage().split() if "[--" in word]
         raise unknown("option", rest[0].partition("=")[0], known)
     takes_java = options.command in ("compare", "minheap")
-    options.java = arguments[len(own) + 1:]
+    options.java = arguments[arguments.index("--") + 1:] if "--" in arguments else []
     if rest or (options.java and not takes_java):
         raise LabError(f"unexpected '{(rest or options.java)[0]}'"
                        + ("; the Java arguments go after --" if takes_java else ""))
@@ -90,7 +96,8 @@ def _parsers(installation: Installation) -> tuple[Parser, dict[str, Parser]]:
                 epilog: str = "") -> Parser:
         subparser = subparsers.add_parser(name, help=about, description=f"{about[0].upper()}{about[1:]}.",
                                           epilog=epilog, allow_abbrev=False)
-        subparser.set_defaults(action=action, runs=None, rank_by=None)
+        subparser.set_defaults(action=action, runs=None, budget=None, rank_by=None, baseline=None,
+                               allow_no_collection=False)
         return subparser
 
     java = "The program follows --, as it would follow `java`: -- -cp app.jar Main"
@@ -121,9 +128,25 @@ def _parsers(installation: Installation) -> tuple[Parser, dict[str, Parser]]:
                      help="collectors to compare besides the study's own")
     for each in (compare, run):
         each.add_argument("--runs", type=_positive, metavar="N",
-                          help=f"timed runs of each configuration (default: {Study.runs}, or the study's)")
+                          help="timed runs of each configuration (default: until the ranking is settled)")
+        each.add_argument("--budget", type=_positive, metavar="SECONDS",
+                          help=f"add no rounds after this much time in timed runs (default: {Study.budget})")
+    for each in (compare, run, report):
         each.add_argument("--rank-by", choices=RANKINGS, help="the measure to rank by (default: total, or the study's)")
+        each.add_argument("--baseline", metavar="GC", help="the collector to divide the others by")
+        each.add_argument("--allow-no-collection", action="store_true",
+                          help="rank a program even if it never fills the heap")
     for each in (compare, minheap, run):
+        each.add_argument("--iterations", type=_positive, metavar="N",
+                          help="call main N times in each process, and measure the last")
+        each.add_argument("--input", metavar="FILE",
+                          help="every run's standard input (default: the file or pipe that the lab was given)")
+        each.add_argument("--prepare", metavar="COMMAND", help="a shell command to go before each run and iteration")
+        each.add_argument("--ignore-lines", action="append", default=[], metavar="REGEX",
+                          help="do not compare lines of output that match; may be given many times")
+        each.add_argument("--sweep", action="append", default=[], metavar="FLAG=LIST",
+                          help="run each collector with each value of a flag, as in SurvivorRatio=2,4,8")
+        each.add_argument("-Xint", action="store_true", dest="interpret", help="no compiler, on either VM")
         each.add_argument("--out", type=Path, metavar="DIR", help="the folder to write, or to resume in (default: "
                           + ("none is kept)" if each is minheap else "a folder for this study under results/)"))
         each.add_argument("--timeout", type=_positive, metavar="SECONDS", help=f"for a run (default: {Study.timeout})")
@@ -138,6 +161,8 @@ def _parsers(installation: Installation) -> tuple[Parser, dict[str, Parser]]:
     for each in (compare, minheap, run, report):
         each.add_argument("--format", type=_formats, action="extend", default=[], metavar="LIST",
                           help="pdf or png: plots to draw besides SVG")
+        each.add_argument("--paper", action="store_true",
+                          help="also write DIR/paper: plots in grey at a column's width, and tables as LaTeX")
     export.add_argument("run", type=Path, metavar="RUN", help="a run's folder, or a file from -XX:GCEvents")
     export.add_argument("--out", type=Path, metavar="FILE", help="default: beside the events, ending in .trace.json")
     workload.add_argument("name", metavar="NAME[:SCALE]")

@@ -1,8 +1,11 @@
 """Where the VM, the JDK and the lab's own files are. The build folder has the shape of an installation."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
+
+SUPPORTED_JDKS = ("17", "21", "25")
 
 
 @dataclass(frozen=True)
@@ -24,12 +27,25 @@ class Installation:
         return self.prefix / "lib/midden/libjvm.so"
 
     @property
+    def marks_jar(self) -> Path:
+        return self.prefix / "share/midden/marks.jar"
+
+    @property
     def plots(self) -> Path:
         return self.prefix / "share/midden/plots"
 
     @property
     def workloads(self) -> Path:
         return self.prefix / "share/midden/workloads"
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """For every run, so that midden has the class library of the JDK whose `java` runs HotSpot's rows."""
+        inherited = {name: value for name, value in os.environ.items() if name != "JDK_ALTERNATE_VM"}
+        return inherited | {"MIDDEN_JDK": str(self.jdk)}  # JDK_ALTERNATE_VM would put another VM behind that `java`.
+
+    def jdk_version(self) -> str:
+        return _java_version(self.jdk)
 
     def modules(self) -> dict[str, Path]:
         paths = sorted((self.prefix / "lib/midden/collectors").glob("*.so"))
@@ -40,11 +56,17 @@ class Installation:
 
 
 def choose_jdk(built_with: Path) -> Path:
-    """The one that midden will choose, so that HotSpot's rows run on the same class library."""
+    """As midden chooses: MIDDEN_JDK, else JAVA_HOME if it is a supported release, else the one it was built against."""
     if chosen := os.environ.get("MIDDEN_JDK"):
-        return Path(chosen)
-    release = Path(os.environ.get("JAVA_HOME") or built_with, "release")
-    return release.parent if release.is_file() and b'JAVA_VERSION="17' in release.read_bytes() else built_with
+        return Path(chosen).absolute()
+    usual = Path(os.environ.get("JAVA_HOME") or built_with).absolute()
+    return usual if re.split(r"\D", _java_version(usual))[0] in SUPPORTED_JDKS else built_with
+
+
+def _java_version(jdk: Path) -> str:
+    release = jdk / "release"
+    found = release.is_file() and re.search(r'^JAVA_VERSION="(.*)"', release.read_text(errors="replace"), re.M)
+    return found[1] if found else ""
 
 
 def module_name(path: Path) -> str:

@@ -6,7 +6,7 @@ public class Cache {
 
     record Entry(int version, byte[] payload) {}
 
-    static int seed = 1;
+    static int seed;
 
     static int below(int bound) {
         seed = seed * 1103515245 + 12345;
@@ -21,6 +21,7 @@ public class Cache {
 
     public static void main(String[] args) {
         int scale = args.length > 0 ? Integer.parseInt(args[0]) : 1;
+        seed = 1;
         HashMap<Integer, Entry> cache = new HashMap<>();
         for (int key = 0; key < ENTRIES; key++) cache.put(key, load(0));
         long checksum = 0;

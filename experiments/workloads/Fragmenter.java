@@ -8,7 +8,7 @@ public class Fragmenter {
     static final int[] PHASE_SIZES = {32, 96, 320, 1024, 4096};
     static final int WORKING_BYTES = 4 << 20, TURNOVERS = 4, KEEP_ONE_IN = 8;
 
-    static int seed = 1;
+    static int seed;
 
     static int below(int bound) {
         seed = seed * 1103515245 + 12345;
@@ -21,6 +21,7 @@ public class Fragmenter {
 
     public static void main(String[] args) {
         int scale = args.length > 0 ? Integer.parseInt(args[0]) : 1;
+        seed = 1;
         // The tables are made first, so that only the blocks compete for holes.
         byte[][] working = new byte[blocks(0)][];
         byte[][][] survivors = new byte[PHASE_SIZES.length][][];

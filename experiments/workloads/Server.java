@@ -24,7 +24,7 @@ public class Server {
     }
 
     static final Item[] sessions = new Item[SESSIONS];
-    static int seed = 1;
+    static int seed;
 
     static int below(int bound) {
         seed = seed * 1103515245 + 12345;
@@ -50,6 +50,7 @@ public class Server {
 
     public static void main(String[] args) throws IOException {
         int scale = args.length > 0 ? Integer.parseInt(args[0]) : 1;
+        seed = 1;
         for (int session = 0; session < SESSIONS; session++) sessions[session] = history(HISTORY, session);
         long[] latencies = new long[REQUESTS * scale];
         long checksum = 0, start = System.nanoTime();

@@ -46,7 +46,7 @@ public class Threads extends Thread {
             thread.join();
             sum += thread.sum;
         }
-        for (int slot = 0; slot < shared.length(); slot++) sum += total(shared.get(slot));
+        for (int slot = 0; slot < shared.length(); slot++) sum += total(shared.getAndSet(slot, null));
         System.out.println(sum);
     }
 }

@@ -1,13 +1,18 @@
 # The page, the legend and a grid of panels, all in pixels, so that every figure has the same type size and margins.
+# With PAPER set, the page is a column of 3.33 inches, on which the type is of 7 points.
 #
-# From the figure's own .gp file:  FORMAT, NAME, DATA, PANEL[] (titles), SERIES[], COLOUR[], POINT[], DASH[]
+# From the figure's own .gp file:  FORMAT, PAPER, NAME, DATA, PANEL[] (titles), SERIES[], COLOUR[], POINT[], DASH[]
 # From its script:                 COLUMNS, PANEL_HEIGHT, LEGEND ('lines', 'boxes' or ''), and the margins GUTTER
 #                                  (left of the grid), PAD_LEFT, PAD_RIGHT and PAD_BOTTOM (around each panel). With
 #                                  SIDE, the legend is a column that wide, in the order of HIGHEST_FIRST[].
 
-WIDTH = 900.0
+WIDTH = PAPER ? 400.0 : 900.0
+PER_INCH = PAPER ? 120.0 : 100.0
 CHAR = 7.3
 INK = '#222222'
+array FILL[|SERIES|]  # the pattern of each series' boxes
+do for [s = 1:|SERIES|] { FILL[s] = SOLID }
+if (PAPER) { load 'layout/grey.gp' }
 
 # The legend's entries flow like words.
 sample_width = LEGEND eq 'lines' ? 28 : 13
@@ -40,7 +45,8 @@ if (FORMAT eq 'png') {
         pointscale 2
 }
 if (FORMAT eq 'pdf') {
-    set terminal pdfcairo size WIDTH / 100, HEIGHT / 100 noenhanced font 'sans-serif,12' fontscale 0.54 linewidth 0.8
+    set terminal pdfcairo size WIDTH / PER_INCH, HEIGHT / PER_INCH noenhanced font 'sans-serif,12' \
+        fontscale 54 / PER_INCH linewidth 80 / PER_INCH pointscale (PAPER ? 0.7 : 1)
 }
 set output NAME . '.' . FORMAT
 
@@ -51,6 +57,8 @@ set ytics offset 0.5, 0
 set style line 99 linecolor '#e6e6e6' linewidth 1 dashtype solid
 set grid back linestyle 99
 set style fill solid 1 noborder
+set style arrow 1 nohead linecolor rgb INK
+set style arrow 2 head filled size screen 7 / WIDTH, 25 fixed linecolor rgb INK  # for a whisker that is cut off
 unset key
 unset colorbox
 
@@ -63,6 +71,10 @@ do for [s = 1:(LEGEND eq '' ? 0 : |SERIES|)] {
     } else {
         set object rectangle from screen x_at(left), y_at(top + 6) to screen x_at(left + 13), y_at(top - 6) \
             fillcolor rgb COLOUR[s] fillstyle solid 1 border linecolor '#999999' linewidth 0.5 noclip
+        if (FILL[s] != SOLID) {
+            set object rectangle from screen x_at(left), y_at(top + 6) to screen x_at(left + 13), y_at(top - 6) \
+                fillcolor rgb COLOUR[s] fillstyle pattern FILL[s] border linecolor '#999999' linewidth 0.5 noclip
+        }
     }
     set label SERIES[s] at screen x_at(left + sample_width + 6), y_at(top) textcolor rgb INK
 }

@@ -1,5 +1,7 @@
 # Loaded before each figure's script.
 
+SOLID = 3  # among gnuplot's fill patterns
+
 larger(a, b) = a > b ? a : b
 smaller(a, b) = a < b ? a : b
 

@@ -1,11 +1,12 @@
 # Moves on to panel p of the grid, and titles it.
 
 if (p > 1) { unset label; unset arrow; unset object }
-panel_left = GUTTER + cell_width * ((p - 1) % COLUMNS) + PAD_LEFT
-panel_top = legend_height + cell_height * ((p - 1) / COLUMNS) + 28
+rows = (|PANEL| + COLUMNS - 1) / COLUMNS
+place = exists('IN_COLUMNS') && IN_COLUMNS ? (p - 1) % rows * COLUMNS + (p - 1) / rows : p - 1
+panel_left = GUTTER + cell_width * (place % COLUMNS) + PAD_LEFT
+panel_top = legend_height + cell_height * (place / COLUMNS) + 28
 panel_width = cell_width - PAD_LEFT - PAD_RIGHT
-in_first_column = (p - 1) % COLUMNS == 0
-in_last_row = p + COLUMNS > |PANEL|
+in_first_column = place % COLUMNS == 0
 set lmargin at screen x_at(panel_left)
 set rmargin at screen x_at(panel_left + panel_width)
 set tmargin at screen y_at(panel_top)

@@ -7,6 +7,7 @@ public class Subject {
     static Object garbage;
 
     public static void main(String[] args) throws Exception {
+        if (System.getProperty("end", "").equals("output") && Files.exists(Path.of("output"))) return;
         byte[][] live = new byte[Integer.getInteger("live", 2) * 256][];
         for (int i = 0; i < live.length; i++) live[i] = new byte[4080];
         for (int i = 0; i < 20_000; i++) garbage = new byte[1000];
@@ -25,6 +26,32 @@ public class Subject {
                 Field field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
                 field.setAccessible(true);
                 ((sun.misc.Unsafe) field.get(null)).putAddress(8, 0);
+            }
+            case "output" -> Files.createFile(Path.of("output"));
+            case "echo" -> {
+                System.in.transferTo(System.out);
+                System.out.close();
+            }
+            case "exit" -> System.exit(0);
+            case "gc" -> System.gc();
+            case "flood" -> {
+                String half = "x".repeat(99).concat("\n").repeat(20_000);
+                System.out.print(half.concat(System.getProperty("middle", "")).concat(half));
+            }
+            case "fork" -> new ProcessBuilder("sh", "-c", System.getProperty("child")).start().waitFor();
+            case "marks" -> { // As DaCapo's MMTkCallback does.
+                Class<?> plan = Class.forName("org.mmtk.plan.Plan");
+                plan.getMethod("harnessBegin").invoke(null);
+                for (int i = 0; i < 40_000; i++) garbage = new byte[1008];
+                plan.getMethod("harnessEnd").invoke(null);
+                for (int i = 0; i < 40_000; i++) garbage = new byte[1008];
+            }
+            case "thread" -> {
+                Thread main = Thread.currentThread();
+                new Thread(() -> {
+                    while (main.getState() != Thread.State.WAITING) Thread.yield();
+                    for (int i = 0; i < 40_000; i++) garbage = new byte[1008];
+                }).start();
             }
             default -> {}
         }

@@ -28,9 +28,9 @@ def subject(installation, tmp_path_factory):
 @pytest.fixture
 def lab(installation, tmp_path):
     """Runs the real command in a scratch folder, and checks its exit code."""
-    def run(*arguments, code=0):
+    def run(*arguments, code=0, **stdin):
         done = subprocess.run([installation.lab, *map(str, arguments)], cwd=tmp_path, capture_output=True, text=True,
-                              timeout=1800)
+                              timeout=1800, **(stdin or {"stdin": subprocess.DEVNULL}))
         assert done.returncode == code, done.stdout + done.stderr
         assert "Traceback" not in done.stderr
         return done

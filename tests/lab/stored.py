@@ -60,19 +60,25 @@ def new_store(folder, collectors, programs=("app",), **settings):
 
 
 def add_run(store, row, wall_ms, pause_ms=10, number=1, program=0, heap=4 * MIB, kind=TIMED, status=OK, output="same",
-            records=(), **end_fields):
+            records=(), load=0, **end_fields):
     job = Job(store.study.programs[program], store.study.collectors[row], heap, kind, number)
     store.run_folder(job).mkdir(parents=True)
     records = [pause(MS, round(pause_ms * MS)), *records]
     write_events(store.events_path(job), [RUN, *records, end(records, round(wall_ms * MS), **end_fields)])
     store.save_outcome(job, Outcome(status, "", 0, round(wall_ms * MS), round(wall_ms * MS), None, output,
-                                    ["midden", *job.program.arguments], "2030-01-01", "a machine"))
+                                    ["midden", *job.program.arguments], "2030-01-01", "a machine",
+                                    machine_load=load))
     return job
 
 
 def add_census_run(store, row, **fields):
     records = [census(step * MIB, trigger) for step in range(1, 4) for trigger in ("allocation", "collection")]
     return add_run(store, row, 100, kind=CENSUS, records=records, **fields)
+
+
+def add_runs(store, row, times_ms, **fields):
+    for number, wall_ms in enumerate(times_ms, 1):
+        add_run(store, row, wall_ms, number=number, **fields)
 
 
 def read_csv(path):

@@ -7,7 +7,9 @@ from stored import MIB, RUN, census, end, pause, write_events
 from midden_lab import events
 from midden_lab.errors import LabError
 from midden_lab.figures.space import rebinned
+from midden_lab.latency import read_latencies
 from midden_lab.running import hotspot_log
+from midden_lab.running.harness import Mark
 
 
 def read(path):
@@ -58,15 +60,47 @@ def test_the_map_keeps_its_bytes_at_another_resolution(tmp_path):
     assert cells.tolist() == [[1.5, 0.5, 0], [0, 0.5, 0.5], [0, 0, 0], [0, 0, 1], [0, 0, 0]]
 
 
+def mark(name, time_ns, allocated_bytes):
+    return end([], time_ns, type="mark", name=name, cpu_ns=2 * time_ns, work={"allocated_bytes": allocated_bytes})
+
+
+@pytest.mark.parametrize("chunk_bytes", [701, 1 << 20])
+def test_a_file_with_marks_is_read_as_its_last_window(tmp_path, monkeypatch, chunk_bytes):
+    monkeypatch.setattr(events, "CHUNK_BYTES", chunk_bytes)
+    records = [mark("begin", 100, 0), pause(110, 40), census(150), mark("end", 900, 700), pause(950, 12),
+               mark("begin", 1000, 800), {"type": "concurrent", "start_ns": 990, "duration_ns": 30}, pause(1100, 8),
+               census(1200), {"type": "stall", "start_ns": 1490, "duration_ns": 50}, mark("end", 1500, 1300),
+               pause(1600, 16)]
+    trace = read(write_events(tmp_path / "e", [RUN, *records, end(records, 2000)]))
+    assert trace.stops.tolist() == [[100, 8], [490, 10]] and trace.concurrent == [(0, 20)]
+    assert (trace.length_ns, trace.end["cpu_ns"], trace.work, trace.phase_ns["copy"]) == (
+        500, 1000, {"allocated_bytes": 500}, 2)
+    assert [each.allocated_bytes for each in trace.censuses] == [400]
+    assert [window["time_ns"] for window in trace.windows] == [800, 500]
+
+
+def test_dacapos_metered_latencies_of_the_last_iteration_are_read(tmp_path):
+    for name, text in {"simple-10": "0, 1, 0", "metered-full-smoothing-9": "0, 2, 0", "metered-time-10": "100, 1.5",
+                       "metered-full-smoothing-10": "5, 12, 0\n20, 23, 1\n"}.items():
+        (tmp_path / f"dacapo-latency-usec-{name}.csv").write_text(text)
+    assert read_latencies(tmp_path).tolist() == [7000, 3000]
+
+
+def test_a_bad_latency_is_an_error_that_names_its_line(tmp_path):
+    (tmp_path / "latency.txt").write_bytes(b"\xef\xbb\xbf10\r\n\r\n1.5 ms\r\n")
+    with pytest.raises(LabError, match="latency.txt:3: "):
+        read_latencies(tmp_path)
+
+
 HOTSPOT_LOG = """\
-[1000ns][gc,init] Version: 17.0.9+9 (release)
-[9000000ns][gc     ] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 23M->3M(64M) 2.500ms
-[9001000ns][gc,cpu ] GC(0) User=0.01s Sys=0.02s Real=0.00s
-[12000000ns][gc     ] GC(1) Pause Full (System.gc()) 3M->1M(8M) 2,000ms
-[12002000ns][safepoint] Safepoint "G1CollectFull", Time since last: 5 ns, Reaching safepoint: 700 ns, Total: 9 ns
-[13000000ns][safepoint] Safepoint "Cleanup", Time since last: 5 ns, Reaching safepoint: 900 ns, Total: 9 ns
-[20000000ns][gc,marking] GC(2) Concurrent Mark 4.000ms
-[21000000ns][gc     ] GC(2) Concurrent Mark Cycle 6.000ms
+[7000001000ns][1000ns][gc,init] Version: 17.0.9+9 (release)
+[7009000000ns][9000000ns][gc     ] GC(0) Pause Young (Normal) (G1 Evacuation Pause) 23M->3M(64M) 2.500ms
+[7009001000ns][9001000ns][gc,cpu ] GC(0) User=0.01s Sys=0.02s Real=0.00s
+[7012000000ns][12000000ns][gc     ] GC(1) Pause Full (System.gc()) 3M->1M(8M) 2,000ms
+[7012002000ns][12002000ns][safepoint] Safepoint "G1CollectFull", Reaching safepoint: 700 ns, Total: 9 ns
+[7013000000ns][13000000ns][safepoint] Safepoint "Cleanup", Reaching safepoint: 900 ns, Total: 9 ns
+[7020000000ns][20000000ns][gc,marking] GC(2) Concurrent Mark 4.000ms
+[7021000000ns][21000000ns][gc     ] GC(2) Concurrent Mark Cycle 6.000ms
 """
 
 
@@ -80,6 +114,40 @@ def test_hotspot_log_becomes_events():
     assert (last["pauses"], last["pause_cpu_ns"]) == (2, 30_000_000)
 
 
+def test_marks_are_put_on_the_clock_of_hotspots_log(tmp_path):
+    window = (Mark(7_009_500_000, 100, 0), Mark(7_015_000_000, 350, 0))
+    trace = read(write_events(tmp_path / "e", hotspot_log.events(HOTSPOT_LOG.splitlines(), "g1", 10 ** 8, [window])))
+    assert (trace.stops.tolist(), trace.length_ns) == ([[500_000, 2_000_000]], 5_500_000)
+    assert (trace.end["cpu_ns"], trace.end["pause_cpu_ns"], trace.concurrent) == (250, 0, [])
+
+
+def hotspot_records(collector, kind, *lines):
+    log = [f"[{ms}000000ns][{ms}000000ns][{tags}] {message}" for ms, tags, message in lines]
+    return [record for record in hotspot_log.events(log, collector, 10 ** 9) if record["type"] == kind]
+
+
+def test_zgcs_stalls_and_generations_are_read():
+    lines = [(10, "gc,phases", "GC(0) Y: Pause Mark Start (Major) 0.011ms"),
+             (90, "gc", "Allocation Stall (pool (1)) 53.5ms"),
+             (95, "gc", "GC(0) Major Collection (System.gc()) 6M(25%)->24M(100%) 0.113s")]
+    stall, = hotspot_records("z", "stall", *lines)
+    assert (stall["start_ns"], stall["duration_ns"]) == (36_500_000, 53_500_000)
+    assert [(each["name"], each["cause"]) for each in hotspot_records("z", "pause", *lines)] == [
+        ("Mark Start", "System.gc()")]
+
+
+def test_shenandoahs_pacing_and_failed_allocations_are_stalls():
+    stalls = hotspot_records(
+        "shenandoah", "stall", (100, "gc", "Trigger: Learning 1 of 5."),
+        (160, "gc,stats", "Allocation pacing accrued:"), (160, "gc,stats", "     30 of   326 ms (  9.2%): main"),
+        (160, "gc,stats", "     11 of   326 ms (  3.4%): Other"),
+        (160, "gc,stats", "     41 of   326 ms ( 12.6%): <total>"), (200, "gc", "Failed to allocate TLAB, 256K"),
+        (201, "gc", "Trigger: Handle Allocation Failure"),
+        (210, "gc", "GC(7) Pause Degenerated GC (Mark) 22M->10M(24M) 4.000ms"))
+    assert [(each["start_ns"] // 10 ** 6, each["duration_ns"] // 10 ** 6) for each in stalls] == [
+        (110, 10), (130, 10), (150, 10), (200, 6)]
+
+
 def test_a_hotspot_pause_in_an_unknown_shape_is_not_skipped():
     with pytest.raises(LabError, match="line 1"):
-        list(hotspot_log.events(["[1ns][gc] GC(0) Pause Young 1.5s"], "g1", 1))
+        list(hotspot_log.events(["[1ns][1ns][gc] GC(0) Pause Young 1.5s"], "g1", 1))

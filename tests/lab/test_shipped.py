@@ -30,7 +30,7 @@ def test_a_missing_jar_names_its_package(installation, tmp_path):
 @pytest.mark.long
 def test_every_workload_prints_what_it_prints_on_hotspot(installation, lab, tmp_path):
     lab("compare", "--gc", "appel,hotspot:serial", "--heap", "64m", "--runs", 1, "--no-census", "--out", "out",
-        "--workload", ",".join(catalogue(installation)))
+        "--allow-no-collection", "--iterations", 2, "--workload", ",".join(catalogue(installation)))
     rows = read_csv(tmp_path / "out/summary.csv")
     assert [row["status"] for row in rows] == ["ok"] * 2 * len(catalogue(installation))
 

@@ -84,19 +84,22 @@ def test_a_study_runs_as_exclusive_arrays(cluster, lab, subject, tmp_path):
     assert [row["status"] for row in read_csv(out / "results.csv")] == ["ok"] * 4
     assert (out / "plots/heap-map.svg").exists() and not list(tmp_path.rglob("hit"))
     tasks = output_of("squeue", "-h", "--states=all", "--array", "-o", "%j %h").splitlines()
-    assert sorted(tasks) == ["midden-census NO", "midden-minheap NO", "midden-timed NO", "midden-timed NO"]
-    assert output_of("squeue", "-h", "--states=all", "--array", "-O", "tres-alloc:80").count("mem=500M") == 4
+    assert sorted(tasks) == ["midden-census NO", "midden-minheap NO", "midden-timed NO", "midden-timed NO",
+                             "midden-trial NO"]
+    assert output_of("squeue", "-h", "--states=all", "--array", "-O", "tres-alloc:80").count("mem=500M") == 5
 
 
 def test_a_task_takes_several_rounds_when_they_are_many(cluster, installation, lab, subject, tmp_path):
     with subprocess.Popen([installation.lab, "compare", "--slurm-option=--hold", "--slurm-option=--mem-per-cpu=100",
                            "--gc", "appel", "--heap", "16m", "--runs", "1002", "--out", "out", "--", *subject],
-                          cwd=tmp_path) as held:
+                          cwd=tmp_path, stdin=subprocess.DEVNULL) as held:
+        wait_for(lambda: "midden-trial" in output_of("squeue", "-h", "-o", "%j"))
+        subprocess.run(["scontrol", "release", output_of("squeue", "-h", "-o", "%F")], check=True)
         wait_for(lambda: "_[0-999]" in output_of("squeue", "-h", "-o", "%i"))
         held.send_signal(signal.SIGTERM)
     wait_for(lambda: not output_of("squeue", "-h"))
     lab("task", "out", "timed", 1)
-    assert {path.parent.name for path in tmp_path.rglob("result.json")} == {"16m-timed-2", "16m-timed-1002"}
+    assert {path.parent.name for path in tmp_path.rglob("*-timed-*/result.json")} == {"16m-timed-2", "16m-timed-1002"}
 
 
 def test_an_interrupt_cancels_the_array_and_the_study_resumes(cluster, installation, lab, subject, tmp_path):

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from midden_lab.analysis.statistics import (Estimate, differ, distilled_baseline, geometric_mean,
-                                            minimum_mutator_utilisation, percentile, t_critical)
+                                            minimum_mutator_utilisation, paired_ratio, percentile, union_length)
 from midden_lab.figures.figure import extremes
 from midden_lab.running.minimum_heap import candidate_sizes, smallest_that_fits
 
@@ -13,7 +13,9 @@ from midden_lab.running.minimum_heap import candidate_sizes, smallest_that_fits
 @pytest.mark.parametrize("degrees, tabulated", [(1, 12.706), (2, 4.303), (3, 3.182), (4, 2.776), (9, 2.262),
                                                 (30, 2.042), (1000, 1.962)])
 def test_critical_values_match_the_table(degrees, tabulated):
-    assert t_critical(degrees) == pytest.approx(tabulated, abs=5e-4)
+    estimate = Estimate(tuple(range(degrees + 1)))
+    assert estimate.margin / np.std(estimate.samples, ddof=1) * math.sqrt(degrees + 1) == pytest.approx(
+        tabulated, abs=5e-4)
 
 
 def test_interval_of_a_worked_example():
@@ -32,11 +34,36 @@ def test_one_sample_has_no_interval_and_differs_from_nothing():
     assert not differ(Estimate((5,)), Estimate((500,)))
 
 
-def test_welch_threshold_of_a_worked_example():
-    # Both variances of the mean are 0.5, so there are 8 degrees of freedom and the threshold is 2.306.
-    base = (10, 12, 11, 13, 9)
-    assert not differ(Estimate(base), Estimate(tuple(x + 2.30 for x in base)))
-    assert differ(Estimate(base), Estimate(tuple(x + 2.31 for x in base)))
+def test_pairs_cancel_the_mood_of_a_round():
+    base, slower = Estimate((100, 180, 130, 90)), Estimate((105, 191, 135, 95))
+    assert slower.mean - base.mean < base.margin / 5
+    ratio = paired_ratio(slower, base)
+    assert (ratio.value, ratio.low, ratio.high) == pytest.approx((1.0512, 1.0359, 1.0669), abs=2e-4)
+
+
+def test_only_rounds_that_both_have_are_paired():
+    ratio = paired_ratio(Estimate((20, 999, 60), (1, 2, 4)), Estimate((10, 1, 30), (1, 3, 4)))
+    assert (ratio.low, ratio.high) == pytest.approx((2, 2))
+
+
+def test_a_ratio_holds_the_true_one_95_times_in_100():
+    generator = random.Random(2)
+    held = 0
+    for _ in range(2000):
+        moods = [generator.uniform(1, 3) for _ in range(5)]
+        ratio = paired_ratio(*(Estimate(tuple(cost * mood * generator.lognormvariate(0, 0.05) for mood in moods))
+                               for cost in (1.2, 1)))
+        held += ratio.low < 1.2 < ratio.high
+    assert held / 2000 == pytest.approx(0.95, abs=0.015)
+
+
+def test_a_collector_without_pauses_can_be_compared():
+    none, some = Estimate((0, 0, 0)), Estimate((10, 11, 12))
+    assert differ(none, some) and differ(some, none) and not differ(none, none)
+
+
+def test_overlapping_stalls_count_once():
+    assert union_length(np.array([10.0, 0, 2, 12]), np.array([5.0, 4, 1, 8])) == 14
 
 
 def test_geometric_mean_is_blank_if_a_value_is():

@@ -56,6 +56,9 @@ def test_windows_and_letter_case_change_nothing(read):
     ("runs = 2", "runs = true", ":4: `runs` must be a whole number from 1"),
     ("runs = 2", "runs = two", " is not valid TOML: .*line 4"),
     ("runs = 2", 'focus = "48m"', ": the focus 48m is not one of the heap sizes"),
+    ("runs = 2", "ignore_lines = '('", ":4: '\\(' is not a regular expression"),
+    ("runs = 2", 'baseline = "apel"', ":4: unknown collector 'apel'"),
+    ('name = "app"', 'input = "none.txt"', ":13: there is no input file"),
     ('name = "app"', "timeout = 5", ":13: `timeout` belongs to the whole study"),
     ('"-cp",', '"-Xmx1g", "-cp",', ":13: -Xmx1g is the lab's to set"),
     ('"hotspot:serial"', '"Appel"', ": collector 'appel' is listed twice"),
@@ -72,6 +75,20 @@ def test_a_policy_is_found_beside_the_study_and_counts_as_code(installation, rea
     row = read(STUDY.replace("SurvivorRatio=2", "HeapSizing=./libfactor.so")).collectors[1]
     assert (row.label, row.flags) == ("appel HeapSizing=./libfactor.so", (f"-XX:HeapSizing={tmp_path}/libfactor.so",))
     assert tmp_path / "libfactor.so" in collectors.code_files(installation, row)
+
+
+def test_a_sweep_makes_a_row_for_each_value_beside_the_baseline(read):
+    study = read(f'sweep = "-XX:UseTLAB = true, False"\nbaseline = "Appel"\n{STUDY}')
+    assert [(each.label, each.flags) for each in (*study.collectors[:2], study.baseline_collector)] == [
+        ("appel UseTLAB=true", ("-XX:+UseTLAB",)), ("appel UseTLAB=False", ("-XX:-UseTLAB",)), ("appel", ())]
+
+
+def test_an_interpreted_row_is_another_vm(read):
+    study = read(STUDY.replace('"hotspot-int:serial"', '"appel -Xint"'))
+    assert study.collectors[-1].label == "appel (interpreted)"
+    assert study.vms == ["midden", "midden (interpreted)", "HotSpot (compiled)"]
+    everything = read('flags = "-Xint"\n' + STUDY.replace('"hotspot-int:serial",', ""))
+    assert everything.vms == ["midden (interpreted)", "HotSpot (interpreted)"] and "-Xint" in everything.reference.flags
 
 
 def test_sizes_have_one_spelling():

@@ -2,25 +2,28 @@
 
 import math
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
 from ..errors import LabError
-from ..events import BYTE_CLASSES, DURATION, SAFEPOINT, Array, Census, Trace, read_latencies, read_traces
-from ..running import plan
+from ..events import BYTE_CLASSES, Array, Census, Trace, read_traces
+from ..latency import read_latencies
+from ..running import output, plan
 from ..running.store import CENSUS, OK, OUT_OF_MEMORY, TIMED, WRONG_OUTPUT, Job, Outcome, Store
-from ..study.model import MIDDEN, Collector, Program, is_multiple, parse_heap
+from ..study.model import Collector, Program, Study, is_multiple, parse_heap
 from ..units import parse_size, size_text
-from .statistics import Estimate, distilled_baseline, geometric_mean, percentile
+from .metrics import measure
+from .statistics import Estimate, Ratio, distilled_baseline, geometric_mean, paired_ratio
 
 NOT_RUN = "not run"
-WORK = ("allocated_bytes", "marked_bytes", "copied_bytes", "promoted_bytes", "swept_bytes", "barrier_slow_paths")
-PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p999": 99.9, "max": 100}
-OVERHEADS = {"overhead_wall": ("wall_ns", "pause_ns"), "overhead_cpu": ("cpu_ns", "pause_cpu_ns")}
+# The total and the time in pauses. The compiler's CPU time is no cost of a collector's, so it is in neither.
+OVERHEADS = {"overhead_wall": ("wall_ns", "pause_ns"), "overhead_cpu": ("program_cpu_ns", "pause_cpu_ns")}
 FRAGMENT_BYTES = 4096  # External fragmentation is quoted at this size.
+MODES = {"-Xint": "interpreted", "-Xmixed": "mixed", "-Xcomp": "compiled"}
+
+Programs = tuple[Program, ...]
 
 
 @dataclass
@@ -30,28 +33,17 @@ class Run:
     outcome: Outcome
     trace: Trace
     latencies: Array
-    status: str
+    metrics: dict[str, float]
+    status: str  # the outcome's, unless its output is wrong
     detail: str
 
-    @cached_property
-    def metrics(self) -> dict[str, float]:
-        """NaN for what this run's VM does not tell."""
-        end, outcome, work = self.trace.end, self.outcome, self.trace.work
-        pauses, latencies = np.sort(self.trace.pauses[:, DURATION]), np.sort(self.latencies)
-        pause_ns = float(pauses.sum())
-        pause_cpu_ns, concurrent_cpu_ns = end.get("pause_cpu_ns", math.nan), end.get("concurrent_cpu_ns", math.nan)
-        collector_cpu_ns = pause_cpu_ns + concurrent_cpu_ns
-        return {
-            "wall_ns": outcome.wall_ns, "mutator_ns": outcome.wall_ns - pause_ns, "pause_ns": pause_ns,
-            "cpu_ns": outcome.cpu_ns, "mutator_cpu_ns": outcome.cpu_ns - collector_cpu_ns,
-            "collector_cpu_ns": collector_cpu_ns, "pause_cpu_ns": pause_cpu_ns, "concurrent_cpu_ns": concurrent_cpu_ns,
-            "pauses": len(pauses), "safepoint_ns": float(self.trace.pauses[:, SAFEPOINT].sum()),
-            **{f"pause_{name}_ns": percentile(pauses, at) if len(pauses) else 0 for name, at in PERCENTILES.items()},
-            **{f"latency_{name}_ns": percentile(latencies, at) for name, at in PERCENTILES.items()},
-            **{name: work.get(name, math.nan) for name in WORK},
-            "side_table_bytes": end.get("side_table_bytes", math.nan),
-            "peak_resident_bytes": end.get("peak_resident_bytes") or outcome.peak_resident_bytes or math.nan,
-            **{f"counter:{name}": value for name, value in self.trace.counters.items()}}
+    @property
+    def mode(self) -> str:
+        """interpreted, mixed or compiled. A midden whose events do not say had no compiler."""
+        if self.job.collector.is_midden:
+            return str(self.trace.run.get("mode", "interpreted"))
+        modes = [MODES[word] for word in self.outcome.command if word in MODES]
+        return modes[-1] if modes else "mixed"
 
 
 @dataclass
@@ -75,17 +67,26 @@ class Cell:
         return self.status == OK
 
     @property
+    def has_failed(self) -> bool:
+        return self.status not in (OK, NOT_RUN)
+
+    @property
     def label(self) -> str:
         return self.collector.label if self.ok else f"{self.collector.label}: {self.status}"
 
     @property
     def typical_run(self) -> Run:
         """The run of median length, among those that ended as the cell did."""
-        runs = sorted((run for run in self.runs if run.status == self.status), key=lambda run: run.outcome.wall_ns)
+        status = self.status
+        runs = sorted((run for run in self.runs if run.status == status), key=lambda run: run.metrics["wall_ns"])
         return runs[(len(runs) - 1) // 2]
 
     def estimate(self, metric: str) -> Estimate:
-        return Estimate(tuple(run.metrics.get(metric, math.nan) for run in self.runs) if self.ok else ())
+        runs = self.runs if self.ok else []
+        return Estimate(tuple(run.metrics.get(metric, math.nan) for run in runs), tuple(run.job.number for run in runs))
+
+    def ratio(self, base: "Cell", metric: str) -> Ratio:
+        return paired_ratio(self.estimate(metric), base.estimate(metric))
 
     def censuses(self, after_collection: bool | None = None) -> list[Census]:
         return [census for census in (self.census_run.trace.censuses if self.census_run else [])
@@ -102,23 +103,29 @@ class Cell:
 
 
 class Results:
-    def __init__(self, store: Store, focus: str | None = None):
+    def __init__(self, store: Store, focus: str | None = None, earlier: "Results | None" = None):
+        """Runs that an `earlier` reading of the same store has are not read again."""
         self.store, self.study = store, store.study
         self.cells = {(program, collector, heap): Cell(program, collector, heap, plan.heap_bytes(store, program, heap))
                       for program in self.study.programs for heap in self.study.heaps
                       for collector in self.study.collectors}
-        planned = [job for stage in (TIMED, CENSUS) for batch in plan.batches(store, stage)
-                   if isinstance(batch, plan.Round) for job in batch.jobs]
-        runs = _load(store, [job for job in planned if store.is_finished(job)])
-        self.missing_runs = len(planned) - len(runs)
+        rounds = [*plan.rounds(store, TIMED), *plan.rounds(store, CENSUS)]
+        self.missing_runs = sum(len(each.pending(store)) for each in rounds)
+        known = earlier._runs if earlier else {}
+        jobs = [job for each in rounds for job in each.jobs if job in known or store.is_finished(job)]
+        loaded = known | _load(store, [job for job in jobs if job not in known])
+        self._runs: dict[Job, Run] = {
+            job: replace(loaded[job], status=loaded[job].outcome.status, detail=loaded[job].outcome.detail)
+            for job in jobs}
+        by_first_job = defaultdict(list)
+        for job, run in self._runs.items():
+            by_first_job[replace(job, number=1)].append(run)
         for cell in self.cells.values():
-            jobs = (Job(cell.program, cell.collector, cell.heap_bytes, TIMED, number + 1)
-                    for number in range(self.study.runs))
-            cell.runs = [runs[job] for job in jobs if job in runs]
-            cell.census_run = runs.get(Job(cell.program, cell.collector, cell.heap_bytes, CENSUS))
-        if self.study.check_output:
-            for program in self.study.programs:
-                _check_outputs([run for run in runs.values() if run.job.program == program and run.status == OK])
+            cell.runs = by_first_job[Job(cell.program, cell.collector, cell.heap_bytes, TIMED)]
+            cell.census_run = self._runs.get(Job(cell.program, cell.collector, cell.heap_bytes, CENSUS))
+        for program in self.study.programs if self.study.check_output else ():
+            _check_outputs(self.study, [run for job, run in self._runs.items()
+                                        if job.program == program and run.status == OK])
         self.focus = parse_heap(focus) if focus else self.study.focus or self._tightest_common_heap()
         if focus and self.focus not in self.study.heaps:
             raise LabError(f"{focus} is not one of this study's heap sizes: {', '.join(self.study.heaps)}")
@@ -143,10 +150,23 @@ class Results:
                 if (peer.program, peer.collector.vm) == key[:2])
         return cell.estimate(total) / self._baselines[key]
 
-    def across(self, programs: tuple[Program, ...], collector: Collector, heap: str, metric: str) -> Estimate:
+    def across(self, programs: Programs, collector: Collector, heap: str, metric: str) -> Estimate:
         """The geometric mean over programs, round by round. It has no samples if any of them failed."""
-        columns = [self.estimate(self.cells[program, collector, heap], metric).samples for program in programs]
-        return Estimate(tuple(geometric_mean(values) for values in zip(*columns)))
+        columns = [self.estimate(self.cells[program, collector, heap], metric).by_round for program in programs]
+        rounds = tuple(number for number in columns[0] if all(number in column for column in columns))
+        return Estimate(tuple(geometric_mean([column[number] for column in columns]) for number in rounds), rounds)
+
+    def ratio(self, programs: Programs, collector: Collector, base: Collector, heap: str, metric: str) -> Ratio:
+        return paired_ratio(self.across(programs, collector, heap, metric), self.across(programs, base, heap, metric))
+
+    def timed_runs(self, programs: Programs | None = None) -> list[Run]:
+        """Those that completed."""
+        return [run for run in self._runs.values() if run.job.kind == TIMED and run.status == OK
+                and (programs is None or run.job.program in programs)]
+
+    def full_rounds(self) -> range:
+        """Those that had every configuration. Later rounds go to the focus, and meet the machine in another mood."""
+        return range(1, 1 + min((len(cell.runs) for cell in self.cells.values() if cell.ok), default=0))
 
     def minimum_heap_bytes(self, program: Program, collector: Collector) -> float:
         return float((self.store.minimum_heap(program, collector) or {}).get("bytes") or math.nan)
@@ -169,25 +189,30 @@ def _load(store: Store, jobs: list[Job]) -> dict[Job, Run]:
         folder, outcome = store.run_folder(job), store.outcome(job)
         if outcome.status == OK and not trace.end:
             raise LabError(f"{store.events_path(job)} is missing or cut short; delete its folder to repeat that run")
-        latencies = read_latencies(folder / "latency.txt") if outcome.status == OK else np.empty(0)
-        runs[job] = Run(job, folder, outcome, trace, latencies, outcome.status, outcome.detail)
+        if outcome.status == OK and outcome.windows != len(trace.windows) and outcome.windows:
+            raise LabError(f"{store.events_path(job)} has {len(trace.windows)} of the run's {outcome.windows} windows")
+        latencies = read_latencies(folder) if outcome.status == OK else np.empty(0)
+        runs[job] = Run(job, folder, outcome, trace, latencies, measure(outcome, trace, latencies), outcome.status,
+                        outcome.detail)
     return runs
 
 
-def _check_outputs(runs: list[Run]) -> None:
+def _check_outputs(study: Study, runs: list[Run]) -> None:
     """The most common output is the right one. HotSpot's breaks a tie; failing that, no run can be trusted."""
     whole = [run for run in runs if not run.trace.end.get("out_of_memory_errors")] or runs
     votes: dict[str, float] = defaultdict(float)
     for run in whole:
-        votes[run.outcome.output_digest] += 1 if run.job.collector.vm == MIDDEN else 1.001
+        votes[run.outcome.output_digest] += 1 if run.job.collector.is_midden else 1.001
     leaders = [digest for digest, count in votes.items() if count == max(votes.values())]
+    usual = {run.outcome.output_digest: run for run in whole}
     for run in runs:
         if len(leaders) > 1:
             run.status, run.detail = WRONG_OUTPUT, ("no output is the most common; if this program's output varies by "
-                                                    "itself, repeat the command with --no-check-output")
+                                                    "itself, add --ignore-lines or --no-check-output")
         elif run.outcome.output_digest == leaders[0]:
             continue
         elif run.trace.end.get("out_of_memory_errors"):
             run.status, run.detail = OUT_OF_MEMORY, "the program caught an OutOfMemoryError and printed something else"
         else:
-            run.status, run.detail = WRONG_OUTPUT, "its stdout.txt differs from that of most runs"
+            run.status, run.detail = WRONG_OUTPUT, "its output is not that of most runs: " + output.difference(
+                run.folder / "stdout.txt", usual[leaders[0]].folder / "stdout.txt", study.ignore_lines)

@@ -50,7 +50,7 @@ class Figure:
 class Bar:
     segments: Sequence[float]  # empty where there is nothing to draw
     note: str
-    margin: float = math.nan
+    interval: tuple[float, float] | None = None  # of the sum of the segments
 
 
 def table(*columns: npt.ArrayLike) -> Array:
@@ -88,11 +88,12 @@ def bars(panels: Mapping[str, Sequence[Bar]], rows: Sequence[Style], segments: S
     """Each panel has a bar for each row."""
     blocks, ends = [], []
     for title, panel in panels.items():
-        totals, margins = np.array([sum(bar.segments) for bar in panel]), np.array([bar.margin for bar in panel])
+        totals = np.array([sum(bar.segments) for bar in panel])
+        lows, highs = np.array([bar.interval or (math.nan, math.nan) for bar in panel]).T
         parts = [[*bar.segments, *[math.nan] * (len(segments) - len(bar.segments))] for bar in panel]
-        blocks.append(Block(title, table(totals - margins, totals + margins, parts), [row.label for row in rows]))
+        blocks.append(Block(title, table(lows, highs, parts), [row.label for row in rows]))
         # A wide interval may run off the scale rather than squeeze every bar.
-        ends.append(np.minimum(totals + np.nan_to_num(margins), 1.25 * totals.max()))
+        ends.append(np.minimum(np.fmax(totals, highs), 1.25 * totals.max()))
     return Drawing({
         **_frame(list(panels), segments), "ROW": [row.label for row in rows],
         "ROW_COLOUR": [row.colour for row in rows], "NOTE": [bar.note for panel in panels.values() for bar in panel],

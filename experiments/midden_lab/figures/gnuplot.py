@@ -10,7 +10,7 @@ import subprocess
 from collections.abc import Sequence
 from pathlib import Path
 
-from ..errors import LabError
+from ..errors import LabError, require_room
 from .figure import Block, Figure, Value
 from .svg import tidied
 
@@ -30,14 +30,15 @@ def copy_scripts(scripts: Path, folder: Path) -> None:
         shutil.copyfile(script, copy)
 
 
-def draw(figure: Figure, folder: Path, name: str, formats: Sequence[str]) -> None:
+def draw(figure: Figure, folder: Path, name: str, formats: Sequence[str], for_paper: bool = False) -> None:
+    """For a paper, it is as wide as a column, and in greys."""
     drawing = figure.drawing
     with open(folder / f"{name}.dat", "w", encoding="utf-8") as file:
         file.write("# " + "\t".join(map(_one_line, drawing.columns)) + "\n")
         file.write("\n\n".join(_block_text(block, len(drawing.columns)) for block in drawing.blocks))
     settings = [f"# {figure.title}. For another format: gnuplot -e \"FORMAT='pdf'\" {name}.gp",
-                "if (!exists('FORMAT')) { FORMAT = 'svg' }", "set encoding utf8", f"NAME = '{name}'",
-                "DATA = NAME . '.dat'"]
+                f"if (!exists('FORMAT')) {{ FORMAT = '{'pdf' if for_paper else 'svg'}' }}", "set encoding utf8",
+                f"NAME = '{name}'", "DATA = NAME . '.dat'", f"PAPER = {int(for_paper)}"]
     for variable, value in (*drawing.variables.items(), *figure.variables.items()):
         if isinstance(value, (str, float, int)):
             settings.append(f"{variable} = {literal(value)}")
@@ -48,10 +49,12 @@ def draw(figure: Figure, folder: Path, name: str, formats: Sequence[str]) -> Non
     for extension in formats:
         plotter = subprocess.run(["gnuplot", "--default-settings", "-e", f"FORMAT='{extension}'", f"./{name}.gp"],
                                  cwd=folder, stdin=subprocess.DEVNULL, capture_output=True, text=True, errors="replace")
+        require_room(folder)  # gnuplot would not say.
         if plotter.returncode != 0:
             raise LabError(f"gnuplot failed on {folder / name}.gp:\n{plotter.stderr.strip()[-1000:]}")
-    svg = folder / f"{name}.svg"
-    svg.write_bytes(tidied(svg.read_bytes()))
+    if "svg" in formats:
+        svg = folder / f"{name}.svg"
+        svg.write_bytes(tidied(svg.read_bytes()))
 
 
 def literal(value: Value) -> str:

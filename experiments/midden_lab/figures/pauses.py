@@ -7,7 +7,8 @@ import numpy as np
 
 from ..analysis.results import Cell, Run
 from ..analysis.statistics import minimum_mutator_utilisation, percentile
-from ..events import DURATION, SAFEPOINT, SAFEPOINT_PHASE, START, Array
+from ..analysis.wording import count
+from ..events import SAFEPOINT, SAFEPOINT_PHASE, Array, Trace
 from ..units import MS, SECOND, number_text, time_text
 from .figure import Bar, Block, Drawing, Figure, Style, bars, curves, extremes, line, multiples, table
 from .palette import NEUTRAL, PART_COLOURS
@@ -18,19 +19,20 @@ TIMELINE_RANGE = 200  # Pauses shorter than the longest by more than this are al
 
 
 def figures(view: View) -> Iterator[Figure]:
-    if any(len(cell.typical_run.trace.pauses) for cell in view.cells):
+    if any(len(cell.typical_run.trace.stops) for cell in view.cells):
         yield Figure("pause-timeline", "Pause timeline",
-                     "Each stroke is a pause in the run of median length: lower and sparser is better. The scale is "
+                     "Each stroke is a pause in the run of median length: lower and sparser is better. A cross is a "
+                     "stall, in which one thread worked or waited for the collector while the others ran. The scale is "
                      "logarithmic, and grey bands are concurrent work.", _timeline(view),
-                     {"NOTE": [_pauses_text(cell.typical_run.trace.pauses[:, DURATION]) for cell in view.cells]})
-    if any(cell.estimate("pauses").mean > 0 for cell in view.cells):
+                     {"NOTE": [_pauses_text(cell.typical_run.trace) for cell in view.cells], **view.clock})
+    if any(cell.estimate("stopped_ns").mean > 0 for cell in view.cells):
         yield Figure("percentiles", "Pause percentiles",
-                     "The pause that this share of pauses stays under, over all runs. A line ends at the longest "
-                     "pause, and goes further right the more pauses there were.",
-                     _percentiles(view, lambda run: run.trace.pauses[:, DURATION]), {"QUANTITY": "pause"}, "pauses")
+                     "The length that this share of the pauses and stalls stays under, over all runs. A line ends at "
+                     "the longest, and goes further right the more there were.",
+                     _percentiles(view, lambda run: run.trace.stops[:, 1]), {"QUANTITY": "pause or stall"}, "pauses")
         yield Figure("utilisation", "Minimum mutator utilisation",
-                     "The least share of any window that the program had to itself, in the run of median length. A "
-                     "line leaves zero at the longest pause; higher and further left is better.", _utilisation(view))
+                     "The least share of any window that was free of pauses and stalls, in the run of median length. A "
+                     "line leaves zero at the longest of them; higher and further left is better.", _utilisation(view))
     if any(cell.estimate("pauses").mean > 0 for cell in view.midden_cells):
         yield Figure("phases", "Time by phase",
                      "Where the time in pauses went, under the names that each collector gives its phases.",
@@ -42,22 +44,27 @@ def figures(view: View) -> Iterator[Figure]:
                      _percentiles(view, lambda run: run.latencies), {"QUANTITY": "request latency"}, "latency")
 
 
-def _pauses_text(lengths_ns: Array) -> str:
-    if len(lengths_ns) < 2:
-        return f"1 pause of {time_text(lengths_ns[0])}" if len(lengths_ns) else "no pauses"
-    return f"{len(lengths_ns):,} pauses, longest {time_text(lengths_ns.max())}"
+def _pauses_text(trace: Trace) -> str:
+    if not len(trace.stops):
+        return "no pauses"
+    stalls = f", {count(len(trace.stalls), 'stall')}" if trace.stalls else ""
+    return f"{count(len(trace.pauses), 'pause')}{stalls}, longest {time_text(trace.stops[:, 1].max())}"
 
 
 def _timeline(view: View) -> Drawing:
+    def longest(stops: Array) -> Array:
+        starts, lengths = stops[np.argsort(stops[:, 0])].T
+        return table(starts / SECOND, lengths / MS)[extremes(starts, lengths, TIMELINE_BINS, keep_lowest=False)]
+
     blocks = []
     for cell in view.cells:
         trace = cell.typical_run.trace
-        starts, lengths = trace.pauses[:, START] / SECOND, trace.pauses[:, DURATION] / MS
-        shown = extremes(starts, lengths, TIMELINE_BINS, keep_lowest=False)
-        blocks += [Block(f"{cell.label}: pauses, the longest of any that would overlap", table(starts, lengths)[shown]),
+        pauses, stalls = np.split(trace.stops, [len(trace.pauses)])
+        blocks += [Block(f"{cell.label}: pauses, the longest of any that would overlap", longest(pauses)),
+                   Block(f"{cell.label}: stalls, likewise", longest(stalls)),
                    Block(f"{cell.label}: concurrent phases, from and to (s)",
                          _merged(trace.concurrent, trace.length_ns / TIMELINE_BINS) / SECOND)]
-    shown_ms = np.concatenate([block.rows[:, 1] for block in blocks[::2]]).clip(min=1e-3)
+    shown_ms = np.concatenate([block.rows[:, 1] for block in blocks[::3] + blocks[1::3]]).clip(min=1e-3)
     return multiples(view.labelled(view.cells), blocks, ["time (s)", "pause (ms)"], TOP=shown_ms.max(),
                      LEAST_POSITIVE=max(shown_ms.min() * 0.7, shown_ms.max() / TIMELINE_RANGE),
                      RIGHT=max(cell.typical_run.trace.length_ns for cell in view.cells) / SECOND)
@@ -84,11 +91,11 @@ def _percentiles(view: View, times_ns: Callable[[Run], Array]) -> Drawing:
 
 def _utilisation(view: View) -> Drawing:
     traces = {cell.collector: cell.typical_run.trace for cell in view.cells if cell.ok}
-    longest_pauses = [trace.pauses[:, DURATION].max() for trace in traces.values() if len(trace.pauses)]
+    longest_pauses = [trace.stops[:, 1].max() for trace in traces.values() if len(trace.stops)]
     windows = np.geomspace(max(min(longest_pauses, default=MS) / 2, 1e3),
                            max(MS, *(trace.length_ns for trace in traces.values())), 64)
     lines = [line(windows / MS, 100 * minimum_mutator_utilisation(
-        trace.pauses[:, START], trace.pauses[:, DURATION], trace.length_ns, windows))
+        trace.stops[:, 0], trace.stops[:, 1], trace.length_ns, windows))
         if (trace := traces.get(cell.collector)) else line([], []) for cell in view.cells]
     return curves({"": lines}, view.labelled(view.cells), "window (ms)", "utilisation (%)")
 

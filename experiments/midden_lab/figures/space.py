@@ -26,7 +26,7 @@ def figures(view: View) -> Iterator[Figure]:
                      "The heap in use climbs with allocation and drops at each collection; a rising floor is growing "
                      "live data, or a leak. The dashed line is the committed heap. Sizes are read at pauses, so a "
                      "collector that makes none, or logs no sizes with them, has no panel.",
-                     _occupancy(sized, view.labelled(sized)))
+                     _occupancy(sized, view.labelled(sized)), view.clock)
     cells = [cell for cell in view.midden_cells if cell.censuses()]
     if not cells:
         return
@@ -78,7 +78,7 @@ def minimum_heaps(results: Results) -> Iterator[Figure]:
 def ages(results: Results) -> Iterator[Figure]:
     def survival(cell: Cell) -> Array:
         trace = cell.typical_run.trace if cell.ok else None
-        if not trace or not trace.bytes_by_age:
+        if not trace or not trace.bytes_by_age or not trace.last_pause["work"]["allocated_bytes"]:
             return line([], [])
         reached = sorted(age for age, size_bytes in trace.bytes_by_age.items() if size_bytes)
         work = trace.last_pause["work"]

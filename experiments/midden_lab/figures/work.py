@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..analysis.results import WORK, Cell
+from ..analysis.metrics import WORK
+from ..analysis.results import Cell
 from ..events import Array, measurements
 from ..units import MIB, MS, SECOND, number_text
 from .figure import Bar, Drawing, Figure, Style, bars, curves, extremes, line
@@ -35,7 +36,7 @@ def figures(view: View) -> Iterator[Figure]:
         yield Figure("own-events", "Events of the collectors' own",
                      "Each panel is a numeric field of an event that a module defines, in the run of median length.",
                      curves(panels, view.labelled(owners), "time (s)", "value"),
-                     {"UNIT": [_unit(name)[0] or "value" for name in fields]})
+                     {"UNIT": [_unit(name)[0] or "value" for name in fields], **view.clock})
 
 
 def _unit(name: str) -> tuple[str, float]:

@@ -8,7 +8,7 @@ import ujson
 from ..events import BYTE_CLASSES, SAFEPOINT_PHASE, Record, measurements, read_records
 
 PROCESS = 1
-EVENTS, CENSUSES, PAUSES, FIRST_CONCURRENT = range(2, 6)  # Tracks are threads, shown in the order of their numbers.
+EVENTS, CENSUSES, PAUSES, FIRST_LANE = range(2, 6)  # Tracks are threads, shown in the order of their numbers.
 TRACK_NAMES = {EVENTS: "Events", CENSUSES: "Censuses", PAUSES: "Pauses"}
 
 
@@ -31,7 +31,7 @@ class _Timeline:
 
     def __init__(self) -> None:
         self.totals: dict[tuple[str, str], int] = {}
-        self.concurrent_ends_ns: list[int] = []  # of the last phase on each concurrent track
+        self.lanes: list[tuple[str, int]] = []  # each further track's name, and the end of its last slice
 
     def add(self, record: Record) -> Iterator[Record]:
         kind = record["type"]
@@ -42,7 +42,9 @@ class _Timeline:
             yield from _pause(record)
             yield from self._changed_totals(record["start_ns"] + record["duration_ns"], record)
         elif kind == "concurrent":
-            yield from self._concurrent(record)
+            yield from self._in_lane("Concurrent work", f"Concurrent {record['name']}", record)
+        elif kind == "stall" and "start_ns" in record:
+            yield from self._in_lane("Stalls", f"Stall {record['name']}", record)
         elif kind == "census":
             yield _slice(CENSUSES, "Census", record["time_ns"], record["duration_ns"],
                          _fields(record, "id", "trigger", "dead_classes"))
@@ -55,16 +57,17 @@ class _Timeline:
             yield _instant(record["time_ns"], record)
             yield from _counters(f"{kind}:", record["time_ns"], measurements(record))
 
-    def _concurrent(self, record: Record) -> Iterator[Record]:
-        """Slices on one track must nest, so phases that overlap take a track each."""
-        ends_ns, start_ns = self.concurrent_ends_ns, record["start_ns"]
-        lane = next((lane for lane, end_ns in enumerate(ends_ns) if end_ns <= start_ns), len(ends_ns))
-        if lane == len(ends_ns):
-            ends_ns.append(0)
-            yield _track_name(FIRST_CONCURRENT + lane, "Concurrent work")
-        ends_ns[lane] = start_ns + record["duration_ns"]
-        yield _slice(FIRST_CONCURRENT + lane, f"Concurrent {record['name']}", start_ns, record["duration_ns"],
-                     _fields(record, "id", "cpu_ns"))
+    def _in_lane(self, track: str, name: str, record: Record) -> Iterator[Record]:
+        """Slices on one track must nest, so those that overlap take a track each."""
+        lanes, start_ns = self.lanes, record["start_ns"]
+        lane = next((lane for lane, (title, end_ns) in enumerate(lanes) if title == track and end_ns <= start_ns),
+                    len(lanes))
+        if lane == len(lanes):
+            lanes.append((track, 0))
+            yield _track_name(FIRST_LANE + lane, track)
+        lanes[lane] = (track, start_ns + record["duration_ns"])
+        yield _slice(FIRST_LANE + lane, name, start_ns, record["duration_ns"],
+                     _fields(record, "id", "cpu_ns", "thread"))
 
     def _changed_totals(self, time_ns: int, record: Record) -> Iterator[Record]:
         """A total that stays at zero gets no track."""

@@ -9,6 +9,7 @@ from ..events import BYTE_CLASSES
 from ..running.store import OK, TIMED
 
 Fields = dict[str, str | float]
+RATIOS = ("wall_ns", "program_cpu_ns", "stopped_ns", "stopped_max_ns")  # to the baseline
 
 
 def write_spreadsheets(results: Results) -> None:
@@ -18,7 +19,7 @@ def write_spreadsheets(results: Results) -> None:
             {**_configuration(cell), "run": run.job.number, "status": run.status, "detail": run.detail,
              **(run.metrics if run.status == OK else {}), "started": run.outcome.started,
              "machine": run.outcome.machine, "commit": run.trace.run.get("commit", ""),
-             "jdk": run.trace.run.get("jdk", ""), "folder": str(run.folder.relative_to(folder))}
+             "jdk": run.trace.run.get("jdk", ""), "mode": run.mode, "folder": str(run.folder.relative_to(folder))}
             for cell, run in results.runs() if run.job.kind == TIMED])
         _write(folder / "summary.csv", [_summary(results, cell) for cell in results.cells.values()])
     searches: list[Fields] = [
@@ -33,7 +34,9 @@ def write_spreadsheets(results: Results) -> None:
 def cell_text(value: str | float) -> str:
     if isinstance(value, str):  # A spreadsheet would take these for the start of a formula.
         return f"'{value}" if value.lstrip().startswith(("=", "+", "-", "@")) else value
-    return "" if math.isnan(value) else str(round(value)) if value % 1 == 0 or abs(value) >= 1e5 else f"{value:.6g}"
+    if not math.isfinite(value):
+        return ""
+    return str(round(value)) if value % 1 == 0 or abs(value) >= 1e5 else f"{value:.6g}"
 
 
 def _configuration(cell: Cell) -> Fields:
@@ -46,6 +49,11 @@ def _summary(results: Results, cell: Cell) -> Fields:
     for metric in (*OVERHEADS, *cell.runs[0].metrics) if cell.ok else ():
         estimate = results.estimate(cell, metric)
         fields |= {metric: estimate.mean, f"{metric}_ci95": estimate.margin}
+    if baseline := results.study.baseline_collector:
+        for metric in RATIOS:
+            ratio = cell.ratio(results.cells[cell.program, baseline, cell.heap], metric)
+            name = f"{metric.removesuffix('_ns')}_ratio"
+            fields |= {name: ratio.value, f"{name}_low": ratio.low, f"{name}_high": ratio.high}
     if cell.censuses(after_collection=True):
         fields |= {f"after_gc_{name}_bytes": mean for name, mean in zip(BYTE_CLASSES, cell.mean_bytes(True).tolist())}
         fields["after_gc_fragmentation"] = cell.mean_fragmentation()

@@ -5,20 +5,26 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..analysis.findings import dead_classes, ranking
-from ..analysis.results import NOT_RUN, PERCENTILES, Cell, Results
-from ..analysis.statistics import Estimate
+from ..analysis.findings import dead_classes
+from ..analysis.metrics import HARDWARE_COUNTS, HARDWARE_SIDES, PERCENTILES
+from ..analysis.ranking import ranking
+from ..analysis.results import NOT_RUN, Cell, Programs, Results
+from ..analysis.statistics import Estimate, Ratio
 from ..running.store import CENSUS, OK
 from ..study.model import RANKINGS, Collector, Program
 from ..units import MS, SECOND, list_text, number_text, size_text
 
 Column = tuple[str, str, float, bool]  # heading, metric, unit, and whether the interval is shown
-TIMINGS = [("Total (s)", "wall_ns", SECOND, True), ("In pauses (ms)", "pause_ns", MS, True),
-           ("Longest (ms)", "pause_max_ns", MS, False), ("GC CPU (ms)", "collector_cpu_ns", MS, False),
+TIMINGS = [("Total (s)", "wall_ns", SECOND, True), ("Stopped (ms)", "stopped_ns", MS, True),
+           ("Longest (ms)", "stopped_max_ns", MS, False), ("GC CPU (ms)", "collector_cpu_ns", MS, False),
            ("Overhead", "overhead_wall", 1, False), ("CPU overhead", "overhead_cpu", 1, False)]
-OTHER_RANKINGS = [("CPU (s)", "cpu_ns", SECOND, True), ("p99 latency (ms)", "latency_p99_ns", MS, True)]
-RANKED_BY = {"total": "total time", "cpu": "CPU time", "pauses": "time in pauses", "longest-pause": "longest pause",
-             "latency": "request latency"}
+OTHER_RANKINGS = [("CPU (s)", "program_cpu_ns", SECOND, True), ("p99 latency (ms)", "latency_p99_ns", MS, True)]
+COSTS = [("In pauses (ms)", "pause_ns", MS, True), ("Longest pause (ms)", "pause_max_ns", MS, False),
+         ("In stalls (ms)", "stall_ns", MS, False), ("Longest stall (ms)", "stall_max_ns", MS, False),
+         ("On the mutators (ms)", "mutator_gc_ns", MS, False), ("Concurrent CPU (ms)", "concurrent_cpu_ns", MS, False),
+         ("Compiler's CPU (ms), not counted", "compile_cpu_ns", MS, False)]
+RANKED_BY = {"total": "total time", "cpu": "CPU time", "pauses": "time in pauses and stalls",
+             "longest-pause": "longest pause or stall", "latency": "request latency"}
 
 
 @dataclass(frozen=True)
@@ -56,24 +62,40 @@ def estimate_text(estimate: Estimate, with_interval: bool) -> str:
     return f"{mean} ±{estimate.margin / estimate.mean:3.0%}"
 
 
-def ranking_table(results: Results) -> Table:
-    programs, rank_by, rows = results.study.programs, results.study.rank_by, []
-    columns = [*((*column[:3], True) for column in TIMINGS + OTHER_RANKINGS if column[1] == RANKINGS[rank_by]),
-               *(column for column in TIMINGS if column[1] != RANKINGS[rank_by])]
-    for place in ranking(results):
+def ratio_text(ratio: Ratio) -> str:
+    if not math.isfinite(ratio.value):
+        return ""
+    interval = "" if math.isnan(ratio.low) or ratio.low == ratio.high else f" [{ratio.low:.2f}, {ratio.high:.2f}]"
+    return f"{ratio.value:.2f}{interval}"
+
+
+def ranking_table(results: Results, programs: Programs) -> Table:
+    """Each row's ratio is to the study's baseline, or else to the first of its VM."""
+    study, rows = results.study, []
+    ranked_metric = RANKINGS[study.rank_by]
+    columns = [*((*column[:3], True) for column in TIMINGS + OTHER_RANKINGS if column[1] == ranked_metric),
+               *(column for column in TIMINGS if column[1] != ranked_metric)]
+    places = ranking(results, programs)
+    for place in places:
         cells = [results.cells[program, place.collector, results.focus] for program in programs]
         failures = defaultdict(list)
         for cell in (cell for cell in cells if not cell.ok):
             failures[cell.status].append(cell.program.name)
         failure = "; ".join(status + (f" on {list_text(names)}" if len(programs) > 1 else "")
                             for status, names in failures.items())
-        rows.append(Row(place.collector, [] if failure else _timings(
-            lambda metric: results.across(programs, place.collector, results.focus, metric), columns),
-            failure, f"{place.rank or '–'}{'=' if place.is_shared else ''}"))
+        base = study.baseline_collector or next(each.collector for each in places
+                                                if each.collector.vm == place.collector.vm)
+        ratio = results.ratio(programs, place.collector, base, results.focus, ranked_metric)
+        first, *rest = _timings(lambda metric: results.across(programs, place.collector, results.focus, metric),
+                                columns)
+        rows.append(Row(place.collector, [] if failure else [first, ratio_text(ratio), *rest], failure,
+                        f"{place.rank or '–'}{'=' if place.is_shared else ''}"))
     one = programs[0] if len(programs) == 1 else None
-    return Table(f"Ranking by {RANKED_BY[rank_by]} at a heap of {results.heap_text(results.focus, one)}"
-                 + ("" if one else f" (geometric mean of {len(programs)} programs)"),
-                 [heading for heading, *_ in columns], rows)
+    headings = [heading for heading, *_ in columns]
+    return Table(f"Ranking by {RANKED_BY[study.rank_by]} at a heap of {results.heap_text(results.focus, one)}"
+                 + (f" (geometric mean of {len(programs)} programs)" if not one
+                    else f" ({one.name} only)" if len(study.programs) > 1 else ""),
+                 [headings[0], f"Ratio to {study.baseline or 'the first'}", *headings[1:]], rows, [1])
 
 
 def timing_table(results: Results, program: Program) -> Table:
@@ -104,7 +126,8 @@ def minimum_heap_table(results: Results) -> Table:
 def detail_tables(results: Results, program: Program) -> list[Table]:
     """At the focus heap size. A table with nothing to say is left out."""
     cells = results.at_focus(program)
-    tables = [_latency_table(cells), _census_table(cells), _pause_kind_table(cells), _counter_table(cells)]
+    tables = [_cost_table(cells), _latency_table(cells), _hardware_table(cells), _census_table(cells),
+              _pause_kind_table(cells), _counter_table(cells)]
     return [table for table in tables if table.rows]
 
 
@@ -112,16 +135,29 @@ def failure_table(results: Results) -> Table:
     groups = defaultdict(list)
     for cell, run in results.runs():
         if run.status != OK and (run.job.kind != CENSUS or run.status != cell.status):
-            groups[cell.program, cell.collector, cell.heap, run.job.kind, run.status].append(run)
+            groups[(cell.program, cell.collector, cell.heap), run.job.kind, run.status].append(run)
     return Table("Failed runs", ["Program", "Heap", "Runs", "What happened", "Files of the first"], [
-        Row(collector, [program.name, results.heap_text(heap, program),
-                        "census" if kind == CENSUS else f"{len(runs)} of {results.study.runs}",
-                        f"{status}: {runs[0].detail}", str(runs[0].folder.relative_to(results.store.folder))])
-        for (program, collector, heap, kind, status), runs in groups.items()], range(5))
+        Row(key[1], [key[0].name, results.heap_text(key[2], key[0]),
+                     "census" if kind == CENSUS else f"{len(runs)} of {len(results.cells[key].runs)}",
+                     f"{status}: {runs[0].detail}", str(runs[0].folder.relative_to(results.store.folder))])
+        for (key, kind, status), runs in groups.items()], range(5))
 
 
 def _timings(estimate_of: Callable[[str], Estimate], columns: Sequence[Column] = TIMINGS) -> list[str]:
     return [estimate_text(estimate_of(metric) / unit, with_interval) for _, metric, unit, with_interval in columns]
+
+
+def _cost_table(cells: list[Cell]) -> Table:
+    return Table("The whole cost of collection", [heading for heading, *_ in COSTS],
+                 [Row(cell.collector, _timings(cell.estimate, COSTS)) for cell in cells if cell.ok])
+
+
+def _hardware_table(cells: list[Cell]) -> Table:
+    columns = [(f"{side.capitalize()}'s {name.replace('_', ' ')}", f"{side}_{name}", 1e6, True)
+               for side in HARDWARE_SIDES for name in HARDWARE_COUNTS]
+    return Table("Hardware counters (millions)", [heading for heading, *_ in columns],
+                 [Row(cell.collector, _timings(cell.estimate, columns)) for cell in cells
+                  if any(cell.estimate(metric).mean > 0 for _, metric, _, _ in columns)])
 
 
 def _latency_table(cells: list[Cell]) -> Table:

@@ -54,7 +54,7 @@ def search(installation: Installation, store: Store, program: Program, collector
     def fits(size_bytes: int) -> bool:
         outcome = probe(size_bytes, limit_seconds)
         if outcome.status == OK and outcome.output_digest != roomy.output_digest and store.study.check_output:
-            # Unless the output varies by itself, which the runs of the study will show.
+            # Unless the output varies by itself, which a trial that failed had no chance to show.
             again = run_job(installation, store, Job(program, collector, roomy_bytes, PROBE, 2))
             return again.output_digest != roomy.output_digest
         return outcome.status == OK

@@ -1,25 +1,25 @@
-"""The runs of a study, in three stages: minimum heaps, timed runs, censuses. Each stage needs the one before.
+"""The runs of a study, in four stages: trials, minimum heaps, timed runs, censuses. Each needs the one before.
 
 A stage is a list of batches. A batch runs on one machine, and whatever is compared directly is in the same batch.
 """
 
 import math
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Protocol
 
 from ..errors import LabError
 from ..events import read_traces
 from ..installation import Installation
-from ..study.model import HEAP_STEP_BYTES, LARGEST_HEAP_BYTES, MIDDEN, Collector, Program, heap_value, is_multiple
+from ..study.model import HEAP_STEP_BYTES, LARGEST_HEAP_BYTES, Collector, Program, heap_value, is_multiple
 from ..units import size_flag
-from . import minimum_heap
+from . import minimum_heap, trial
 from .launch import run_job
-from .store import CENSUS, TIMED, Job, Store
+from .store import CENSUS, OUT_OF_MEMORY, TIME_OUT, TIMED, TRIAL, Configuration, Job, Store
 
 MINIMUM_HEAPS = "minheap"
-STAGES = (MINIMUM_HEAPS, TIMED, CENSUS)
+STAGES = (TRIAL, MINIMUM_HEAPS, TIMED, CENSUS)
 CENSUSES_PER_RUN = 100
 MOST_COLLECTIONS_WITH_CENSUS = 2000  # Past this, a census after each collection would take too long.
 
@@ -35,6 +35,22 @@ class Batch(Protocol):
 
     def run(self, installation: Installation, store: Store, on_start: Started, on_step: Callable[[], object]) -> None:
         """Takes the steps that are not."""
+
+
+@dataclass(frozen=True)
+class Trial:
+    program: Program
+
+    def size(self) -> int:
+        return 1
+
+    def finished(self, store: Store) -> int:
+        return int(trial.is_over(store, self.program))
+
+    def run(self, installation: Installation, store: Store, on_start: Started, on_step: Callable[[], object]) -> None:
+        if not self.finished(store):
+            trial.run(installation, store, self.program, on_start)
+            on_step()
 
 
 @dataclass(frozen=True)
@@ -56,7 +72,7 @@ class Search:
 
 @dataclass(frozen=True)
 class Round:
-    """One run of one program in each configuration."""
+    """One run of one program in each configuration, but for those that have already failed."""
 
     jobs: list[Job]
 
@@ -64,10 +80,13 @@ class Round:
         return len(self.jobs)
 
     def finished(self, store: Store) -> int:
-        return sum(store.is_finished(job) for job in self.jobs)
+        return len(self.jobs) - len(self.pending(store))
+
+    def pending(self, store: Store) -> list[Job]:
+        return [job for job in self.jobs if not (store.is_finished(job) or (job.kind == TIMED and store.failure(job)))]
 
     def run(self, installation: Installation, store: Store, on_start: Started, on_step: Callable[[], object]) -> None:
-        pending = [job for job in self.jobs if not store.is_finished(job)]
+        pending = self.pending(store)
         flags = _census_flags(store, self.jobs) if pending and pending[0].kind == CENSUS else {}
         for job in pending:
             on_start(job)
@@ -77,12 +96,35 @@ class Round:
 
 def batches(store: Store, stage: str) -> list[Batch]:
     study = store.study
+    if stage == TRIAL:
+        return [Trial(program) for program in study.programs]
     if stage == MINIMUM_HEAPS:
         return [Search(program, collector) for program in study.programs for collector in study.collectors_that_run
                 if study.minimum_heaps or (study.uses_multiples and collector == study.reference)]
-    rounds = [Round(_jobs(store, program, stage, number))
-              for number in range(1, (study.runs if stage == TIMED else 1) + 1) for program in study.programs]
-    return [each for each in rounds if each.jobs]
+    return list(rounds(store, stage))
+
+
+def rounds(store: Store, kind: str) -> list[Round]:
+    """Of timed runs, or of censuses."""
+    study = store.study
+    sizes = {(program, heap): heap_bytes(store, program, heap) for program in study.programs for heap in study.heaps}
+
+    def one(program: Program, number: int, configurations: Iterable[Configuration]) -> Round:
+        jobs = list(dict.fromkeys(Job(program, collector, sizes[program, heap], kind, number)
+                                  for owner, collector, heap in configurations if owner == program))
+        random.Random(number).shuffle(jobs)  # So that none always follows the same one, or meets the same drift.
+        return Round(jobs)
+
+    def needs_census(program: Program, collector: Collector, heap: str) -> bool:
+        """Also away from the focus if memory ran out, to tell why."""
+        failure = store.failure(Job(program, collector, sizes[program, heap], TIMED))
+        return (study.census and collector.is_midden and failure != TIME_OUT
+                and (study.focus in (None, heap) or failure == OUT_OF_MEMORY))
+
+    planned = store.rounds() if kind == TIMED else [[each for each in store.rounds()[0] if needs_census(*each)]]
+    every = (one(program, number, configurations) for number, configurations in enumerate(planned, 1)
+             for program in study.programs)
+    return [each for each in every if each.jobs]
 
 
 def heap_bytes(store: Store, program: Program, heap: str) -> int:
@@ -97,21 +139,14 @@ def heap_bytes(store: Store, program: Program, heap: str) -> int:
     return min(LARGEST_HEAP_BYTES, steps * HEAP_STEP_BYTES)
 
 
-def _jobs(store: Store, program: Program, kind: str, number: int) -> list[Job]:
-    study = store.study
-    heaps = [study.focus] if kind == CENSUS and study.focus else study.heaps
-    jobs = list(dict.fromkeys(Job(program, collector, heap_bytes(store, program, heap), kind, number)
-                              for heap in heaps for collector in study.collectors
-                              if kind == TIMED or (study.census and collector.vm == MIDDEN)))
-    random.Random(number).shuffle(jobs)  # So that no collector always follows the same one, or meets the same drift.
-    return jobs
-
-
 def _census_flags(store: Store, jobs: list[Job]) -> dict[Job, list[str]]:
-    """One interval for all collectors, so that they are seen at the same points of the program."""
+    """One interval for all collectors, so that they are seen at the same points of the program.
+
+    Compiled code allocates less, so -Xbatch has each method compiled at the same point too.
+    """
     traces = read_traces([store.events_path(Job(job.program, job.collector, job.heap_bytes, TIMED)) for job in jobs])
     allocated_bytes = max(trace.work.get("allocated_bytes", 0) for trace in traces)
     interval = size_flag(max(1, round(allocated_bytes / CENSUSES_PER_RUN / HEAP_STEP_BYTES)) * HEAP_STEP_BYTES)
-    return {job: [f"-XX:GCCensusInterval={interval}",
-                  *(["-XX:+GCCensus"] if len(trace.pauses) <= MOST_COLLECTIONS_WITH_CENSUS else [])]
+    return {job: ["-Xbatch", f"-XX:GCCensusInterval={interval}",
+                  *(["-XX:+GCCensus"] if trace.process_pauses <= MOST_COLLECTIONS_WITH_CENSUS else [])]
             for job, trace in zip(jobs, traces)}

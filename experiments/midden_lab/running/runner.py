@@ -2,17 +2,17 @@
 
 import sys
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 
 from tqdm import tqdm
 
 from ..installation import Installation
 from ..units import size_text
-from . import plan, slurm
-from .store import CENSUS, TIMED, Job, Store
+from . import plan, slurm, trial
+from .store import CENSUS, TIMED, TRIAL, Configuration, Job, Store
 
-TITLES = {plan.MINIMUM_HEAPS: "Minimum heaps", TIMED: "Timed runs", CENSUS: "Census runs"}
+TITLES = {TRIAL: "Trial runs", plan.MINIMUM_HEAPS: "Minimum heaps", TIMED: "Timed runs", CENSUS: "Census runs"}
 BAR = "{desc:<13} {percentage:3.0f}% |{bar:20}| {n}/{total}, {elapsed} gone, {remaining} left{postfix}"
 LOG_EVERY_SECONDS = 30
 
@@ -20,11 +20,15 @@ LOG_EVERY_SECONDS = 30
 class Progress:
     """One line that is redrawn on a terminal, and otherwise a new line now and then."""
 
-    def __init__(self, title: str, finished: int, total: int):
-        self.title, self.total = title, total
-        self.finished = self.resumed_at = finished
+    def __init__(self, title: str):
+        self.title = title
+        self.finished = self.resumed_at = self.total = 0
         self.start = self.logged = time.monotonic()
         self.on_terminal = sys.stderr.isatty()
+
+    def plan(self, finished: int, total: int) -> None:
+        self.resumed_at = self.resumed_at if self.total else finished
+        self.finished, self.total = finished, total
 
     def starting(self, job: Job) -> None:
         self._show(f"{job.program.name}, {job.collector.label}, {size_text(job.heap_bytes)}")
@@ -37,7 +41,8 @@ class Progress:
         self._show()
 
     def close(self) -> None:
-        self._show(is_last=True)
+        if self.total:
+            self._show(is_last=True)
 
     def _show(self, activity: str = "", is_last: bool = False) -> None:
         now = time.monotonic()
@@ -50,16 +55,37 @@ class Progress:
             self.logged = now
 
 
-def run_study(installation: Installation, store: Store, slurm_options: Sequence[str] | None) -> None:
-    """Runs what is not yet stored: here, or through Slurm if there are `slurm_options`."""
+def run_study(installation: Installation, store: Store, slurm_options: Sequence[str] | None,
+              next_round: Callable[[], Sequence[Configuration]]) -> None:
+    """Runs what is not yet stored: here, or through Slurm if there are `slurm_options`.
+
+    `next_round` is asked when all planned rounds are done, and answers with nothing once there have been enough.
+    """
     for stage in plan.STAGES:
-        batches = plan.batches(store, stage)
-        total, finished = sum(batch.size() for batch in batches), sum(batch.finished(store) for batch in batches)
-        if finished == total:
-            continue
-        with closing(Progress(TITLES[stage], finished, total)) as progress:
-            if slurm_options is None:
-                for batch in batches:
-                    batch.run(installation, store, progress.starting, progress.step)
-            else:
-                slurm.run_stage(installation, store, stage, slurm_options, progress.reach)
+        with closing(Progress(TITLES[stage])) as progress:
+            _run_stage(installation, store, stage, slurm_options, progress)
+            while stage == TIMED and (configurations := next_round()):
+                # An array waits in a queue, so each has at least as many rounds as all before it.
+                store.add_rounds(configurations, 1 if slurm_options is None else max(4, len(store.rounds())))
+                progress.title = f"Round {len(store.rounds())}"
+                _run_stage(installation, store, stage, slurm_options, progress)
+        if stage == TRIAL:
+            for program in store.study.programs:
+                trial.judge(store, program)
+
+
+def _run_stage(installation: Installation, store: Store, stage: str, slurm_options: Sequence[str] | None,
+               progress: Progress) -> None:
+    batches = plan.batches(store, stage)
+    finished = [batch.finished(store) for batch in batches]
+    if sum(finished) == sum(batch.size() for batch in batches):
+        return
+    progress.plan(sum(finished), sum(batch.size() for batch in batches))
+    if slurm_options is not None:
+        slurm.run_stage(installation, store, stage, slurm_options, progress.reach)
+        return
+    for batch, before in zip(batches, finished):
+        if before < batch.size():
+            target = progress.finished + batch.size() - before  # Runs that are skipped take no step.
+            batch.run(installation, store, progress.starting, progress.step)
+            progress.reach(target)

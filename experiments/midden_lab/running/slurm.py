@@ -7,6 +7,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Sequence
 
@@ -17,7 +18,7 @@ from .store import Store
 
 MOST_TASKS = 1000  # An index must be below the cluster's MaxArraySize, which by default is 1001.
 POLL_SECONDS = 0.5
-SETTLE_SECONDS = 5  # for a network file system to show what the last task wrote
+SETTLE_SECONDS = 65  # By default, NFS may go on for 60 s believing that a folder has not changed (acdirmax).
 
 
 def require_slurm() -> None:
@@ -72,6 +73,8 @@ def run_stage(installation: Installation, store: Store, stage: str, options: Seq
         finally:
             sbatch.terminate()  # It would notice the end only after up to half a minute.
     deadline = time.monotonic() + SETTLE_SECONDS
+    if not is_complete():
+        print(f"\nSlurm job {job} has ended; waiting up to {SETTLE_SECONDS} s for its files to show.", file=sys.stderr)
     while not is_complete():
         if time.monotonic() > deadline:
             raise LabError(f"Slurm job {job} ended with runs missing; its logs are in {folder}. "

@@ -3,13 +3,15 @@
 import os
 import re
 import shlex
+from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from ..errors import LabError, unknown
 from ..installation import Installation, module_name
 from .java_arguments import refuse_lab_flags, split
-from .model import HOTSPOT_COMPILED, HOTSPOT_INTERPRETED, MIDDEN, Collector
+from .model import HOTSPOT_COMPILED, HOTSPOT_INTERPRETED, MIDDEN, MIDDEN_INTERPRETED, Collector
 
 REFERENCE = "markcompact"
 HOTSPOT_FLAGS = {
@@ -40,18 +42,22 @@ class CollectorReader:
         return [self._collector(each, (*own_flags, *flags), label) for each in names]
 
     def reference(self) -> Collector:
+        if "-Xint" in self.common_flags:
+            return Collector(REFERENCE, MIDDEN_INTERPRETED, REFERENCE, ("-Xint",))
         return Collector(REFERENCE, MIDDEN, REFERENCE)
 
     def _collector(self, name: str, own_flags: tuple[str, ...], label: str | None) -> Collector:
-        flags = tuple(self._anchored(flag) for flag in self.common_flags + own_flags)
+        flags = tuple(self.anchored(flag) for flag in self.common_flags + own_flags)
         check_flags(flags)
         details = [flag.removeprefix("-XX:") for flag in own_flags if flag != "-Xint"]
+        vm = MIDDEN_INTERPRETED if "-Xint" in flags else MIDDEN
+        mode = ["(interpreted)"] if "-Xint" in own_flags else []
         if "/" in name or name.endswith(".so"):
             path = self._library("collector module", name)
             short = path.name if module_name(path) in self.modules else module_name(path)
-            return Collector(label or " ".join([short, *details]), MIDDEN, str(path), flags)
+            return Collector(label or " ".join([short, *details, *mode]), vm, str(path), flags)
         if name.lower() in self.modules:
-            return Collector(label or " ".join([name.lower(), *details]), MIDDEN, name.lower(), flags)
+            return Collector(label or " ".join([name.lower(), *details, *mode]), vm, name.lower(), flags)
         if name.lower() not in HOTSPOT_NAMES:
             raise unknown("collector", name, [*self.modules, *HOTSPOT_NAMES])
         family, short = name.lower().split(":")
@@ -59,7 +65,7 @@ class CollectorReader:
         label = f"{label or ' '.join(['HotSpot', short, *details])} ({'interpreted' if interpreted else 'compiled'})"
         return Collector(label, HOTSPOT_INTERPRETED if interpreted else HOTSPOT_COMPILED, short, flags)
 
-    def _anchored(self, flag: str) -> str:
+    def anchored(self, flag: str) -> str:
         """With the whole path of any policy, because a workload runs in another folder."""
         policy = POLICY_FLAG.fullmatch(flag)
         return f"{policy[1]}{self._library('policy', policy[2])}" if policy else flag
@@ -69,6 +75,24 @@ class CollectorReader:
         if not path.is_file():
             raise LabError(f"there is no {kind} at {path}")
         return path
+
+
+def told_apart(collectors: Sequence[Collector]) -> tuple[Collector, ...]:
+    """Two builds of a module have one name, so each is labelled with the folders in which their paths differ."""
+    def labelled(collector: Collector) -> Collector:
+        paths = {Path(other.name) for other in collectors if other.label == collector.label}
+        if len(paths) < 2 or not all(path.is_absolute() for path in paths):
+            return collector
+        shared = set.intersection(*(set(path.parent.parts) for path in paths))
+        folders = {path: "/".join(part for part in path.parent.parts if part not in shared) or "." for path in paths}
+        own = Path(collector.name)
+        return replace(collector, label=f"{collector.label} ({folders[own] if _all_differ(folders.values()) else own})")
+
+    return tuple(labelled(collector) for collector in collectors)
+
+
+def _all_differ(texts: Iterable[str]) -> bool:
+    return max(Counter(texts).values()) == 1
 
 
 def split_words(text: str) -> list[str]:
@@ -86,15 +110,20 @@ def check_flags(flags: Sequence[str]) -> None:
 
 def launcher(installation: Installation, collector: Collector) -> list[str]:
     """The command that starts this collector's VM, up to the heap size."""
-    if collector.vm == MIDDEN:
-        return [str(installation.midden), f"-XX:GC={collector.name}", *collector.flags]
-    mode = ["-Xint"] if collector.vm == HOTSPOT_INTERPRETED else []
-    return [str(installation.jdk / "bin/java"), *mode, *HOTSPOT_FLAGS[collector.name], *collector.flags]
+    return [str(installation.midden if collector.is_midden else installation.jdk / "bin/java"),
+            *launcher_flags(collector)]
+
+
+def launcher_flags(collector: Collector) -> list[str]:
+    if collector.is_midden:
+        return [f"-XX:GC={collector.name}", *collector.flags]
+    mode = ["-Xint"] if collector.vm == HOTSPOT_INTERPRETED and "-Xint" not in collector.flags else []
+    return [*mode, *HOTSPOT_FLAGS[collector.name], *collector.flags]
 
 
 def code_files(installation: Installation, collector: Collector) -> list[Path]:
     """The files whose change makes it another collector."""
-    if collector.vm != MIDDEN:
+    if not collector.is_midden:
         return [installation.jdk / "release"]
     return [installation.jdk / "release", installation.libjvm,
             installation.modules().get(collector.name, Path(collector.name)),

@@ -14,6 +14,7 @@ VALUE_OPTIONS = PATH_OPTIONS | {
 SET_BY_THE_LAB = {
     r"-Xm[sx].*|-XX:(Max|Initial)HeapSize=.*": "give heap sizes with --heap, or `heaps` in a study",
     r"-XX:GC=.*|-XX:\+Use\w+GC": "name collectors with --gc, or `collectors` in a study",
+    r"-Dmidden\.marks=.*": "each run's marks are stored in the output folder",
     r"-XX:GCEvents=.*": "each run's events are stored in the output folder",
     r"-XX:\+GCCensus|-XX:GCCensusInterval=.*": "the census is taken in runs of its own, so that it is never timed",
 }

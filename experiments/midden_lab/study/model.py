@@ -6,12 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from ..errors import LabError
+from ..errors import LabError, unknown
 from ..units import GIB, KIB, MIB, parse_size, size_flag
 
-MIDDEN, HOTSPOT_COMPILED, HOTSPOT_INTERPRETED = "midden", "HotSpot (compiled)", "HotSpot (interpreted)"
+# A VM that only interprets counts as another VM: it is ranked by itself, and has its own lower-bound baseline.
+MIDDEN, MIDDEN_INTERPRETED = "midden", "midden (interpreted)"
+HOTSPOT_COMPILED, HOTSPOT_INTERPRETED = "HotSpot (compiled)", "HotSpot (interpreted)"
+VMS = (MIDDEN, MIDDEN_INTERPRETED, HOTSPOT_COMPILED, HOTSPOT_INTERPRETED)
+LAB_INPUT = "-"  # as a program's input: what the lab itself was given, which is kept in the output folder
 DEFAULT_HEAPS = ("1.4x", "2x", "3x", "6x")
-RANKINGS = {"total": "wall_ns", "cpu": "cpu_ns", "pauses": "pause_ns", "longest-pause": "pause_max_ns",
+RANKINGS = {"total": "wall_ns", "cpu": "program_cpu_ns", "pauses": "stopped_ns", "longest-pause": "stopped_max_ns",
             "latency": "latency_p99_ns"}  # what a study can rank by, and the metric of each
 HEAP_STEP_BYTES = 64 * KIB
 SMALLEST_HEAP_BYTES, LARGEST_HEAP_BYTES = MIB, 32 * GIB
@@ -25,6 +29,11 @@ class Collector:
     vm: str
     name: str  # or a module's absolute path
     flags: tuple[str, ...] = ()
+    swept: tuple[str, ...] = ()  # in a sweep: the label that it had before, and its value of the flag
+
+    @property
+    def is_midden(self) -> bool:
+        return self.vm in (MIDDEN, MIDDEN_INTERPRETED)
 
 
 @dataclass(frozen=True)
@@ -32,6 +41,8 @@ class Program:
     name: str
     arguments: tuple[str, ...]  # what follows `java`
     directory: str | None = None  # to run in; None for the run's own folder
+    input: str | None = None  # the absolute path of its standard input, or LAB_INPUT
+    prepare: str = ""  # a shell command that goes before each run and each iteration
 
 
 @dataclass(frozen=True)
@@ -41,7 +52,9 @@ class Study:
     collectors: tuple[Collector, ...]
     reference: Collector  # heap multiples are of this collector's minimum heap
     heaps: tuple[str, ...] = DEFAULT_HEAPS  # from parse_heaps
-    runs: int = 5
+    runs: int | None = None  # None adds rounds until the ranking is settled or the budget is spent
+    budget: float = 180  # seconds of timed runs
+    iterations: int = 1  # calls of main in each run, of which the last is measured
     timeout: float = 600
     census: bool = True
     minimum_heaps: bool = False  # find every collector's, not only the reference's
@@ -49,6 +62,10 @@ class Study:
     check_output: bool = True
     question: str = ""
     rank_by: str = "total"
+    ignore_lines: tuple[str, ...] = ()  # regular expressions: lines of output that match are not compared
+    allow_no_collection: bool = False
+    sweep: str = ""  # the flag whose values the collectors are run with
+    baseline: str = ""  # the label of the collector that the others are divided by
 
     def __post_init__(self) -> None:
         for kind, key, names in (("program", "name", [program.name for program in self.programs]),
@@ -60,6 +77,21 @@ class Study:
                 raise LabError(f"{kind} '{name}' is listed twice; remove one, or give it another {key} in a study file")
         if self.focus is not None and self.focus not in self.heaps:
             raise LabError(f"the focus {self.focus} is not one of the heap sizes: {', '.join(self.heaps)}")
+        if self.baseline and not self.baseline_collector:
+            raise unknown("baseline", self.baseline, [collector.label for collector in self.collectors])
+        for pattern in self.ignore_lines:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise LabError(f"'{pattern}' is not a regular expression for lines to ignore: {error}") from None
+
+    @property
+    def baseline_collector(self) -> Collector | None:
+        return next((each for each in self.collectors if each.label.lower() == self.baseline.lower()), None)
+
+    @property
+    def vms(self) -> list[str]:
+        return [vm for vm in VMS if any(collector.vm == vm for collector in self.collectors)]
 
     @property
     def uses_multiples(self) -> bool:

@@ -1,11 +1,19 @@
 """A user's own program, given as the words that would follow `java`."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import LabError
 from .java_arguments import refuse_lab_flags, split
 from .model import Program
+
+
+def input_file(directory: Path, name: str) -> str:
+    path = directory / os.path.expanduser(name)
+    if not path.is_file():
+        raise LabError(f"there is no input file {path}")
+    return os.path.abspath(path)
 
 
 def user_program(arguments: Sequence[str], directory: Path, name: str | None = None) -> Program:

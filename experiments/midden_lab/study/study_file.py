@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -10,9 +10,10 @@ from typing import Any
 
 from ..errors import LabError, unknown
 from ..installation import Installation
-from .collectors import CollectorReader, check_flags, split_words
+from .collectors import CollectorReader, check_flags, split_words, told_apart
 from .model import DEFAULT_HEAPS, RANKINGS, Collector, Program, Study, parse_heap, parse_heaps
-from .programs import user_program
+from .programs import input_file, user_program
+from .sweep import swept, with_baseline
 from .workloads import workload_program
 
 Kind = tuple[tuple[type, ...], str]  # the types that a key may have, and their name in a message
@@ -25,10 +26,11 @@ SECONDS: Kind = ((int, float), "a number of seconds above 0")
 SWITCH: Kind = ((bool,), "true or false")
 
 SETTINGS = {"title": TEXT, "question": TEXT, "runs": COUNT, "timeout": SECONDS, "census": SWITCH,
-            "minimum_heaps": SWITCH, "check_output": SWITCH}  # These go into the Study as they are.
+            "minimum_heaps": SWITCH, "check_output": SWITCH, "budget": SECONDS, "iterations": COUNT,
+            "allow_no_collection": SWITCH}  # These go into the Study as they are.
 STUDY_KEYS = SETTINGS | {"programs": LIST, "collectors": LIST, "heaps": LIST, "focus": SIZE, "flags": WORDS,
-                         "reference": TEXT, "rank_by": TEXT}
-PROGRAM_KEYS = {"name": TEXT, "workload": TEXT, "scale": COUNT, "arguments": WORDS}
+                         "reference": TEXT, "rank_by": TEXT, "ignore_lines": WORDS, "sweep": TEXT, "baseline": TEXT}
+PROGRAM_KEYS = {"name": TEXT, "workload": TEXT, "scale": COUNT, "arguments": WORDS, "input": TEXT, "prepare": TEXT}
 COLLECTOR_KEYS = {"gc": TEXT, "label": TEXT, "flags": WORDS}
 
 
@@ -37,7 +39,9 @@ class PlacedError(LabError):
 
 
 class StudyFile:
-    def __init__(self, installation: Installation, path: Path):
+    def __init__(self, installation: Installation, path: Path, flags: Sequence[str] = ()):
+        """`flags` go to every collector, besides the file's own."""
+        self.flags = flags
         self.installation, self.path, self.directory = installation, path, path.absolute().parent
         try:
             self.text = path.read_text(encoding="utf-8-sig")
@@ -47,7 +51,7 @@ class StudyFile:
         except tomllib.TOMLDecodeError as error:
             raise LabError(f"{path} is not valid TOML: {error}") from None
 
-    def study(self) -> Study:
+    def study(self, added: Sequence[Collector] = ()) -> Study:
         table = self.table
         self._check(table, STUDY_KEYS)
         reader = self.collector_reader()
@@ -65,13 +69,21 @@ class StudyFile:
         reference = self._collectors(reader, table["reference"])[0] if "reference" in table else reader.reference()
         programs = [self._program(entry) for entry in table.get("programs", [])]
         with self._at(""):
-            return Study(programs=tuple(programs), collectors=tuple(collectors), reference=reference, **settings)
+            study = Study(programs=tuple(programs), collectors=told_apart([*collectors, *added]), reference=reference,
+                          **settings)
+        with self._at("ignore_lines"):
+            patterns = table.get("ignore_lines", [])
+            study = replace(study, ignore_lines=tuple([patterns] if isinstance(patterns, str) else _words(patterns)))
+        with self._at("sweep"):
+            study = swept(study, reader, table["sweep"]) if "sweep" in table else study
+        with self._at("baseline"):
+            return with_baseline(study, reader, table["baseline"]) if "baseline" in table else study
 
     def collector_reader(self, directory: Path | None = None) -> CollectorReader:
         with self._at("flags"):
             flags = _words(self.table.get("flags", []))
             check_flags(flags)
-        return CollectorReader(self.installation, directory or self.directory, flags)
+        return CollectorReader(self.installation, directory or self.directory, [*flags, *self.flags])
 
     def _heap(self, entry: object) -> str:
         with self._at(str(entry)):
@@ -86,6 +98,11 @@ class StudyFile:
 
     def _program(self, entry: object) -> Program:
         fields = self._entry("programs", entry, "workload", PROGRAM_KEYS)
+        with self._at("input"):
+            path = input_file(self.directory, fields["input"]) if "input" in fields else None
+        return replace(self._bare_program(fields), input=path, prepare=fields.get("prepare", ""))
+
+    def _bare_program(self, fields: dict[str, Any]) -> Program:
         with self._at(str(fields.get("workload") or fields.get("name", "programs"))):
             if ("workload" in fields) == ("arguments" in fields):
                 raise LabError("a program needs either `workload` or `arguments`")

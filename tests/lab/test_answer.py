@@ -1,0 +1,114 @@
+"""What the lab advises, and why, from stored runs with known contents."""
+
+import pytest
+from stored import MIB, MS, add_run, add_runs, census, end, new_store, pause
+
+from midden_lab.analysis.ranking import next_round
+from midden_lab.analysis.results import Results
+from midden_lab.output.summary import Summary
+from midden_lab.running.store import CENSUS
+
+MOODS = (1, 1.6, 1.2, 0.9, 1.4)
+
+
+def times(cost_ms, wobble=0.002):
+    return [cost_ms * mood * (1 + wobble * (-1) ** number) for number, mood in enumerate(MOODS)]
+
+
+def summary(store):
+    return Summary(Results(store))
+
+
+def said(found):
+    return {finding.topic: finding.text for finding in found}
+
+
+def test_each_goal_gets_its_command_and_margin(tmp_path):
+    store = new_store(tmp_path, ["fast", "smooth", "small"], heaps=("4m", "8m", "16m"), runs=5)
+    for row, (costs, pause_ms) in enumerate([((None, 102, 100), 20), ((None, 130, 120), 1), ((200, 150, 140), 30)]):
+        for heap_mib, cost in zip((4, 8, 16), costs):
+            add_runs(store, row, times(cost) if cost else [1], heap=heap_mib * MIB, pause_ms=pause_ms + heap_mib / 8,
+                     status="ok" if cost else "out of memory")
+    throughput, pauses, memory = summary(store).recommendations
+    assert [each.command for each in (throughput, pauses, memory)] == [
+        "midden -XX:GC=fast -Xms16m -Xmx16m Main app", "midden -XX:GC=smooth -Xms8m -Xmx8m Main app",
+        "midden -XX:GC=small -Xms4m -Xmx4m Main app"]
+    assert "smooth at 16 MiB, takes 20% more" in throughput.text and "Past 8 MiB, more memory buys" in throughput.text
+    assert "the only one that completes" in memory.text and "2.00 times that" in memory.text
+    assert summary(store).text().startswith("For throughput: fast at 16 MiB")
+
+
+def test_one_configuration_is_compared_with_nothing(tmp_path):
+    store = new_store(tmp_path, ["a"], census=True)
+    add_run(store, 0, 100)
+    add_run(store, 0, 100, kind=CENSUS, records=[census(MIB)])
+    assert (summary(store).recommendations, summary(store).findings, summary(store).explanations) == ([], [], [])
+
+
+def test_running_out_of_memory_is_explained_by_the_census_before_the_stack_unwound(tmp_path):
+    store = new_store(tmp_path, ["a"], census=True)
+    add_run(store, 0, 100, status="out of memory")
+    add_run(store, 0, 100, status="out of memory", kind=CENSUS, records=[
+        census(MIB, largest_free_bytes=13 << 10), census(2 * MIB, live_bytes=0, free_bytes=3 * MIB)])
+    assert said(summary(store).explanations)["a"] == (
+        "out of memory at 4 MiB: 2 MiB of 4 MiB were live, 1 MiB were dead but not reclaimed (above all Ring) and "
+        "1 MiB were free, but the largest hole was 13 KiB.")
+
+
+def test_a_large_difference_is_traced_to_where_the_time_went(tmp_path):
+    store = new_store(tmp_path, ["best", "pausing", "sweeping", "stalling", "close"], runs=2)
+    add_runs(store, 0, [100, 100], mutator_gc_ns=0)
+    add_runs(store, 1, [200, 200], records=[pause(50 * MS, 100 * MS)], mutator_gc_ns=0)
+    add_runs(store, 2, [200, 200], mutator_gc_ns=80 * MS)
+    add_runs(store, 3, [200, 200], records=[{"type": "stall", "start_ns": 6 * MS, "duration_ns": 95 * MS}])
+    add_runs(store, 4, [105, 105])
+    reasons = said(summary(store).explanations)
+    assert "All of the extra 100 ms is in pauses: 2 pauses of 55.0 ms against 1 pause of 10.0 ms" in reasons["pausing"]
+    assert "80.0 ms of the extra 100 ms is collector's work that its mutators do" in reasons["sweeping"]
+    assert "1 stall, of up to 95.0 ms" in reasons["stalling"] and "close" not in reasons
+
+
+def test_the_collector_pays_for_its_work_on_mutators_and_not_for_the_compiler(tmp_path):
+    store = new_store(tmp_path, ["a", "b"])
+    add_run(store, 0, 200, mutator_gc_ns=30 * MS, compile_cpu_ns=90 * MS,
+            records=[{"type": "stall", "start_ns": 6 * MS, "duration_ns": 25 * MS}])
+    add_run(store, 1, 150, compile_cpu_ns=20 * MS)
+    results = Results(store)
+    a, b = results.cells.values()
+    assert [a.estimate(name).mean / MS for name in (
+        "collector_cpu_ns", "mutator_cpu_ns", "stopped_ns", "stopped_max_ns", "mutator_ns")] == [40, 70, 30, 25, 160]
+    assert [results.estimate(cell, "overhead_cpu").mean for cell in (a, b)] == [1.1, 1.3]
+
+
+def test_a_busy_machine_is_pointed_out(tmp_path):
+    for load, expected in ((0.02, []), (0.4, ["Busy machine"])):
+        store = new_store(tmp_path / str(load), ["a"])
+        add_run(store, 0, 100, load=load)
+        assert list(said(summary(store).cautions)) == expected
+
+
+@pytest.mark.parametrize("before_ms, compile_ms, is_settled", [(51, 0, True), (70, 0, False), (51, 10, False)])
+def test_warm_up_has_settled_if_the_last_is_no_faster_and_compiles_little(tmp_path, before_ms, compile_ms, is_settled):
+    store = new_store(tmp_path, ["a"], runs=2, iterations=2, allow_no_collection=True)
+    marks = [end([], ms * MS, type="mark", name=name, cpu_ns=ms * MS, compile_cpu_ns=compile_ms * MS * (ms == 150))
+             for name, ms in (("begin", 20), ("end", 20 + before_ms), ("begin", 100), ("end", 150))]
+    add_runs(store, 0, [200, 200], records=marks)
+    assert ("Warm-up" not in said(summary(store).cautions)) == is_settled
+
+
+def test_later_runs_that_allocate_far_less_are_not_ranked(tmp_path):
+    store = new_store(tmp_path, ["a"], runs=2)
+    add_run(store, 0, 100), add_run(store, 0, 10, number=2, work={"allocated_bytes": MIB})
+    assert list(said(summary(store).faults)) == ["The work changed"] and summary(store).ranking is None
+
+
+@pytest.mark.parametrize("second, budget, goes_on", [
+    (times(110), 60, False),  # clearly apart
+    (times(100, -0.002), 60, False),  # clearly equal
+    (times(103, 0.05), 60, True),
+    (times(103, 0.05), 1, False)])
+def test_rounds_go_on_while_the_order_is_open_and_the_budget_lasts(tmp_path, second, budget, goes_on):
+    store = new_store(tmp_path, ["a", "b", "failed"], runs=None, budget=budget)
+    store.add_rounds(store.rounds()[0][:2], 4)
+    add_runs(store, 0, times(100)), add_runs(store, 1, second), add_run(store, 2, 1, status="crash")
+    assert [collector.label for _, collector, _ in next_round(Results(store))] == ["a", "b"] * goes_on
