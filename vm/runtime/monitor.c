@@ -325,8 +325,7 @@ static struct java_thread *search_lock_stacks(const struct object *object) {
 }
 
 struct java_thread *monitor_owner(struct object *object) {
-    if (lock_state(object) != LOCK_INFLATED)
-        return lock_state(object) == LOCK_FREE ? NULL : search_lock_stacks(object);
+    ASSERT(lock_state(object) == LOCK_INFLATED);
     /* While the bucket is locked, the holder of an inflated lock cannot give it up. */
     struct monitor_bucket *bucket = monitor_bucket_lock(object);
     struct java_thread *owner = monitor_find(bucket, object)->owner;

@@ -53,8 +53,8 @@ bool monitor_is_held(const struct thread *thread, struct object *object);
 /* Gives up whatever the thread still holds, as JNI allows when it detaches. */
 void monitor_exit_all(struct thread *thread);
 
-/* NULL if it is not locked. With the world stopped; or under `threads_lock`, if a held thread is entering or waiting on
- * the object. */
+/* Of an object that a stopped or held thread is entering or waiting on; NULL if it is free. With the world stopped, or
+ * under `threads_lock`. */
 struct java_thread *monitor_owner(struct object *object);
 /* The thread is the caller, or is stopped or held. */
 void monitors_visit_held(const struct thread *thread, void (*visit)(void *context, struct object *object),
