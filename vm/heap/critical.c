@@ -1,5 +1,6 @@
-/* One word counts the threads that are in critical regions and says whether more may enter. The threads that a
- * collection has kept out are all let in when it ends, so that the next collection cannot overtake them. */
+/* A thread changes its `critical_depth` only while it is running, so a stopped world shows exactly which regions are
+ * open, and opening one needs no atomic instruction. The threads that a collection has kept out are all let in when it
+ * ends, so that the next collection cannot overtake them. */
 #include "vm/heap/critical.h"
 
 #include "vm/base/clock.h"
@@ -9,79 +10,88 @@
 #include "vm/thread/futex.h"
 #include "vm/thread/safepoint.h"
 
-enum { GATE_CLOSED = 1 << 30 };
+static const char stall_name[] = "Critical Region";
 
-/* GATE_CLOSED or not, plus the number of threads inside; a futex. Sequentially consistent. */
-static uint32_t gate;
-
-/* The lock guards these, and the opening of the gate. It is never held across a safepoint. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static pthread_cond_t opened = PTHREAD_COND_INITIALIZER;
-static uint32_t waiting_count;
-static uint64_t opening_count;
-
-/* When a collection last ended a wait for the regions to empty. From then on, a thread at the gate was waiting for the
- * pause. It stays unchanged while any thread is inside. */
+/* The threads whose `delays_collection` is set; a futex. Sequentially consistent. */
+static uint32_t delaying_count;
+/* When that last fell to 0. From then on, a thread at the gate was waiting for the pause. Relaxed: statistics. */
 static uint64_t emptied_ns;
 
-static bool try_to_enter(void) {
-    uint32_t seen = __atomic_load_n(&gate, __ATOMIC_SEQ_CST);
-    while (!(seen & GATE_CLOSED)) {
-        if (__atomic_compare_exchange_n(&gate, &seen, seen + 1, true, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST))
-            return true;
-    }
-    return false;
+/* The gate closes while the world is stopped, and opens under the lock; running threads also read it relaxed. */
+static bool is_closed;
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* never held across a safepoint */
+static pthread_cond_t opened = PTHREAD_COND_INITIALIZER;
+static uint64_t opening_count;
+
+static bool gate_is_closed(void) {
+    return __atomic_load_n(&is_closed, __ATOMIC_RELAXED);
 }
 
-static void wait_to_enter(struct thread *self) {
+static void wait_at_gate(struct thread *self) {
     uint64_t start_ns = clock_uptime_ns();
     pthread_mutex_lock(&lock);
-    if (!try_to_enter()) {
-        waiting_count++;
-        for (uint64_t seen = opening_count; opening_count == seen;)
-            thread_wait(self, &opened, &lock);
-    }
+    for (uint64_t seen = opening_count; gate_is_closed() && opening_count == seen;)
+        thread_wait(self, &opened, &lock);
     pthread_mutex_unlock(&lock);
-    mutator_time_add_wait(self, "Critical Region", start_ns, emptied_ns);
+    mutator_time_add_wait(self, stall_name, start_ns, __atomic_load_n(&emptied_ns, __ATOMIC_RELAXED));
 }
 
 void heap_enter_critical(struct thread *self) {
     if (!collector->moves_objects)
         return;
-    if (self->critical_depth == 0 && !try_to_enter())
-        wait_to_enter(self);
+    if (UNLIKELY(gate_is_closed()) && self->critical_depth == 0)
+        wait_at_gate(self);
     self->critical_depth++;
 }
 
 void heap_leave_critical(struct thread *self) {
-    if (self->critical_depth == 0 || --self->critical_depth > 0)
+    if (self->critical_depth == 0 || --self->critical_depth > 0 || LIKELY(!self->delays_collection))
         return;
-    if (__atomic_sub_fetch(&gate, 1, __ATOMIC_SEQ_CST) == GATE_CLOSED)
-        futex_wake_one(&gate);
+    self->delays_collection = false;
+    if (__atomic_sub_fetch(&delaying_count, 1, __ATOMIC_SEQ_CST) == 0)
+        futex_wake_one(&delaying_count);
 }
 
-void critical_regions_exclude(struct thread *self) {
+bool critical_regions_find(void) {
+    if (!collector->moves_objects)
+        return false;
+    ASSERT(delaying_count == 0);
+    size_t count;
+    uint32_t found_count = 0;
+    struct thread *const *threads = threads_all(&count);
+    for (size_t i = 0; i < count; i++) {
+        if (threads[i]->critical_depth != 0) {
+            threads[i]->delays_collection = true;
+            found_count++;
+        }
+    }
+    if (found_count == 0)
+        return false;
+    __atomic_store_n(&delaying_count, found_count, __ATOMIC_SEQ_CST);
+    __atomic_store_n(&is_closed, true, __ATOMIC_RELAXED);
+    return true;
+}
+
+void critical_regions_await(struct thread *self) {
     ASSERT(self == NULL || self->critical_depth == 0);
-    uint32_t seen = __atomic_add_fetch(&gate, GATE_CLOSED, __ATOMIC_SEQ_CST);
-    if (seen == GATE_CLOSED)
-        return;
     uint64_t start_ns = clock_uptime_ns();
     if (self != NULL)
         thread_enter_safe(self);
-    for (; seen != GATE_CLOSED; seen = __atomic_load_n(&gate, __ATOMIC_SEQ_CST))
-        futex_wait(&gate, seen, NO_DEADLINE);
-    emptied_ns = clock_uptime_ns();
+    for (uint32_t seen; (seen = __atomic_load_n(&delaying_count, __ATOMIC_SEQ_CST)) != 0;)
+        futex_wait(&delaying_count, seen, NO_DEADLINE);
+    uint64_t end_ns = clock_uptime_ns();
+    __atomic_store_n(&emptied_ns, end_ns, __ATOMIC_RELAXED);
     if (self != NULL) {
         thread_leave_safe(self);
-        mutator_time_add_wait(self, "Critical Region", start_ns, emptied_ns);
+        mutator_time_add_wait(self, stall_name, start_ns, end_ns);
     }
 }
 
 void critical_regions_admit(void) {
+    if (!gate_is_closed())
+        return;
     pthread_mutex_lock(&lock);
-    ASSERT(__atomic_load_n(&gate, __ATOMIC_SEQ_CST) == GATE_CLOSED);
-    __atomic_store_n(&gate, waiting_count, __ATOMIC_SEQ_CST);
-    waiting_count = 0;
+    __atomic_store_n(&is_closed, false, __ATOMIC_RELAXED);
     opening_count++;
     pthread_mutex_unlock(&lock);
     pthread_cond_broadcast(&opened);

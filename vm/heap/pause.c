@@ -131,9 +131,12 @@ static void finish_pause(const struct collection_request *request) {
     OBSERVERS_NOTIFY(collection_ends, request, record);
 }
 
-static void stop_all(struct thread *self) {
+static void stop_mutators(struct thread *self) {
     overhead_note_stop();
     request_ns = world_stop(self);
+}
+
+static void stop_background(void) {
     background_stop();
     stopped_ns = clock_uptime_ns();
 }
@@ -151,8 +154,14 @@ static void resume_all(struct thread *self) {
 }
 
 void pause_stop_world(struct thread *self) {
-    critical_regions_exclude(self);
-    stop_all(self);
+    stop_mutators(self);
+    while (critical_regions_find()) {
+        world_resume(self);
+        overhead_note_resume();
+        critical_regions_await(self);
+        stop_mutators(self);
+    }
+    stop_background();
 }
 
 void pause_resume_world(struct thread *self) {
@@ -185,7 +194,8 @@ void pause_run_for_collector(void (*operation)(void *context, struct pause_repor
 
 void pause_inspection_begin(struct thread *self) {
     pause_lock(self);
-    stop_all(self);
+    stop_mutators(self);
+    stop_background();
     activity = "inspection of the heap";
 }
 

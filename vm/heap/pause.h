@@ -11,7 +11,7 @@
 
 void pause_lock(struct thread *self);
 void pause_unlock(void);
-/* First waits for JNI critical regions, with the world still running. */
+/* If a JNI critical region is open, it first waits for that, with the world running. */
 void pause_stop_world(struct thread *self);
 void pause_resume_world(struct thread *self);
 /* Returns the report's `is_complete`. */

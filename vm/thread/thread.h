@@ -46,6 +46,7 @@ struct thread {
     const void *jni_functions; /* a JNIEnv points here */
     struct locals locals;
     uint32_t critical_depth;   /* how many JNI critical regions it has open: see vm/heap/critical.h */
+    bool delays_collection;    /* a collection is waiting for those */
     uint32_t is_running;       /* written by the thread alone: see "Running and safe" in safepoint.c */
     uint32_t handshake;        /* what a handshake wants of it, or 0; a futex: see handshake.c */
     uint8_t idleness;          /* the heap layer raises it in pauses; the thread zeroes it each time it starts to run */
