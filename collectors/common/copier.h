@@ -3,9 +3,9 @@
  * The collection set is the part of the heap that this pause empties. The whole algorithm is
  *
  *     for each root, and each remembered slot:   copier_visit(slot)
- *     while the work list has a slot:            copier_visit(slot)
+ *     while the work list has an item:           copier_visit(slot), or copier_scan(copy), which pushes its slots
  *
- * A visit copies the slot's target unless it has been forwarded already, updates the slot, and puts the slots of a new
+ * A visit copies the slot's target unless it has been forwarded already, updates the slot, and puts a new
  * copy on the work list. That list is a stack, so objects are copied depth first. A young object goes to a survivor
  * space and ages by one; once its age reaches the tenuring threshold it is promoted to the old generation instead.
  * Garbage is never touched: it is whatever remains in the collection set at the end.
@@ -51,7 +51,7 @@ struct copy_plan {
     void (*note_reference)(struct copier *self, narrow_ref *slot);
 };
 
-/* One worker. Its work list holds slots, and whole objects that are too wide or too special to push slot by slot. */
+/* One worker. Its work list holds slots and grey copies. */
 struct copier {
     _Alignas(CACHE_LINE_BYTES) struct tracer tracer;
     struct copy_buffer buffers[COPY_BUFFER_KINDS];
@@ -90,13 +90,6 @@ union header_word {
     uint64_t bits;
 };
 
-/* A copy whose slots are still to be pushed, or NULL. */
-struct grey_copy {
-    struct object *copy;
-    const struct object *original;
-    const struct layout *layout;
-};
-
 /* For when the usual buffer is full: finds other room and copies there, or leaves the object in place. */
 struct object *copier_evacuate_slowly(struct copier *self, narrow_ref *slot, union header_word header,
                                       size_t size_bytes, enum copy_mode mode);
@@ -110,6 +103,10 @@ ALWAYS_INLINE enum fate copier_fate(const struct copier *self, narrow_ref ref, e
     if (mode & COPY_BY_TABLE)
         return self->plan.fates[ref >> self->plan.fate_shift];
     return ref - self->plan.young_first < self->plan.young_count ? FATE_YOUNG : FATE_IGNORED;
+}
+
+ALWAYS_INLINE bool copier_needs_visit(const struct copier *self, narrow_ref ref, enum copy_mode mode) {
+    return copier_fate(self, ref, mode) != FATE_IGNORED;
 }
 
 /* The slot points to an object that stays young. If the slot itself is old, the next collection must find it. With a
@@ -203,28 +200,42 @@ ALWAYS_INLINE bool copier_is_outside_collection_set(const struct copier *self, n
     return (mode & COPY_BY_TABLE) && UNLIKELY(copier_fate(self, ref, mode) < FATE_YOUNG);
 }
 
-/* Gives a slot its final value. Its target is not ignored. */
-ALWAYS_INLINE struct grey_copy copier_process(struct copier *self, narrow_ref *slot, enum copy_mode mode) {
-    ASSERT(copier_fate(self, *slot, mode) != FATE_IGNORED);
+/* The first step for a slot whose target is not ignored. True, with the target's header, if that has not been reached
+ * before and must be evacuated. Otherwise the slot has now had all that it needs. */
+ALWAYS_INLINE bool copier_is_first_visit(struct copier *self, narrow_ref *slot, union header_word *header,
+                                         enum copy_mode mode) {
+    ASSERT(copier_needs_visit(self, *slot, mode));
     if (copier_is_outside_collection_set(self, *slot, mode)) {
         self->plan.note_reference(self, slot);
-        return (struct grey_copy){NULL};
+        return false;
     }
-    struct object *object = ref_decode(*slot);
-    union header_word header = copier_read_header(object);
-    if (header.fields.status & (STATUS_FORWARDED | STATUS_SELF_FORWARDED)) {
-        copier_forward(self, slot, header, mode);
-        return (struct grey_copy){NULL};
-    }
-    const struct layout *layout = &self->layouts[header.fields.status >> STATUS_CLASS_SHIFT];
-    struct object *copy = copier_evacuate(self, slot, object, header, layout_object_bytes(layout, object), mode);
-    return (struct grey_copy){copy, object, layout};
+    *header = copier_read_header(ref_decode(*slot));
+    if (!(header->fields.status & (STATUS_FORWARDED | STATUS_SELF_FORWARDED)))
+        return true;
+    copier_forward(self, slot, *header, mode);
+    return false;
+}
+
+ALWAYS_INLINE const struct layout *copier_layout(const struct copier *self, union header_word header) {
+    return &self->layouts[header.fields.status >> STATUS_CLASS_SHIFT];
 }
 
 /* Objects whose slots are not all in `ref_mask`. */
 enum { COPIER_IRREGULAR_TRAITS = LAYOUT_REF_ARRAY | LAYOUT_FAR_REFS | LAYOUT_REFERENCE };
 
-/* `copier_process`, and then a new copy that has slots goes on the work list. */
+/* The steps together. */
+ALWAYS_INLINE void copier_visit_in_mode(struct copier *self, narrow_ref *slot, enum copy_mode mode) {
+    struct object *object = ref_decode(*slot);
+    union header_word header;
+    if (!copier_is_first_visit(self, slot, &header, mode))
+        return;
+    const struct layout *layout = copier_layout(self, header);
+    struct object *copy = copier_evacuate(self, slot, object, header, layout_object_bytes(layout, object), mode);
+    if (copy != NULL && (layout->ref_mask != 0 || (layout->traits & COPIER_IRREGULAR_TRAITS)))
+        worklist_push(&self->tracer.grey, copy); /* It is grey until `copier_scan` has pushed its slots. */
+}
+
+/* The same, for a slot in the heap, in the mode that the collection is in. */
 void copier_visit(struct copier *self, narrow_ref *slot);
 
 /* For fast/copy_loop.c: the workers, and a scan of one object from a work list. */

@@ -11,33 +11,39 @@ enum {
     ITEMS_PER_CARD = 8, /* a guess at the work that a remembered card brings */
 };
 
-/* Here and below, the caller keeps the top of the work list in a register, and is given the new one. The values are
- * read from the original, as those loads need not wait for the copying. */
-ALWAYS_INLINE work_item *push_slots(struct copier *self, struct grey_copy grey, work_item *top, enum copy_mode mode) {
+/* `copier_visit`, and for a small object `copier_scan` too. The values are read from the original, as those loads need
+ * not wait for the copying. The caller keeps the top of the work list in a register, and is given the new one. */
+ALWAYS_INLINE work_item *visit(struct copier *self, narrow_ref *slot, work_item *top, enum copy_mode mode) {
     struct worklist *list = &self->tracer.grey;
-    uint64_t mask = grey.layout->ref_mask;
-    bool is_pushed_whole = grey.layout->traits & COPIER_IRREGULAR_TRAITS;
-    if (is_pushed_whole && (grey.layout->traits & LAYOUT_REF_ARRAY) &&
-        array_length(grey.original) <= SHORT_ARRAY_LENGTH) {
-        mask = ((1ULL << array_length(grey.original)) - 1) << ARRAY_BASE_OFFSET / sizeof(narrow_ref);
-        is_pushed_whole = false;
+    struct object *object = ref_decode(*slot);
+    union header_word header;
+    if (!copier_is_first_visit(self, slot, &header, mode))
+        return top;
+    const struct layout *layout = copier_layout(self, header);
+    uint64_t mask = layout->ref_mask;
+    size_t size_bytes = layout->base_bytes;
+    bool fits_mask = true;
+    if (layout->traits & (LAYOUT_ARRAY | COPIER_IRREGULAR_TRAITS)) {
+        size_bytes = layout_object_bytes(layout, object);
+        if ((layout->traits & LAYOUT_REF_ARRAY) && array_length(object) <= SHORT_ARRAY_LENGTH)
+            mask = ((1ULL << array_length(object)) - 1) << ARRAY_BASE_OFFSET / sizeof(narrow_ref);
+        else
+            fits_mask = !(layout->traits & COPIER_IRREGULAR_TRAITS);
     }
-    if (UNLIKELY(is_pushed_whole || (top >= list->limit && mask != 0))) {
+    if (UNLIKELY(!fits_mask || top >= list->limit)) {
         list->top = top;
-        worklist_push(list, grey.copy);
+        copier_visit(self, slot);
         return list->top;
     }
+    struct object *copy = copier_evacuate(self, slot, object, header, size_bytes, mode);
+    if (copy == NULL)
+        return top;
     for (; mask != 0; mask &= mask - 1) { /* Up to 64 items may go past the limit, into the list's headroom. */
         size_t word = (unsigned)__builtin_ctzll(mask);
-        *top = (uintptr_t)((narrow_ref *)grey.copy + word);
-        top += copier_fate(self, ((const narrow_ref *)grey.original)[word], mode) != FATE_IGNORED;
+        *top = (uintptr_t)((narrow_ref *)copy + word);
+        top += copier_needs_visit(self, ((narrow_ref *)object)[word], mode);
     }
     return top;
-}
-
-ALWAYS_INLINE work_item *visit(struct copier *self, narrow_ref *slot, work_item *top, enum copy_mode mode) {
-    struct grey_copy grey = copier_process(self, slot, mode);
-    return grey.copy != NULL ? push_slots(self, grey, top, mode) : top;
 }
 
 /* Visits a slot when no other is waiting, which is what happens all along a linked list. Each link must be read before
@@ -48,7 +54,7 @@ ALWAYS_INLINE void follow_list(struct copier *self, narrow_ref *slot, enum copy_
     struct worklist *list = &self->tracer.grey;
     narrow_ref ref = *slot;
     if (copier_is_outside_collection_set(self, ref, mode)) {
-        copier_process(self, slot, mode);
+        copier_visit(self, slot);
         return;
     }
     uint32_t class_index = copier_read_header(ref_decode(ref)).fields.status >> STATUS_CLASS_SHIFT;
@@ -65,7 +71,7 @@ ALWAYS_INLINE void follow_list(struct copier *self, narrow_ref *slot, enum copy_
         slot = NULL;
         for (uint64_t mask = layout->ref_mask; mask != 0; mask &= mask - 1) {
             size_t word = (unsigned)__builtin_ctzll(mask);
-            if (copier_fate(self, ((narrow_ref *)link)[word], mode) == FATE_IGNORED)
+            if (!copier_needs_visit(self, ((narrow_ref *)link)[word], mode))
                 continue;
             if (slot != NULL)
                 *list->top++ = (uintptr_t)slot;

@@ -46,28 +46,21 @@ struct object *copier_evacuate_slowly(struct copier *self, narrow_ref *slot, uni
                                      : leave_in_place(self, slot, header, mode);
 }
 
-ALWAYS_INLINE void visit(struct copier *self, narrow_ref *slot, enum copy_mode mode) {
-    struct grey_copy grey = copier_process(self, slot, mode);
-    if (grey.copy != NULL && (grey.layout->ref_mask != 0 || (grey.layout->traits & COPIER_IRREGULAR_TRAITS)))
-        worklist_push(&self->tracer.grey, grey.copy);
-}
-
 void copier_visit(struct copier *self, narrow_ref *slot) {
-    visit(self, slot, present_mode);
+    copier_visit_in_mode(self, slot, present_mode);
 }
 
 void copier_visit_root(struct copier *self, narrow_ref *slot) {
-    visit(self, slot, (present_mode & COPY_BY_TABLE) | COPY_ROOT);
+    copier_visit_in_mode(self, slot, (present_mode & COPY_BY_TABLE) | COPY_ROOT);
 }
 
 /* Only objects can spill from a full work list, so a slot that finds it full is visited at once. */
 ALWAYS_INLINE void push_slot(struct copier *self, narrow_ref *slot, enum copy_mode mode) {
     work_item *top = self->tracer.grey.top;
-    bool needs_work = copier_fate(self, *slot, mode) != FATE_IGNORED;
     if (LIKELY(top < self->tracer.grey.limit)) {
         *top = (uintptr_t)slot;
-        self->tracer.grey.top = top + needs_work;
-    } else if (needs_work) {
+        self->tracer.grey.top = top + copier_needs_visit(self, *slot, mode); /* No branch: it could not be predicted. */
+    } else if (copier_needs_visit(self, *slot, mode)) {
         copier_visit(self, slot);
     }
 }
