@@ -74,7 +74,13 @@ static const struct policy *const built_in[] = {
     NULL,
 };
 
-struct policy_family sizing_policies = {POLICY_SIZING, "HeapSizing", "free-ratio", built_in, implied_choice};
+struct policy_family sizing_policies = {
+    .kind = POLICY_SIZING,
+    .flag_name = "HeapSizing",
+    .choice = "free-ratio",
+    .built_in = built_in,
+    .implied_choice = implied_choice,
+};
 
 static const struct flag *chosen_flags(refusal *refuse) {
     return policy_flags(&sizing_policies, refuse);

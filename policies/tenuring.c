@@ -32,7 +32,12 @@ static const struct policy *const built_in[] = {
     NULL,
 };
 
-struct policy_family tenuring_policies = {POLICY_TENURING, "Tenuring", "adaptive", built_in};
+struct policy_family tenuring_policies = {
+    .kind = POLICY_TENURING,
+    .flag_name = "Tenuring",
+    .choice = "adaptive",
+    .built_in = built_in,
+};
 
 static const struct flag *chosen_flags(refusal *refuse) {
     return policy_flags(&tenuring_policies, refuse);

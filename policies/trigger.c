@@ -33,7 +33,13 @@ static const struct policy *const built_in[] = {
     NULL,
 };
 
-struct policy_family trigger_policies = {POLICY_TRIGGER, "CycleTrigger", "adaptive", built_in, implied_choice};
+struct policy_family trigger_policies = {
+    .kind = POLICY_TRIGGER,
+    .flag_name = "CycleTrigger",
+    .choice = "adaptive",
+    .built_in = built_in,
+    .implied_choice = implied_choice,
+};
 
 static const struct flag *chosen_flags(refusal *refuse) {
     return policy_flags(&trigger_policies, refuse);

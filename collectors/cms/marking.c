@@ -13,7 +13,7 @@
 #include "old_space.h"
 
 #include "common/assertions.h"
-#include "common/tracer.h"
+#include "common/marker.h"
 #include "common/young.h"
 
 /* How much the background thread does before it lets a pause in. */
@@ -49,20 +49,15 @@ ALWAYS_INLINE bool is_old(narrow_ref ref) {
 ALWAYS_INLINE void shade(void *context, narrow_ref *slot) {
     (void)context;
     narrow_ref ref = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
-    if (is_old(ref) && !bitmap_test(marks, ref_decode(ref))) {
-        bitmap_set(marks, ref_decode(ref));
-        worklist_push(&tracer.grey, ref_decode(ref));
-    }
+    if (is_old(ref))
+        mark_grey(marks, &tracer.grey, ref_decode(ref));
 }
 
 ALWAYS_INLINE bool blacken(struct tracer *unused, struct object *object, size_t size_bytes) {
     (void)unused;
     marked_bytes += size_bytes;
-    size_t words = size_bytes / OBJECT_ALIGN_BYTES;
-    if (LIKELY(bitmap_bit_index(object) + words < 64))
-        *bitmap_word(marks, object) |= ((1ULL << words) - 1) << bitmap_bit_index(object);
-    else
-        bitmap_set_range(marks, (char *)object, (char *)object + size_bytes);
+    if (LIKELY(size_bytes != 0)) /* It is 0 for the later slices of a long array. */
+        mark_black(marks, object, size_bytes);
     return true;
 }
 
@@ -129,7 +124,7 @@ bool marking_collect_young(void) {
 }
 
 static bool nothing_is_grey(void) {
-    return tracer.grey.top == tracer.grey.bottom && tracer.reference_count == 0;
+    return worklist_is_empty(&tracer.grey) && tracer.reference_count == 0;
 }
 
 /* The roots may also lead to old objects through young ones. The survivors are scanned while the program runs, and

@@ -18,6 +18,12 @@ ALWAYS_INLINE void mark_grey(struct bitmap marks, struct worklist *grey, struct 
     worklist_push_if(grey, object, was_white);
 }
 
+/* The same, where other threads may be setting bits too. */
+ALWAYS_INLINE void mark_grey_atomic(struct bitmap marks, struct worklist *grey, struct object *object) {
+    if (bitmap_set_atomic(marks, object))
+        worklist_push(grey, object);
+}
+
 /* Turns a grey object black. This waits until the object is scanned, as only then is its size read. */
 ALWAYS_INLINE void mark_black(struct bitmap marks, const struct object *object, size_t size_bytes) {
     bitmap_set_words(marks, object, size_bytes);

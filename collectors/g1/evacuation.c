@@ -88,7 +88,7 @@ static void give_back_buffer(bool is_old, struct extent used, struct extent unus
         crossing_map_record(region_crossings, unused.start, extent_bytes(unused));
 }
 
-/* Returns the least extent that holds every region that is not ignored. */
+/* Returns the hull: the smallest extent that holds every region that is not ignored. */
 static struct extent decide_fates(void) {
     struct extent hull = {gc_host->heap_base + gc_host->max_bytes, gc_host->heap_base};
     FOR_EACH_REGION (region) {

@@ -120,6 +120,7 @@ struct collector midden_collector = {
     .managers =
         (const char *const[]){[MANAGER_YOUNG] = "G1 Young Generation", [MANAGER_OLD] = "G1 Old Generation", NULL},
     .moves_objects = true,
+    .set_defaults = sizes_set_defaults,
     .initialize = initialize,
     .detach = detach,
     .allocate = allocation_new,

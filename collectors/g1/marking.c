@@ -1,8 +1,8 @@
 #include "marking.h"
 
 #include "common/assertions.h"
+#include "common/marker.h"
 #include "common/snapshot_log.h"
-#include "common/tracer.h"
 
 enum { STEP_ITEMS = 512, STEP_BYTES = 16 * KB };
 
@@ -12,13 +12,13 @@ static struct barriers *barriers;
 static struct tracer tracer;
 static ARRAY(struct extent) root_regions; /* what is left to scan of them */
 
-ALWAYS_INLINE bool try_mark(const struct object *object) {
-    return (const char *)object < region_of(object)->marked_top && bitmap_set_atomic(marking_bits, object);
+ALWAYS_INLINE bool is_in_snapshot(const struct object *object) {
+    return (const char *)object < region_of(object)->marked_top;
 }
 
 /* The barrier. The thread that sets an object's mark logs it, so each comes once at most. */
 static void shade_for_mutator(struct mutator *mutator, struct object *object) {
-    if (try_mark(object))
+    if (is_in_snapshot(object) && bitmap_set_atomic(marking_bits, object))
         snapshot_log_add(mutator, object);
 }
 
@@ -35,15 +35,15 @@ bool marking_is_active(void) {
 }
 
 bool marking_is_live(const struct object *object) {
-    return (const char *)object >= region_of(object)->marked_top || bitmap_test(marking_bits, object);
+    return !is_in_snapshot(object) || bitmap_test(marking_bits, object);
 }
 
 /* Relaxed: only objects from before the snapshot are read. */
 ALWAYS_INLINE void shade(void *context, narrow_ref *slot) {
     (void)context;
     struct object *object = ref_decode(__atomic_load_n(slot, __ATOMIC_RELAXED));
-    if (object != NULL && try_mark(object))
-        worklist_push(&tracer.grey, object);
+    if (object != NULL && is_in_snapshot(object))
+        mark_grey_atomic(marking_bits, &tracer.grey, object);
 }
 
 ALWAYS_INLINE bool count_bytes(struct tracer *unused, struct object *object, size_t size_bytes) {
@@ -73,7 +73,7 @@ static bool root_region_step(void) {
 }
 
 static bool nothing_is_grey(void) {
-    return tracer.grey.top == tracer.grey.bottom && tracer.reference_count == 0 && root_regions.count == 0;
+    return worklist_is_empty(&tracer.grey) && tracer.reference_count == 0 && root_regions.count == 0;
 }
 
 void marking_start(void) {

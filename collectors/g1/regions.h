@@ -40,7 +40,8 @@ struct region {
     unsigned age;                  /* the pauses that its humongous object has survived */
     bool is_reached, has_failed;   /* by the evacuation in progress; workers set them, relaxed */
 
-    /* Below `marked_top`, the marks say what is live. It is NULL from the region's scrubbing until the next cycle. */
+    /* Its top when marking started (G1's TAMS). Below it the marks say what is live, and above it everything is. It is
+     * NULL from when the rebuild has scrubbed the region (see rebuild.h) until the next cycle. */
     char *marked_top;
     size_t marked_bytes;
     char *rebuild_top; /* its top at the remark, until it is scrubbed */

@@ -25,10 +25,10 @@ uint64_t sizes_within_goal_count, sizes_over_goal_count;
 
 static struct sizer sizer;
 static size_t last_live_bytes, young_count;
-static bool is_cramped; /* in a larger heap the young generation would be larger */
+static bool is_limited_by_heap; /* in a larger heap the young generation would be larger */
 
-/* As on HotSpot. A module has its own copy of the policies, and is loaded before the flags are parsed. */
-static __attribute__((constructor)) void set_defaults(void) {
+/* As on HotSpot. */
+void sizes_set_defaults(void) {
     sizing_policies.choice = "gc-time";
     sizing_time_ratio = 12;
     sizing_max_pause_ms = 200;
@@ -62,7 +62,7 @@ static void decide(size_t capacity, size_t needed_bytes) {
     size_t young = least;
     while (young < most && model_young_ns(young + 1) <= young_goal_ns && demand(old, young + 1, capacity) <= capacity)
         young++;
-    is_cramped = model_young_ns(young + 1) <= young_goal_ns && (young < most || max_new_bytes == 0);
+    is_limited_by_heap = model_young_ns(young + 1) <= young_goal_ns && (young < most || max_new_bytes == 0);
     regions_resize(MAX(capacity, MAX(demand(old, young, capacity), old + young_now)));
 
     /* At -Xmx the reserve gives way too: an Eden of a region or two would only make pauses. */
@@ -107,7 +107,7 @@ void sizes_follow_evacuation(size_t needed_bytes) {
     unsigned oversized_count = sizer.input.oversized_count;
     sizer.input.was_asked_for = false;
     size_t wanted = regions_to_hold(sizer_decide(&sizer, last_live_bytes, capacity * region_bytes));
-    bool grows = is_cramped && wanted > capacity;
+    bool grows = is_limited_by_heap && wanted > capacity;
     sizer.input.oversized_count = grows ? 0 : oversized_count;
     decide(grows ? wanted : capacity, needed_bytes);
 }

@@ -10,6 +10,7 @@
 extern const struct flag sizes_flags[];
 extern uint64_t sizes_within_goal_count, sizes_over_goal_count;
 
+void sizes_set_defaults(void);
 void sizes_initialize(void);
 
 /* Around every pause. They count whether it met the goal. */

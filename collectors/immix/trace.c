@@ -5,6 +5,7 @@
 #include "common/assertions.h"
 #include "common/fast/slot_queue.h"
 #include "common/immix_defrag.h"
+#include "common/marker.h"
 
 static struct tracer tracer;
 static struct immix_allocator copier;
@@ -17,7 +18,7 @@ void trace_initialize(void) {
 }
 
 ALWAYS_INLINE void shade(struct object *object) {
-    worklist_push_if(&tracer.grey, object, bitmap_set(immix.marks, object));
+    mark_grey(immix.marks, &tracer.grey, object);
 }
 
 ALWAYS_INLINE void mark(void *context, narrow_ref *slot) {
@@ -86,7 +87,7 @@ size_t trace_heap(bool has_candidates) {
     gc_host->phase("References");
     tracer_process_references(
         &tracer, (struct liveness){.survivor = survivor, .keep_alive = mark_or_evacuate, .complete = drain});
-    ASSERT(tracer.grey.top == tracer.grey.bottom); /* Nothing is grey, so what is unmarked is garbage. */
+    ASSERT(worklist_is_empty(&tracer.grey)); /* Nothing is grey, so what is unmarked is garbage. */
     gc_host->work->marked_bytes += live_bytes - (gc_host->work->copied_bytes - copied_before_bytes);
     return live_bytes;
 }

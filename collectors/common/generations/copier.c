@@ -95,7 +95,7 @@ void copiers_prepare(void) {
 
 static bool nothing_is_grey(void) {
     for (const struct copier *self = copiers; self < copiers + team_size(); self++)
-        if (self->tracer.grey.top != self->tracer.grey.bottom)
+        if (!worklist_is_empty(&self->tracer.grey))
             return false;
     return true;
 }
