@@ -16,8 +16,8 @@ void candidates_release(void);
 /* How many are left, released or not. */
 size_t candidates_count(void);
 
-/* A mixed collection takes a certain number of candidates at least, whatever the pause goal. This is what those will add
- * to the next pause, and how many regions their live objects will fill. */
+/* A mixed collection takes a certain number of candidates at least, whatever the pause goal. This is what those will
+ * add to the next pause, and how many regions their live objects will fill. */
 double candidates_least_ns(void);
 size_t candidates_least_regions(void);
 
