@@ -31,8 +31,9 @@ static const struct flag flags[] = {
 /* Whenever the old generation has filled further. A cycle must start early enough to end before it is full. */
 static void consider_cycle(void) {
     size_t capacity_bytes = free_list_capacity_bytes(&old_space);
-    /* A young collection wants room before it starts, and some of what is free is in holes too small to use. */
-    size_t step_bytes = 2 * young_expected_promotion_bytes() + capacity_bytes / 10;
+    /* A young collection wants room before it starts, and promotion into tiny holes is slow. */
+    size_t awkward_bytes = MAX(capacity_bytes / 10, free_list_last_resort_bytes(&old_space));
+    size_t step_bytes = 2 * young_expected_promotion_bytes() + awkward_bytes;
     if (concurrent_is_due(free_list_used_bytes(&old_space), capacity_bytes, step_bytes))
         concurrent_request();
 }

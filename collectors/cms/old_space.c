@@ -4,7 +4,7 @@
 #include "old_space.h"
 
 #include "marking.h"
-#include "stock.h"
+#include "local_free_lists.h"
 
 #include "common/free_list_sizing.h"
 #include "common/generational.h"
@@ -63,7 +63,7 @@ static void forget_crossing(const char *end) {
 static struct extent take(size_t min_bytes, size_t wanted_bytes) {
     struct extent taken;
     do
-        taken = stock_take(&old_space, min_bytes, wanted_bytes);
+        taken = local_free_lists_take(&old_space, min_bytes, wanted_bytes);
     while (taken.start == NULL && free_list_grow(&old_space, min_bytes, min_bytes + PROMOTION_GROWTH_BYTES));
     if (taken.start != NULL)
         forget_crossing(taken.end);
@@ -71,12 +71,12 @@ static struct extent take(size_t min_bytes, size_t wanted_bytes) {
 }
 
 static void retire(struct extent promoted, struct extent unused) {
-    stock_put_back(&old_space, unused);
+    local_free_lists_put_back(&old_space, unused);
     marking_note_promotion(promoted);
 }
 
 static void finish(void) {
-    stock_give_back_all(&old_space);
+    local_free_lists_give_back_all(&old_space);
 }
 
 /* Even with many holes: they may be too small, or not swept yet. */

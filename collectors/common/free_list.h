@@ -25,7 +25,7 @@
 
 #include <pthread.h>
 
-enum { FREE_LIST_ROOMY_BYTES = 256 };     /* a hole of this size is worth filling with several objects */
+enum { FREE_LIST_ROOMY_BYTES = 256 };     /* a hole of this size takes several objects; a smaller one is tiny */
 enum { FREE_LIST_LARGE_BYTES = 32 * KB }; /* an object of this size is large */
 
 /* The addresses where large objects get pages of their own. Each starts on a page, and shares none. */
@@ -65,6 +65,7 @@ struct free_list {
     struct bitmap occupied;
     void *index;
     size_t indexed_page_bytes; /* of the whole pages in the index's holes */
+    size_t indexed_tiny_bytes; /* of those that are not roomy */
     struct large_object_area large;
     struct large_object_reserve reserve;
 
@@ -112,6 +113,8 @@ size_t free_list_take_cells(struct free_list *space, size_t cell_bytes, size_t w
 size_t free_list_take_holes(struct free_list *space, size_t min_bytes, size_t wanted_bytes, struct extent *pieces,
                             size_t max_pieces);
 void free_list_give_back(struct free_list *space, const struct extent *pieces, size_t count);
+/* The free memory that buffers have only at a cost: tiny holes, and the free pages that are kept for large objects. */
+size_t free_list_last_resort_bytes(struct free_list *space);
 /* Commits `size_bytes` more, or what is left if that is `min_bytes` or more. */
 bool free_list_grow(struct free_list *space, size_t min_bytes, size_t size_bytes);
 /* Sweeps a little. False if there was nothing left to sweep. */

@@ -1,8 +1,9 @@
-/* The table is open-addressed. An entry that falls to 0 stays until the table is next rebuilt. */
+/* The overflow table is an open-addressed hash table. An entry that falls to 0 stays until the table is next rebuilt. */
 #include "counts.h"
 
 #include <string.h>
 
+/* Counts move between a header and the table in steps of half of what the header can hold. */
 enum { STEP = (STATUS_AGE_MAX + 1) / 2, FIRST_CAPACITY = KB };
 
 struct entry {
@@ -10,7 +11,8 @@ struct entry {
     uint32_t steps; /* enough for every slot of the largest heap */
 };
 
-uint64_t count_overflows;
+uint64_t count_increments, count_decrements, count_overflows;
+object_list counts_held;
 
 static struct entry *entries;
 static size_t entry_count, capacity;
@@ -63,4 +65,25 @@ void counts_forget(void) {
     if (entries != NULL)
         memset(entries, 0, capacity * sizeof *entries);
     entry_count = 0;
+}
+
+void counts_increment_all(const narrow_ref *targets, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        count_increment(ref_decode(targets[i]));
+    count_increments += count;
+}
+
+void counts_hold(void *context, narrow_ref *slot) {
+    (void)context;
+    counts_increment_target(slot);
+    ARRAY_PUSH(&counts_held, *slot);
+}
+
+void counts_filter(object_list *list, bool keeps_zero) {
+    size_t kept = 0;
+    for (size_t i = 0, count = list->count; i < count; i++) {
+        narrow_ref object = list->items[kept] = list->items[i];
+        kept += count_is_zero(ref_decode(object)) == keeps_zero;
+    }
+    list->count = kept;
 }

@@ -2,15 +2,26 @@
  * comes from the same two steps as a single object does, `holes_find` and `holes_split`. */
 #include "common/spaces/holes.h"
 
-enum { SCARCE_DIVISOR = 4 };
+enum { SCARCE_DIVISOR = 8 };
 
-/* Free pages are scarce when less than a quarter of the free memory is in them. A buffer is filled with whatever comes,
- * mostly small objects, so it must then be made of small holes, although that is slower. */
+/* Free pages are scarce when they are down to this share of the free memory. */
+static size_t scarce_page_bytes(const struct free_list *space) {
+    return (free_list_max_bytes(space) - space->used_bytes) / SCARCE_DIVISOR;
+}
+
+/* A buffer is filled with whatever comes, which is mostly small objects. So while free pages are scarce it must be made
+ * of smaller holes, although that is slower. */
 static bool must_keep_whole(const struct free_list *space, struct extent hole) {
     size_t page_bytes = hole_page_bytes(hole);
     return page_bytes != 0 && space->swept == space->limit &&
-           holes_free_page_bytes(space) + page_bytes <
-               (free_list_max_bytes(space) - space->used_bytes) / SCARCE_DIVISOR;
+           holes_free_page_bytes(space) + page_bytes < scarce_page_bytes(space);
+}
+
+size_t free_list_last_resort_bytes(struct free_list *space) {
+    pthread_mutex_lock(&space->lock);
+    size_t size_bytes = space->indexed_tiny_bytes + MIN(space->indexed_page_bytes, scarce_page_bytes(space));
+    pthread_mutex_unlock(&space->lock);
+    return size_bytes;
 }
 
 static struct extent take_roomy_hole(struct free_list *space) {

@@ -193,7 +193,7 @@ void free_list_clear_marks(struct free_list *space) {
 
 void holes_forget(struct free_list *space) {
     space->fit->clear(space->index);
-    space->indexed_page_bytes = space->reserve.fragment_bytes = 0;
+    space->indexed_page_bytes = space->indexed_tiny_bytes = space->reserve.fragment_bytes = 0;
     space->swept = space->start;
     space->may_sweep_again = false;
     space->sweep_paid_bytes = space->taken_bytes;

@@ -10,10 +10,15 @@ ALWAYS_INLINE size_t hole_page_bytes(struct extent hole) {
     return extent_bytes(whole_pages(hole.start, hole.end));
 }
 
+ALWAYS_INLINE size_t hole_tiny_bytes(struct extent hole) {
+    return extent_bytes(hole) < FREE_LIST_ROOMY_BYTES ? extent_bytes(hole) : 0;
+}
+
 ALWAYS_INLINE void holes_add(struct free_list *space, struct extent hole) {
     if (hole.end - hole.start < HOLE_MIN_BYTES)
         return;
     space->indexed_page_bytes += hole_page_bytes(hole);
+    space->indexed_tiny_bytes += hole_tiny_bytes(hole);
     if (!space->fit->add(space->index, (struct hole){(uintptr_t)hole.start, extent_bytes(hole)}))
         gc_host->fatal("the free list could not get native memory for another hole");
 }
@@ -25,6 +30,7 @@ ALWAYS_INLINE struct extent holes_remove(struct free_list *space, size_t size_by
         return (struct extent){NULL, NULL};
     struct extent hole = {(char *)chosen.start, (char *)chosen.start + chosen.size_bytes};
     space->indexed_page_bytes -= hole_page_bytes(hole);
+    space->indexed_tiny_bytes -= hole_tiny_bytes(hole);
     return hole;
 }
 
