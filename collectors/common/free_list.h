@@ -38,7 +38,9 @@ struct large_object_area {
 
 /* The free pages that are kept for large objects. It is worked out afresh after each collection. */
 struct large_object_reserve {
-    size_t base_bytes;     /* its size in a space that is not fragmented */
+    /* What is in use: the space's own count, unless its owner divides what it takes and keeps a finer one. Relaxed. */
+    const size_t *used_bytes;
+    size_t base_bytes;     /* its size before the sweep has found any fragments */
     size_t fragment_bytes; /* free memory that the sweep has found outside whole pages; a share of it is added */
     size_t waived_bytes;   /* it holds only once more than this is used, so that no collection is in vain */
 };

@@ -29,12 +29,13 @@ static struct bitmap starts, marks;
 static pthread_mutex_t starts_lock = PTHREAD_MUTEX_INITIALIZER; /* unless the world is stopped */
 static unsigned arena;
 static int sweeper_cache;
-static size_t used_bytes; /* relaxed: a statistic */
+static size_t used_bytes; /* of objects. Relaxed: it only steers. */
 
 static void initialize(const struct host *host, struct barriers *barriers) {
     (void)barriers;
     module_initialize(host);
     free_list_initialize(&heap, "Heap", host->heap_base, host->initial_bytes, host->max_bytes);
+    heap.reserve.used_bytes = &used_bytes; /* The free blocks inside jemalloc's slabs are fragments too. */
     starts = bitmap_new();
     marks = bitmap_new();
     arena = arena_create(&heap);

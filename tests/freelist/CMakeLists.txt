@@ -9,7 +9,12 @@ collector_claim(freelist_test large_array_needs_one_hole "marksweep;refcount;mal
 foreach(policy segregated first best)
     collector_claim(freelist_test policy_chooses_the_hole marksweep FreeListFit=${policy})
     collector_claim(freelist_test neighbours_that_die_apart_coalesce "marksweep;refcount" FreeListFit=${policy})
+    collector_claim(freelist_test scattered_pages_are_exchanged_for_a_large_object_and_back marksweep FreeListFit=${policy})
 endforeach()
+collector_claim(freelist_test scattered_pages_are_exchanged_for_a_large_object_and_back "refcount;malloc")
+collector_claim(freelist_test small_objects_take_small_holes_first marksweep)
+collector_claim(freelist_test random_sizes_keep_their_contents "marksweep;malloc")
+collector_claim(freelist_test random_sizes_keep_their_contents refcount CountingInterval=8m)
 collector_claim(freelist_test sweep_is_lazy marksweep)
 collector_claim(freelist_test heap_shrinks_to_its_last_object "marksweep;refcount;malloc" InitialHeapSize=2m)
 collector_claim(freelist_test holes_below_a_late_survivor_go_back_to_the_system "marksweep;refcount;malloc"
@@ -31,6 +36,7 @@ set_tests_properties(contract_refcount,CountingInterval=32k PROPERTIES LABELS lo
 
 set(always CMSInitiatingOccupancyFraction=0 MaxTenuringThreshold=0)
 collector_claim(freelist_test cycle_frees_clears_and_unloads_without_moving cms ${always})
+collector_claim(freelist_test promotion_into_small_holes_leaves_room_for_larger_objects cms ${always})
 collector_claim(freelist_test soft_cache_is_marked_before_the_remark cms ${always})
 collector_claim(freelist_test objects_that_move_between_slots_during_a_cycle_survive cms ${always})
 collector_claim(freelist_test failure_compacts_and_says_why cms ${always} +ConcurrentModeFailureALot)

@@ -8,6 +8,8 @@
 #include <string.h>
 #include <sys/mman.h>
 
+enum { KILOBYTE = 1024 };
+
 static struct census census;
 
 static struct object *new_block(size_t size_bytes) {
@@ -63,14 +65,14 @@ static void test_neighbours_that_die_apart_coalesce(void **state) {
 
 static void test_sweep_is_lazy(void **state) {
     (void)state;
-    for (size_t i = 0; i < HEAP_BYTES / 4096 - 1; i++) {
+    for (size_t i = 0; i < HEAP_BYTES / 8192; i++) {
         hold(self, new_block(2048));
         new_block(2048);
     }
     uint64_t swept_bytes = host.work->swept_bytes;
     fake_collect_fully(self);
     assert_int_equal(host.work->swept_bytes, swept_bytes);
-    assert_in_range(heap_usage().used_bytes, HEAP_BYTES / 2 - 4096, HEAP_BYTES / 2);
+    assert_in_range(heap_usage().used_bytes, HEAP_BYTES / 4 - 4096, HEAP_BYTES / 4);
     new_block(2048);
     assert_in_range(host.work->swept_bytes - swept_bytes, 4096, HEAP_BYTES / 16);
 }
@@ -101,7 +103,80 @@ static void test_holes_below_a_late_survivor_go_back_to_the_system(void **state)
     void *late_part = (void *)(((uintptr_t)start + 11 * MEGABYTE) / PAGE * PAGE);
     assert_int_equal(mincore(late_part, (size_t)PAGE_COUNT * PAGE, is_resident), 0);
     assert_null(memchr(is_resident, 1, PAGE_COUNT));
-    assert_true(heap_usage().committed_bytes > 16 * MEGABYTE);
+    assert_in_range(heap_usage().committed_bytes, MEGABYTE, 14 * MEGABYTE);
+}
+
+/* Fills the heap with blocks of 8 KB, and lets every other one die. */
+static struct handle perforate_with_pages(void) {
+    enum { COUNT = HEAP_BYTES / (8 * KILOBYTE) };
+    struct handle blocks = hold(self, fake_new(self, SHAPE_REFS, COUNT));
+    struct object *block;
+    for (size_t i = 0; (block = fake_try_new(self, SHAPE_BYTES, 8 * KILOBYTE - ARRAY_WIDE_BASE_OFFSET)) != NULL; i++)
+        array_store_ref(&self->mutator, handle_get(blocks), i, block);
+    for (size_t i = 0; i < COUNT; i += 2)
+        array_store_ref(&self->mutator, handle_get(blocks), i, NULL);
+    fake_collect_fully(self);
+    return blocks;
+}
+
+static void test_scattered_pages_are_exchanged_for_a_large_object_and_back(void **state) {
+    (void)state;
+    struct handle blocks = perforate_with_pages();
+    const struct object *survivor = array_load_ref(&self->mutator, handle_get(blocks), 1001);
+    fake_census(self, &census);
+    assert_true(census.largest_free_bytes < MEGABYTE);
+
+    struct handle large = hold(self, new_block(5 * MEGABYTE));
+    assert_true((char *)handle_get(large) >= host.heap_base + host.max_bytes);
+    assert_int_equal(heap_usage().committed_bytes, HEAP_BYTES);
+    assert_ptr_equal(array_load_ref(&self->mutator, handle_get(blocks), 1001), survivor);
+    assert_null(fake_try_new(self, SHAPE_BYTES, 8 * MEGABYTE)); /* -Xmx still holds. */
+
+    handle_set(large, NULL);
+    struct handle list = hold(self, NULL);
+    size_t count = 0;
+    for (struct object *link; (link = fake_try_new(self, SHAPE_REFS, 29)) != NULL; handle_set(list, link), count++) {
+        assert_true((char *)link < host.heap_base + host.max_bytes);
+        array_store_ref(&self->mutator, link, 0, handle_get(list));
+    }
+    assert_true(count * 128 > (size_t)HEAP_BYTES / 100 * 45);
+}
+
+static void test_small_objects_take_small_holes_first(void **state) {
+    (void)state;
+    const char *large_hole = (char *)new_block(MEGABYTE);
+    for (int i = 0; i < 50; i++) {
+        hold(self, new_block(1024));
+        new_block(1024);
+    }
+    hold(self, new_block(1024));
+    fake_collect_fully(self);
+    for (int i = 0; i < 50; i++)
+        assert_true((char *)new_block(1000) > large_hole + MEGABYTE);
+    assert_ptr_equal(new_block(MEGABYTE), large_hole);
+}
+
+/* Objects of every size live for random times in a heap that is half full, so pages go to and fro. The heap is verified
+ * around each collection, and each object has its length in its last bytes. */
+static void test_random_sizes_keep_their_contents(void **state) {
+    (void)state;
+    enum { COUNT = 4000, STEPS = 40000 };
+    struct handle table = hold(self, fake_new(self, SHAPE_REFS, COUNT));
+    uint64_t random = 7;
+    size_t past_end_count = 0;
+    for (size_t step = 0; step < STEPS; step++) {
+        bool is_large = step / 5000 % 2 == 1 && step % 16 == 0;
+        size_t index = is_large ? random_next(&random) % 16 : 16 + random_next(&random) % (COUNT - 16);
+        uint32_t length = 2 + random_next(&random) % (is_large ? 150000 : 1U << (4 + step % 10));
+        const struct object *old = array_load_ref(&self->mutator, handle_get(table), index);
+        if (old != NULL)
+            assert_int_equal(((const uint32_t *)old)[array_length(old) + 2], array_length(old));
+        struct object *array = fake_new(self, SHAPE_INTS, length);
+        ((uint32_t *)array)[length + 2] = length;
+        array_store_ref(&self->mutator, handle_get(table), index, array);
+        past_end_count += (char *)array >= host.heap_base + host.max_bytes;
+    }
+    assert_true(past_end_count > 0);
 }
 
 static void test_size_classes_are_padding(void **state) {
@@ -199,6 +274,25 @@ static void test_cycle_frees_clears_and_unloads_without_moving(void **state) {
     assert_pairs_intact(kept);
 }
 
+/* Small objects replace each other at random until the old generation is all small holes, with a few of up to 2 KB. */
+static void test_promotion_into_small_holes_leaves_room_for_larger_objects(void **state) {
+    (void)state;
+    enum { COUNT = 100000, LARGER_COUNT = 64, ROUNDS = 40 };
+    struct handle table = hold(self, fake_new(self, SHAPE_REFS, COUNT));
+    uint64_t random = 1;
+    for (size_t round = 0; round < ROUNDS; round++) {
+        for (size_t step = 0; step < COUNT / 5; step++) {
+            bool is_larger = step % 100 == 0;
+            size_t index = round < 5 && !is_larger ? round * COUNT / 5 + step
+                                                   : random_next(&random) % (is_larger ? LARGER_COUNT : COUNT);
+            struct object *object = fake_new(self, SHAPE_BYTES, random_next(&random) % (is_larger ? 2000 : 140));
+            array_store_ref(&self->mutator, handle_get(table), index, object);
+        }
+        run_cycles(1);
+    }
+    assert_int_equal(counter_value("promotion_failures"), 0);
+}
+
 static void test_soft_cache_is_marked_before_the_remark(void **state) {
     (void)state;
     struct handle pairs = new_pairs(100000), soft = hold(self, fake_new_reference(self, SHAPE_SOFT, pairs));
@@ -252,6 +346,10 @@ int main(int count, char **arguments) {
         cmocka_unit_test(test_sweep_is_lazy),
         cmocka_unit_test(test_heap_shrinks_to_its_last_object),
         cmocka_unit_test(test_holes_below_a_late_survivor_go_back_to_the_system),
+        cmocka_unit_test(test_scattered_pages_are_exchanged_for_a_large_object_and_back),
+        cmocka_unit_test(test_small_objects_take_small_holes_first),
+        cmocka_unit_test(test_random_sizes_keep_their_contents),
+        cmocka_unit_test(test_promotion_into_small_holes_leaves_room_for_larger_objects),
         cmocka_unit_test(test_size_classes_are_padding),
         cmocka_unit_test(test_only_cycles_leak),
         cmocka_unit_test(test_large_count_comes_back_to_zero),

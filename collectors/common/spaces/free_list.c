@@ -14,7 +14,6 @@ enum {
     SWEEP_AHEAD_STEPS = 8,        /* how far a small object looks for a small hole before it splits free pages */
     HOLE_COST_BYTES = 32,         /* indexing a hole takes about as long as allocating this much */
     BITMAP_COST_DIVISOR = 64,     /* and reading the bitmap, as allocating this part of what it covers */
-    RESERVE_FRAGMENT_DIVISOR = 3, /* the reserve grows by this part of the free memory outside whole pages */
 };
 
 /* Sweeping */
@@ -87,10 +86,9 @@ static struct extent sweep_until_fit(struct free_list *space, size_t size_bytes)
 
 /* True if an object of this size must leave the free pages alone. Finishes the sweep before it says so. */
 static bool is_kept_from_pages(struct free_list *space, size_t size_bytes) {
-    const struct large_object_reserve *reserve = &space->reserve;
-    if (size_bytes >= FREE_LIST_LARGE_BYTES || space->used_bytes <= reserve->waived_bytes)
+    if (size_bytes >= FREE_LIST_LARGE_BYTES || large_objects_reserve_is_waived(space))
         return false;
-    while (holes_free_page_bytes(space) <= reserve->base_bytes + reserve->fragment_bytes / RESERVE_FRAGMENT_DIVISOR)
+    while (holes_free_page_bytes(space) <= large_objects_reserve_bytes(space))
         if (!sweep_step(space))
             return true;
     return false;

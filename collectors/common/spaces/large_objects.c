@@ -16,12 +16,28 @@ enum {
     WORTH_EXCHANGING_DIVISOR = 32, /* with less than this part of the space in free pages, a collection is due anyway */
 };
 
+/* The more of the free memory is in fragments, the fewer pages will come back whole, so the more are kept. */
+enum { FRAGMENT_DIVISOR = 3 };
+
+static size_t used_bytes_of(const struct free_list *space) {
+    return __atomic_load_n(space->reserve.used_bytes, __ATOMIC_RELAXED);
+}
+
 static void set_reserve(struct free_list *space, size_t divisor) {
-    size_t free_bytes = free_list_max_bytes(space) - space->used_bytes;
-    space->reserve.base_bytes = free_bytes / divisor;
+    size_t used_bytes = used_bytes_of(space), free_bytes = free_list_max_bytes(space) - used_bytes;
+    size_t owner_fragment_bytes = space->used_bytes - used_bytes;
+    space->reserve.base_bytes = free_bytes / divisor + owner_fragment_bytes / FRAGMENT_DIVISOR;
     /* Without spare addresses, free pages that lie apart are of no use, so there is no point in keeping them. */
     space->reserve.waived_bytes =
-        space->large.start != space->large.end ? space->used_bytes + free_bytes / WAIVER_DIVISOR : SIZE_MAX;
+        space->large.start != space->large.end ? used_bytes + free_bytes / WAIVER_DIVISOR : SIZE_MAX;
+}
+
+size_t large_objects_reserve_bytes(const struct free_list *space) {
+    return space->reserve.base_bytes + space->reserve.fragment_bytes / FRAGMENT_DIVISOR;
+}
+
+bool large_objects_reserve_is_waived(const struct free_list *space) {
+    return used_bytes_of(space) <= space->reserve.waived_bytes;
 }
 
 void large_objects_plan_reserve(struct free_list *space) {
@@ -34,6 +50,7 @@ void large_objects_initialize(struct free_list *space) {
     char *end = is_whole_heap ? gc_host->heap_base + gc_host->reserved_bytes : space->end;
     char *start = MIN(space->end + PAGE_BYTES, end);
     space->large = (struct large_object_area){.start = start, .end = end, .fresh = start, .rover = start};
+    space->reserve.used_bytes = &space->used_bytes;
     set_reserve(space, FIRST_RESERVE_DIVISOR);
 }
 
@@ -113,7 +130,7 @@ static struct extent exchange_for_large(struct free_list *space, size_t size_byt
         return none;
     size_t missing_bytes = pages_uncommitted_bytes(&space->pages, place);
     if (missing_bytes != 0) {
-        if (space->used_bytes > space->reserve.waived_bytes &&
+        if (!large_objects_reserve_is_waived(space) &&
             free_page_bytes < free_list_capacity_bytes(space) / WORTH_EXCHANGING_DIVISOR)
             return none;
         size_t elsewhere_bytes = space->large.spare_bytes - (extent_bytes(place) - missing_bytes);

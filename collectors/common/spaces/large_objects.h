@@ -27,5 +27,8 @@ size_t large_objects_release(struct free_list *space, size_t size_bytes);
 
 /* After a collection: sets aside the free pages that small objects must leave for large ones. */
 void large_objects_plan_reserve(struct free_list *space);
+size_t large_objects_reserve_bytes(const struct free_list *space);
+/* True until the program has allocated enough since then for another collection to be of use. */
+bool large_objects_reserve_is_waived(const struct free_list *space);
 
 #endif
