@@ -13,7 +13,7 @@ struct local_list {
 /* Roomy holes, of FREE_LIST_ROOMY_BYTES or more, fit any small object. The smaller, tiny ones are listed by the size of
  * the object that they were taken for. `ends` has what is left of holes that have been used. */
 static _Thread_local struct local_list roomy, tiny[FREE_LIST_ROOMY_BYTES / OBJECT_ALIGN_BYTES], ends;
-static size_t taken_count; /* of holes, in this collection. Relaxed: it only steers. */
+static size_t taken_count;        /* of holes, in this collection. Relaxed: it only steers. */
 static struct local_list *in_use; /* in this collection. Relaxed: it is read after the team's run. */
 
 static void note_use(struct local_list *list) {

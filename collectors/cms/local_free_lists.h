@@ -1,6 +1,6 @@
 /* Promotion into a fragmented old generation. A small hole takes only a few objects, so workers would queue at the free
- * list's lock. Instead each has free lists of its own, which it fills with a batch of holes at a time. The ends of holes
- * that it could not use go back in batches too. Between young collections every local list is empty. */
+ * list's lock. Instead each has free lists of its own, which it fills with a batch of holes at a time. The ends of
+ * holes that it could not use go back in batches too. Between young collections every local list is empty. */
 #ifndef CMS_LOCAL_FREE_LISTS_H
 #define CMS_LOCAL_FREE_LISTS_H
 

@@ -3,8 +3,8 @@
  * object that is still there, or was set to 0 when memory that it may have named was reused. */
 #include "old_space.h"
 
-#include "marking.h"
 #include "local_free_lists.h"
+#include "marking.h"
 
 #include "common/free_list_sizing.h"
 #include "common/generational.h"

@@ -38,8 +38,16 @@ static void initialize(const struct host *host, struct barriers *barriers) {
     trace_initialize();
 }
 
+/* A block counts as used once a thread has taken it. Under -XX:-UseTLAB each object must show in `Runtime.freeMemory`,
+ * so this is reported instead: what the last collection left, and the objects made since. Relaxed: a statistic. */
+static size_t unbuffered_used_bytes;
+
 static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
-    return size_bytes > LARGE_BYTES ? immix_large_allocate(size_bytes) : immix_allocate(mutator, size_bytes);
+    struct object *object =
+        size_bytes > LARGE_BYTES ? immix_large_allocate(size_bytes) : immix_allocate(mutator, size_bytes);
+    if (object != NULL && !gc_host->use_buffers)
+        __atomic_fetch_add(&unbuffered_used_bytes, size_bytes, __ATOMIC_RELAXED);
+    return object;
 }
 
 static bool has_room(size_t size_bytes) {
@@ -132,6 +140,7 @@ static void collect(const struct collection_request *request, struct pause_repor
         defragment_for(request->needed_bytes);
 
     is_tight = immix.used_bytes + immix_capacity_bytes() / TIGHT_DIVISOR > immix_capacity_bytes();
+    __atomic_store_n(&unbuffered_used_bytes, immix.used_bytes, __ATOMIC_RELAXED);
     report_blocks();
     report->name = defrag_traces != earlier_defrag_traces ? "Full (Defrag)" : "Full";
     report->is_complete = true;
@@ -139,6 +148,8 @@ static void collect(const struct collection_request *request, struct pause_repor
 
 static size_t spaces(struct space_usage usage[SPACES_MAX]) {
     usage[0] = immix_usage();
+    if (!gc_host->use_buffers)
+        usage[0].used_bytes = MIN(usage[0].used_bytes, __atomic_load_n(&unbuffered_used_bytes, __ATOMIC_RELAXED));
     return 1;
 }
 

@@ -40,5 +40,6 @@ void audit_heap(const struct free_list *heap) {
     struct audit audit = {.expected = counts_held.count, .is_settled = true};
     free_list_walk(heap, audit_extent, &audit);
     if (audit.is_settled && audit.counted != audit.expected)
-        gc_host->fatal("the counts add up to %lu, but %lu slots and roots point to objects", audit.counted, audit.expected);
+        gc_host->fatal("the counts add up to %lu, but %lu slots and roots point to objects", audit.counted,
+                       audit.expected);
 }

@@ -1,4 +1,5 @@
-/* The overflow table is an open-addressed hash table. An entry that falls to 0 stays until the table is next rebuilt. */
+/* The overflow table is an open-addressed hash table. An entry that falls to 0 stays until the table is next rebuilt.
+ */
 #include "counts.h"
 
 #include <string.h>

@@ -11,7 +11,7 @@ enum {
     COUNT_ONE = 1 << STATUS_AGE_SHIFT,
     COUNT_MASK = STATUS_AGE_MAX << STATUS_AGE_SHIFT,
     COUNT_HAS_MORE = STATUS_SPARE_0, /* the table has the rest; the header's part is then not 0 */
-    COUNT_IS_OLD = STATUS_SPARE_1, /* an earlier pause has counted the object's slots */
+    COUNT_IS_OLD = STATUS_SPARE_1,   /* an earlier pause has counted the object's slots */
 };
 
 typedef ARRAY(narrow_ref) object_list;

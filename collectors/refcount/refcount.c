@@ -142,7 +142,8 @@ static void free_dead_old_objects(struct free_run *run) {
     dead_old_objects.count = 0;
 }
 
-/* Nothing points to an unused cell, so those are freed here too. A survivor becomes old, and its slots get the barrier. */
+/* Nothing points to an unused cell, so those are freed here too. A survivor becomes old, and its slots get the barrier.
+ */
 static void free_dead_new_objects(struct free_run *run) {
     const struct new_object *made = new_objects.items;
     uint64_t dead_count = 0;

@@ -1,6 +1,6 @@
 /* Java's soft, weak, final and phantom references under counting. A referent slot is not counted, so a referent is dead
- * when its count is 0. The VM may then revive it, to be finalized or because it is soft; so the dead are left whole until
- * `references_process` has run. All of this is in a pause. */
+ * when its count is 0. The VM may then revive it, to be finalized or because it is soft; so the dead are left whole
+ * until `references_process` has run. All of this is in a pause. */
 #ifndef REFCOUNT_REFERENCES_H
 #define REFCOUNT_REFERENCES_H
 

@@ -97,8 +97,7 @@ struct update_log *update_log_gather(void) {
 
 void log_bits_set(struct object *object, const struct layout *layout, size_t size_bytes) {
     if (layout_has_slots(layout))
-        bitmap_set_range(update_log_bits, log_bit_address(object),
-                         log_bit_address((char *)object + size_bytes));
+        bitmap_set_range(update_log_bits, log_bit_address(object), log_bit_address((char *)object + size_bytes));
     if (layout->traits & LAYOUT_REFERENCE)
         bitmap_clear(update_log_bits, log_bit_address(referent_slot(object)));
 }

@@ -1,10 +1,10 @@
 /* What the mutators have done since the last pause (coalesced reference counting: Levanoni and Petrank; GC Handbook,
- * 5.4). They change no count. Each only logs the memory that it was given for new objects, and the first store into each
- * slot of an old object, with the value that it overwrote. An old object is one that a pause has counted.
+ * 5.4). They change no count. Each only logs the memory that it was given for new objects, and the first store into
+ * each slot of an old object, with the value that it overwrote. An old object is one that a pause has counted.
  *
  * Invariant: a slot's log bit is set if and only if its value has been counted, and has not changed since. The write
- * barrier tests the bit inline, and calls `log_slot` if it is set. A new object's bits are clear, so stores into it cost
- * nothing; so is the bit of a Reference's referent, which is never counted. */
+ * barrier tests the bit inline, and calls `log_slot` if it is set. A new object's bits are clear, so stores into it
+ * cost nothing; so is the bit of a Reference's referent, which is never counted. */
 #ifndef REFCOUNT_UPDATE_LOG_H
 #define REFCOUNT_UPDATE_LOG_H
 
@@ -40,7 +40,8 @@ size_t update_log_backlog_bytes(void);
 /* With the world stopped: empties every thread's log into one, which the caller empties in turn. */
 struct update_log *update_log_gather(void);
 
-/* The log bits, with the world stopped. There is one for every four bytes, so they are a bitmap of doubled addresses. */
+/* The log bits, with the world stopped. There is one for every four bytes, so they are a bitmap of doubled addresses.
+ */
 extern struct bitmap update_log_bits;
 
 ALWAYS_INLINE const char *log_bit_address(const void *address) {

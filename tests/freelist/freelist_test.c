@@ -274,22 +274,24 @@ static void test_cycle_frees_clears_and_unloads_without_moving(void **state) {
     assert_pairs_intact(kept);
 }
 
-/* Small objects replace each other at random until the old generation is all small holes, with a few of up to 2 KB. */
+static void store_blocks(struct handle table, size_t end, size_t step, size_t size_bytes) {
+    for (size_t i = 0; i < end; i += step) {
+        struct object *block = size_bytes != 0 ? new_block(size_bytes) : NULL;
+        array_store_ref(&self->mutator, handle_get(table), i, block);
+    }
+    fake_collect_ordinary(self);
+}
+
+/* The old generation has 9 MB in small holes, and one large hole of 3 MB. Then 5 MB of small objects are promoted. */
 static void test_promotion_into_small_holes_leaves_room_for_larger_objects(void **state) {
     (void)state;
-    enum { COUNT = 100000, LARGER_COUNT = 64, ROUNDS = 40 };
+    enum { COUNT = 280000 };
     struct handle table = hold(self, fake_new(self, SHAPE_REFS, COUNT));
-    uint64_t random = 1;
-    for (size_t round = 0; round < ROUNDS; round++) {
-        for (size_t step = 0; step < COUNT / 5; step++) {
-            bool is_larger = step % 100 == 0;
-            size_t index = round < 5 && !is_larger ? round * COUNT / 5 + step
-                                                   : random_next(&random) % (is_larger ? LARGER_COUNT : COUNT);
-            struct object *object = fake_new(self, SHAPE_BYTES, random_next(&random) % (is_larger ? 2000 : 140));
-            array_store_ref(&self->mutator, handle_get(table), index, object);
-        }
-        run_cycles(1);
-    }
+    store_blocks(table, COUNT, 1, 64);
+    store_blocks(table, COUNT, 2, 0);
+    run_cycles(2);
+    store_blocks(table, 160000, 2, 64);
+    store_blocks(hold(self, fake_new(self, SHAPE_REFS, 100)), 100, 1, 2048);
     assert_int_equal(counter_value("promotion_failures"), 0);
 }
 

@@ -10,11 +10,10 @@ static size_t scarce_page_bytes(const struct free_list *space) {
 }
 
 /* A buffer is filled with whatever comes, which is mostly small objects. So while free pages are scarce it must be made
- * of smaller holes, although that is slower. */
+ * of smaller holes, although that is slower. Pages that the sweep has yet to find do not count. */
 static bool must_keep_whole(const struct free_list *space, struct extent hole) {
     size_t page_bytes = hole_page_bytes(hole);
-    return page_bytes != 0 && space->swept == space->limit &&
-           holes_free_page_bytes(space) + page_bytes < scarce_page_bytes(space);
+    return page_bytes != 0 && holes_free_page_bytes(space) + page_bytes < scarce_page_bytes(space);
 }
 
 size_t free_list_last_resort_bytes(struct free_list *space) {

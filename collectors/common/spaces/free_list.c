@@ -11,9 +11,9 @@
 
 enum {
     SWEEP_STEP_BYTES = 16 * KB,
-    SWEEP_AHEAD_STEPS = 8,        /* how far a small object looks for a small hole before it splits free pages */
-    HOLE_COST_BYTES = 32,         /* indexing a hole takes about as long as allocating this much */
-    BITMAP_COST_DIVISOR = 64,     /* and reading the bitmap, as allocating this part of what it covers */
+    SWEEP_AHEAD_STEPS = 8,    /* how far a small object looks for a small hole before it splits free pages */
+    HOLE_COST_BYTES = 32,     /* indexing a hole takes about as long as allocating this much */
+    BITMAP_COST_DIVISOR = 64, /* and reading the bitmap, as allocating this part of what it covers */
 };
 
 /* Sweeping */
