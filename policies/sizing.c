@@ -68,8 +68,10 @@ static const char *implied_choice(void) {
 }
 
 static const struct policy *const built_in[] = {
-    &(const struct policy){MIDDEN_POLICY_VERSION, POLICY_SIZING, "free-ratio", .configure = check_flags, .capacity_bytes = by_free_ratio},
-    &(const struct policy){MIDDEN_POLICY_VERSION, POLICY_SIZING, "gc-time", .configure = check_flags, .capacity_bytes = by_gc_time},
+    &(const struct policy){MIDDEN_POLICY_VERSION, POLICY_SIZING, "free-ratio", .configure = check_flags,
+                           .capacity_bytes = by_free_ratio},
+    &(const struct policy){MIDDEN_POLICY_VERSION, POLICY_SIZING, "gc-time", .configure = check_flags,
+                           .capacity_bytes = by_gc_time},
     &(const struct policy){MIDDEN_POLICY_VERSION, POLICY_SIZING, "fixed", .capacity_bytes = fixed},
     NULL,
 };

@@ -3,4 +3,5 @@ cmake_minimum_required(VERSION 3.22)
 project(immix LANGUAGES C)
 
 find_package(midden 0.1 REQUIRED)
-midden_add_module(immix ../../../collectors/immix/immix.c ../../../collectors/immix/trace.c)
+file(REAL_PATH . here)
+midden_add_module(immix ${here}/../../../collectors/immix/immix.c ${here}/../../../collectors/immix/trace.c)
