@@ -26,7 +26,7 @@ from .errors import LabError
 FORMAT = 1
 MARK = "mark"
 MARK_LINE = re.compile(rb'\n(\{"type": ?"mark"[^\n]*)')
-LEVELS = ("side_table_bytes", "peak_resident_bytes", "out_of_memory_errors")  # A window takes these as they stand.
+LEVELS = ("side_table_bytes", "peak_resident_bytes", "out_of_memory_errors", "counted_percent")  # not sums
 CHUNK_BYTES = 16 << 20
 BYTE_CLASSES = ("live", "dead", "padding", "free", "reserve")
 PAUSE_COLUMNS = 6
@@ -66,7 +66,7 @@ class Window:
 
 @dataclass
 class Trace:
-    """What the lab keeps of one event file. All but the last three fields are of its window, if it has one."""
+    """What the lab keeps of one event file. All but the last four fields are of its window, if it has one."""
 
     run: Record = field(default_factory=dict)
     end: Record = field(default_factory=dict)  # empty if the run was killed
@@ -80,6 +80,7 @@ class Trace:
     censuses: list[Census] = field(default_factory=list)
     own_events: list[Record] = field(default_factory=list)
     windows: list[Record] = field(default_factory=list)  # the totals of each window that ended
+    exhausted: Record = field(default_factory=dict)  # the heap when it first ran out
     process_pauses: int = 0
     process_allocated_bytes: int = 0
 
@@ -217,6 +218,8 @@ def _read_chunk(chunk: tuple[Path, int, Window]) -> Trace:
             trace.run = record
         elif kind == "end":
             trace.end = _totals(record)
+        elif kind == "exhausted" and "needed_bytes" in record:
+            trace.exhausted = record
         elif kind == MARK and "pauses" in record:  # Before there were marks, a module could use the name.
             _totals(record)
         elif from_ns <= record.get("time_ns", from_ns) < to_ns:
@@ -253,6 +256,7 @@ def _joined(path: Path, parts: list[Trace], windows: list[Window]) -> Trace:
     whole = Trace()
     for part in parts:
         whole.run, whole.end = whole.run or part.run, part.end or whole.end
+        whole.exhausted = whole.exhausted or part.exhausted
         whole.last_pause = part.last_pause or whole.last_pause
         for name in ("phase_ns", "kinds", "bytes_by_age"):
             for key, amount in getattr(part, name).items():

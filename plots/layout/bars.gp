@@ -42,7 +42,7 @@ do for [p = 1:|PANEL|] {
     if (exists('LINE_AT')) {
         set arrow from first LINE_AT, graph 0 to first LINE_AT, graph 1 nohead front dashtype 2 linecolor '#555555'
     }
-    set style fill solid 1 @OUTLINE
+    set style fill solid (exists('LINE_AT') && !PAPER ? 0.5 : 1) @OUTLINE  # pale, so that whiskers show on dark colours
     plot for [s = 1:|SERIES|] DATA index p - 1 using @BOXES:(|SERIES| > 1 ? COLOUR[s] : ROW_COLOUR[int($0) + 1]) \
              with boxxyerror linewidth 0.5 linecolor rgb variable, \
          for [s = 1:|SERIES|] DATA index p - 1 using @BOXES every 1::(FILL[s] == SOLID ? |ROW| : 0) \

@@ -10,7 +10,9 @@ GUTTER = 0; PAD_LEFT = 68; PAD_RIGHT = 18; PAD_BOTTOM = 48
 longest_label = 0
 do for [s = 1:|SERIES|] { longest_label = larger(longest_label, strlen(SERIES[s])) }
 if (PAPER) {
-    COLUMNS = |PANEL| > 2 ? 2 : 1; PANEL_HEIGHT = |PANEL| == 1 ? 190 : |PANEL| == 2 ? 150 : 110
+    longest_title = 0
+    do for [p = 1:|PANEL|] { longest_title = larger(longest_title, strlen(PANEL[p])) }
+    COLUMNS = |PANEL| > 2 && longest_title <= 16 ? 2 : 1; PANEL_HEIGHT = |PANEL| == 1 ? 190 : |PANEL| == 2 ? 150 : 110
     PAD_LEFT = 60; PAD_RIGHT = |PANEL| > 2 ? 8 : 18
 }
 if (!PAPER && |PANEL| == 1 && |SERIES| <= 16 && longest_label <= 34) { SIDE = 44 + 7.3 * longest_label }

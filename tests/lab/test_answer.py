@@ -1,11 +1,12 @@
 """What the lab advises, and why, from stored runs with known contents."""
 
 import pytest
-from stored import MIB, MS, add_run, add_runs, census, end, new_store, pause
+from stored import MIB, MS, RUN, add_run, add_runs, census, end, new_store, pause, write_events
 
 from midden_lab.analysis.ranking import next_round
 from midden_lab.analysis.results import Results
 from midden_lab.output.summary import Summary
+from midden_lab.output.tables import detail_tables
 from midden_lab.running.store import CENSUS
 
 MOODS = (1, 1.6, 1.2, 0.9, 1.4)
@@ -38,6 +39,13 @@ def test_each_goal_gets_its_command_and_margin(tmp_path):
     assert summary(store).text().startswith("For throughput: fast at 16 MiB")
 
 
+def test_advice_says_when_the_winner_never_collected(tmp_path):
+    store = new_store(tmp_path, ["a", "epsilon"])
+    add_run(store, 0, 100)
+    write_events(store.events_path(add_run(store, 1, 50)), [RUN, end([], 50 * MS)])
+    assert summary(store).recommendations[0].text.endswith("no collection here, so a longer run may rank otherwise.")
+
+
 def test_one_configuration_is_compared_with_nothing(tmp_path):
     store = new_store(tmp_path, ["a"], census=True)
     add_run(store, 0, 100)
@@ -45,14 +53,15 @@ def test_one_configuration_is_compared_with_nothing(tmp_path):
     assert (summary(store).recommendations, summary(store).findings, summary(store).explanations) == ([], [], [])
 
 
-def test_running_out_of_memory_is_explained_by_the_census_before_the_stack_unwound(tmp_path):
+def test_running_out_of_memory_is_explained_by_what_filled_the_heap(tmp_path):
     store = new_store(tmp_path, ["a"], census=True)
-    add_run(store, 0, 100, status="out of memory")
-    add_run(store, 0, 100, status="out of memory", kind=CENSUS, records=[
-        census(MIB, largest_free_bytes=13 << 10), census(2 * MIB, live_bytes=0, free_bytes=3 * MIB)])
+    add_run(store, 0, 100, status="out of memory", records=[
+        {"type": "exhausted", "needed_bytes": 16 << 10, "live_bytes": 2 * MIB, "dead_bytes": MIB, "free_bytes": MIB,
+         "largest_free_bytes": 13 << 10}])
+    add_run(store, 0, 100, status="out of memory", kind=CENSUS, records=[census(MIB)])
     assert said(summary(store).explanations)["a"] == (
         "out of memory at 4 MiB: 2 MiB of 4 MiB were live, 1 MiB were dead but not reclaimed (above all Ring) and "
-        "1 MiB were free, but the largest hole was 13 KiB.")
+        "1 MiB were free, but the largest hole was 13 KiB, and it needed 16 KiB.")
 
 
 def test_a_large_difference_is_traced_to_where_the_time_went(tmp_path):
@@ -78,6 +87,13 @@ def test_the_collector_pays_for_its_work_on_mutators_and_not_for_the_compiler(tm
     assert [a.estimate(name).mean / MS for name in (
         "collector_cpu_ns", "mutator_cpu_ns", "stopped_ns", "stopped_max_ns", "mutator_ns")] == [40, 70, 30, 25, 160]
     assert [results.estimate(cell, "overhead_cpu").mean for cell in (a, b)] == [1.1, 1.3]
+
+
+def test_hardware_counts_that_took_turns_are_scaled_up(tmp_path):
+    store = new_store(tmp_path, ["a"])
+    add_run(store, 0, 100, hardware={"mutator": {"cycles": 3e6}, "collector": {"cycles": 1e6}, "counted_percent": 50})
+    table = detail_tables(Results(store), store.study.programs[0])[1]
+    assert (table.headings, table.rows[0].cells) == (["Mutator cycles", "Collector cycles"], ["6.00", "2.00"])
 
 
 def test_a_busy_machine_is_pointed_out(tmp_path):

@@ -85,6 +85,8 @@ def test_the_last_iteration_of_a_jar_is_measured_with_its_threads(installation, 
     lines = (tmp_path / "out/plots/fragmentation.dat").read_text().splitlines()
     census_mib = [float(line.split()[0]) for line in lines if line[0] != "#"]
     assert 0 < min(census_mib) < max(census_mib) < allocated_bytes / MIB
+    events = next(tmp_path.rglob("16m-census-1/events.jsonl")).read_text()
+    assert events.index('"type":"census"') > events.rindex('"name":"begin"')
 
 
 def test_a_program_that_exits_cannot_be_iterated(lab, subject):

@@ -46,11 +46,12 @@ def test_compare_interleaves_and_takes_the_census_apart(lab, subject, tmp_path):
 def test_each_kind_of_failure_is_recorded(lab, subject, tmp_path):
     expected = {"appel": "ok", "semispace": "ok", "appel -Dlive=99": "out of memory", "appel -Dend=crash": "crash",
                 "appel -Dend=wrong": "wrong output", "appel -Dend=error": "error", "appel -Dend=hang": "time-out"}
-    lab("compare", "--gc", ",".join(expected), "--timeout", 4, *QUICK, "--runs", 2, "--", *subject)
+    printed = lab("compare", "--gc", ",".join(expected), "--timeout", 4, *QUICK, "--runs", 2, "--", *subject).stdout
     assert {row["collector"] for row in read_csv(tmp_path / "out/results.csv") if row["run"] == "2"} == {
         "appel", "semispace", "appel -Dend=wrong"}
     assert statuses(tmp_path / "out") == expected
     assert "IllegalStateException: on purpose" in (tmp_path / "out/report.html").read_text()
+    assert re.search(r"out of memory at 16 MiB: 1\d\.\d MiB of 16 MiB were live", printed)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGKILL])

@@ -10,6 +10,7 @@
 #include "vm/heap/pause.h"
 #include "vm/instruments/events.h"
 #include "vm/instruments/options.h"
+#include "vm/instruments/recorder.h"
 
 #include <string.h>
 
@@ -154,19 +155,24 @@ static void record_census(const char *trigger) {
     write_event(&census, trigger, start_ns);
 }
 
+static bool is_warming_up(void) {
+    return recorder_windows_begun() < instrument_options.census_from_window;
+}
+
 static void record_after_collection(void) {
     record_census("collection");
 }
 
 static void collection_ends(const struct collection_request *request, const struct pause_record *record) {
     (void)request, (void)record;
-    pause_off_the_clock("census", record_after_collection);
+    if (!is_warming_up())
+        pause_off_the_clock("census", record_after_collection);
 }
 
 /* The interval is counted object by object, so it falls at the same points of a program under every collector. */
 static void allocating(struct thread *self, size_t size_bytes) {
     static uint64_t total_bytes; /* relaxed: it only elects the thread that takes the census */
-    if (size_bytes > host.max_bytes || self->critical_depth != 0)
+    if (size_bytes > host.max_bytes || self->critical_depth != 0 || is_warming_up())
         return;
     uint64_t reached_bytes = __atomic_add_fetch(&total_bytes, size_bytes, __ATOMIC_RELAXED);
     if (reached_bytes % instrument_options.census_interval_bytes >= size_bytes)

@@ -28,6 +28,8 @@ static void write_event(const struct census *census) {
     json_number(line, "needed_bytes", needed_bytes);
     json_number(line, "live_bytes", census->bytes[BYTES_LIVE]);
     json_number(line, "dead_bytes", census->bytes[BYTES_DEAD]);
+    json_number(line, "padding_bytes", census->bytes[BYTES_PADDING]);
+    json_number(line, "reserve_bytes", census->bytes[BYTES_RESERVE]);
     json_number(line, "free_bytes", census->bytes[BYTES_FREE]);
     json_number(line, "largest_free_bytes", census->largest_free_bytes);
     events_end_record(EVENTS_WHEN_DUE);

@@ -11,6 +11,8 @@ const struct flag instrument_flags[] = {
     {"GCCensus", FLAG_BOOL, &instrument_options.census, "account for every byte of the heap after each collection"},
     {"GCCensusInterval", FLAG_SIZE, &instrument_options.census_interval_bytes,
      "take a census each time the program has allocated this much more"},
+    {"GCCensusFromWindow", FLAG_NUMBER, &instrument_options.census_from_window,
+     "take none until the program has set this many begin marks"},
     {"PrintClassHistogram", FLAG_BOOL, &instrument_options.histogram_on_quit,
      "on SIGQUIT, list the live objects by class"},
     {"PrintClassHistogramAfterFullGC", FLAG_BOOL, &instrument_options.histogram_after_full,

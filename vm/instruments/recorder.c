@@ -191,13 +191,20 @@ static void write_totals(const char *type, const char *name, enum events_urgency
     VECTOR_FREE(&sample.counters);
 }
 
+static uint64_t windows_begun; /* relaxed: it publishes no data */
+
 /* Under the pause's lock, so that each pause lies wholly on one side of the mark, in the file as in time. */
 void recorder_mark(struct thread *self, bool is_begin) {
     if (!has_begun)
         return;
     pause_lock(self);
     write_totals("mark", is_begin ? "begin" : "end", EVENTS_NOW);
+    __atomic_add_fetch(&windows_begun, is_begin, __ATOMIC_RELAXED);
     pause_unlock();
+}
+
+uint64_t recorder_windows_begun(void) {
+    return __atomic_load_n(&windows_begun, __ATOMIC_RELAXED);
 }
 
 void recorder_finish(void) {

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from ..study.collectors import launcher_flags
-from ..study.model import LAB_INPUT, heap_value
+from ..study.model import LAB_INPUT, heap_value, is_multiple
 from ..units import size_flag, size_text, time_text
 from .ranking import Standing, best_of_each, standings
 from .results import Programs, Results
@@ -27,7 +27,8 @@ def recommendations(results: Results, programs: Programs) -> list[Recommendation
     found = []
     for vm in results.study.vms if programs else ():
         suffix = f" on {vm}" if vm != results.study.vms[0] else ""
-        found += [Recommendation(goal + suffix, text, _command(results, programs, pick))
+        found += [Recommendation(goal + suffix, text + _caveat(results, programs, pick),
+                                 _command(results, programs, pick))
                   for goal, pick, text in _Adviser(results, programs, vm).advice()]
     return found
 
@@ -77,7 +78,9 @@ class _Adviser:
         return f"{standing.collector.label} at {self._heap(standing)}"
 
     def _heap(self, standing: Standing) -> str:
-        return self.results.heap_text(standing.heap, self.programs[0] if len(self.programs) == 1 else None)
+        if len(self.programs) == 1:
+            return size_text(self.results.cells[self.programs[0], standing.collector, standing.heap].heap_bytes)
+        return self.results.heap_text(standing.heap) + (" the minimum" if is_multiple(standing.heap) else "")
 
     def _runner_up(self, order: list[Standing], verb: str) -> str:
         best, *others = best_of_each(order)
@@ -105,6 +108,16 @@ class _Adviser:
         gain = paired_ratio(sizes[-1].estimate, sizes[knee].estimate)
         return (f" Past {self._heap(sizes[knee])}, more memory buys little: at {self._heap(sizes[-1])} it takes "
                 f"{margin(gain)}.")
+
+
+def _caveat(results: Results, programs: Programs, pick: Standing) -> str:
+    """What would go wrong if the program ran for longer than it did here."""
+    traces = [results.cells[program, pick.collector, pick.heap].typical_run.trace for program in programs]
+    if traces[0].run.get("flags", {}).get("CollectCycles") is False:
+        return " It never frees cycles, so a longer run may fill the heap unless you add -XX:+CollectCycles."
+    if not any(len(trace.pauses) for trace in traces):
+        return " It made no collection here, so a longer run may rank otherwise."
+    return ""
 
 
 def _command(results: Results, programs: Programs, pick: Standing) -> str:

@@ -1,7 +1,7 @@
 """Sentences on what the data shows. Each compares something, and a difference within the noise is called that."""
 
 import math
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from ..events import BYTE_CLASSES
@@ -11,7 +11,7 @@ from . import reasons
 from .ranking import Standing, standings
 from .results import FRAGMENT_BYTES, Cell, Programs, Results
 from .statistics import differ, geometric_mean, paired_ratio
-from .wording import Finding, margin, more, source_name
+from .wording import Finding, margin, more
 
 CONTESTS = {"wall_ns": "Total time", "stopped_ns": "Time in pauses and stalls",
             "stopped_max_ns": "Longest pause or stall", "collector_cpu_ns": "Collector's CPU time",
@@ -80,11 +80,11 @@ def _large_differences(results: Results, programs: Programs, vm: str) -> Iterato
         if not (overall.is_clear and overall.value >= LARGE_DIFFERENCE and ratio.value > 1
                 and slow.estimate(metric).mean > fast.estimate(metric).mean):
             continue
-        where = f"on {slow.program.name}, " if len(programs) > 1 else ""
-        rival = f"{fast.collector.label} {'takes' if metric == 'wall_ns' else 'stands still for'}"
-        reason = (reasons.why_it_is_slower if metric == "wall_ns" else reasons.why_it_stops_for_longer)(slow, fast)
-        yield Finding(standing.collector.label, f"{where}{rival} {time_text(fast.estimate(metric).mean)}, and this "
-                                                f"{more(ratio.value)}. {reason}.")
+        where = f"on {slow.program.name} " if len(programs) > 1 else ""
+        verb, explain = (("takes", reasons.why_it_is_slower) if metric == "wall_ns"
+                         else ("stands still for", reasons.why_it_stops_for_longer))
+        yield Finding(standing.collector.label, f"{where}it {verb} {time_text(slow.estimate(metric).mean)}, against "
+                      f"{time_text(fast.estimate(metric).mean)} under {fast.collector.label}. {explain(slow, fast)}.")
 
 
 def _failures(results: Results) -> Iterator[Finding]:
@@ -144,17 +144,8 @@ def _space(results: Results, programs: Programs) -> Iterator[Finding]:
         if len(measured) > 1 and (notable := [cell for cell in cells if measure(cell) >= NOTABLE_SHARE]):
             cell = max(notable, key=measure)
             who = cell.collector.label + (f" on {cell.program.name}" if len(programs) > 1 else "")
-            classes = "".join(f", above all {name}" for name, _ in dead_classes(cell)[:1])
+            classes = "".join(f", above all {name}" for name, _ in cell.dead_classes()[:1])
             yield Finding(topic, sentence.format(who=who, share=f"{measure(cell):.0%}", classes=classes))
-
-
-def dead_classes(cell: Cell) -> list[tuple[str, float]]:
-    """The classes with the most dead bytes after a collection, in the mean."""
-    censuses = cell.censuses(after_collection=True)
-    totals: Counter[str] = Counter()
-    for census in censuses:
-        totals.update(dict(census.dead_classes))
-    return [(source_name(name), size_bytes / len(censuses)) for name, size_bytes in totals.most_common(3)]
 
 
 def _other_vms(results: Results, programs: Programs, main_vm: str, vms: list[str]) -> Iterator[Finding]:

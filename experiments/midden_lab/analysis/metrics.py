@@ -10,7 +10,6 @@ from .statistics import percentile, union_length
 
 WORK = ("allocated_bytes", "marked_bytes", "copied_bytes", "promoted_bytes", "swept_bytes", "barrier_slow_paths")
 PERCENTILES = {"p50": 50, "p90": 90, "p99": 99, "p999": 99.9, "max": 100}
-HARDWARE_SIDES, HARDWARE_COUNTS = ("mutator", "collector"), ("cycles", "instructions", "cache_misses")
 
 
 def measure(outcome: Outcome, trace: Trace, latencies: Array) -> dict[str, float]:
@@ -25,10 +24,16 @@ def measure(outcome: Outcome, trace: Trace, latencies: Array) -> dict[str, float
         **{name: work.get(name, math.nan) for name in WORK},
         "side_table_bytes": end.get("side_table_bytes", math.nan),
         "peak_resident_bytes": end.get("peak_resident_bytes") or outcome.peak_resident_bytes or math.nan,
-        **{f"{side}_{name}": end.get("hardware", {}).get(side, {}).get(name, math.nan)
-           for side in HARDWARE_SIDES for name in HARDWARE_COUNTS},
-        "machine_load": outcome.machine_load,
+        **hardware_counts(trace), "machine_load": outcome.machine_load,
         **{f"counter:{name}": value for name, value in trace.counters.items()}}
+
+
+def hardware_counts(trace: Trace) -> dict[str, float]:
+    """Counters that had to take turns with others are scaled up to the whole time, as perf does."""
+    hardware = trace.end.get("hardware", {})
+    share = hardware.get("counted_percent", 100) / 100
+    return {f"{side}_{name}": total / share for side in ("mutator", "collector") if share
+            for name, total in hardware.get(side, {}).items()}
 
 
 def _times(outcome: Outcome, trace: Trace) -> dict[str, float]:

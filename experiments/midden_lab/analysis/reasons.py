@@ -2,11 +2,11 @@
 
 from collections import Counter
 
-from ..events import BYTE_CLASSES, COMMITTED, USED_AFTER, Census
+from ..events import COMMITTED, USED_AFTER, Record
 from ..running.store import OUT_OF_MEMORY, TIME_OUT
 from ..units import list_text, size_text, time_text
 from .results import Cell
-from .wording import count, source_name
+from .wording import count
 
 NOTABLE_SHARE = 0.1
 # An OutOfMemoryError unwinds the stack, which frees most of the heap. So we ask the fullest of the last few.
@@ -18,9 +18,8 @@ def why_it_failed(cell: Cell) -> str:
     run = cell.typical_run
     pauses = run.trace.pauses
     if cell.status == OUT_OF_MEMORY:
-        if cell.census_run and cell.census_run.status == OUT_OF_MEMORY and cell.censuses():
-            last = (cell.censuses(after_collection=True) or cell.censuses())[-LAST_COLLECTIONS:]
-            return _what_filled_the_heap(max(reversed(last), key=lambda census: float(census.by_class[0])))
+        if run.trace.exhausted:
+            return _what_filled_the_heap(cell, run.trace.exhausted)
         if pauses[:, COMMITTED].any():
             return (f"{size_text(pauses[-LAST_COLLECTIONS:, USED_AFTER].max())} of {size_text(cell.heap_bytes)} were "
                     "still in use after a collection")
@@ -30,19 +29,19 @@ def why_it_failed(cell: Cell) -> str:
     return run.detail.rstrip(".")
 
 
-def _what_filled_the_heap(census: Census) -> str:
-    sizes = dict(zip(BYTE_CLASSES, census.by_class.tolist()))
-    above_all = "".join(f" (above all {source_name(name)})" for name, _ in census.dead_classes[:1])
+def _what_filled_the_heap(cell: Cell, heap: Record) -> str:
+    live, hole, needed = heap["live_bytes"], heap["largest_free_bytes"], heap["needed_bytes"]
+    if needed > cell.heap_bytes:
+        return f"it asked for one object of {size_text(needed)}"
+    above_all = "".join(f" (above all {name})" for name, _ in cell.dead_classes()[:1])
     phrases = {"dead": f"were dead but not reclaimed{above_all}", "padding": "were lost to padding",
-               "reserve": "were held back for copying", "free": "were free"}
-    if census.largest_free_bytes < sizes["free"] / 2:
-        phrases["free"] += f", but the largest hole was {size_text(census.largest_free_bytes)}"
-    elif census.after_collection:
-        phrases["free"] += ", which was too little for the next object, or of no use to it"
-    heap_bytes = sum(sizes.values())
-    return list_text([f"{size_text(sizes['live'])} of {size_text(heap_bytes)} were live", *(
-        f"{size_text(sizes[name])} {phrase}" for name, phrase in phrases.items()
-        if sizes[name] >= NOTABLE_SHARE * heap_bytes)])
+               "reserve": "were held back for copying",
+               "free": f"were free, but the largest hole was {size_text(hole)}, and it needed {size_text(needed)}"
+               if hole < needed else f"were free, but not where the collector could put {size_text(needed)}"}
+    parts = [(heap.get(f"{name}_bytes", 0), phrase) for name, phrase in phrases.items()]
+    return list_text([f"{size_text(live)} of {size_text(cell.heap_bytes)} were live", *(
+        f"{size_text(size_bytes)} {phrase}" for size_bytes, phrase in parts
+        if size_bytes >= NOTABLE_SHARE * cell.heap_bytes)])
 
 
 def why_it_is_slower(slow: Cell, fast: Cell) -> str:

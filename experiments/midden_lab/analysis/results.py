@@ -16,6 +16,7 @@ from ..study.model import Collector, Program, Study, is_multiple, parse_heap
 from ..units import parse_size, size_text
 from .metrics import measure
 from .statistics import Estimate, Ratio, distilled_baseline, geometric_mean, paired_ratio
+from .wording import source_name
 
 NOT_RUN = "not run"
 # The total and the time in pauses. The compiler's CPU time is no cost of a collector's, so it is in neither.
@@ -96,6 +97,14 @@ class Cell:
         """By class, over the censuses; NaN if there are none."""
         rows = [census.by_class for census in self.censuses(after_collection)]
         return np.array(np.mean(rows, axis=0) if rows else [math.nan] * len(BYTE_CLASSES))
+
+    def dead_classes(self) -> list[tuple[str, float]]:
+        """The classes with the most dead bytes after a collection, in the mean."""
+        censuses = self.censuses(after_collection=True)
+        totals: Counter[str] = Counter()
+        for census in censuses:
+            totals.update(dict(census.dead_classes))
+        return [(source_name(name), size_bytes / len(censuses)) for name, size_bytes in totals.most_common(3)]
 
     def mean_fragmentation(self, size_bytes: int = FRAGMENT_BYTES) -> float:
         shares = [census.fragmentation(size_bytes) for census in self.censuses(after_collection=True)]

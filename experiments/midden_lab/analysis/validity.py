@@ -60,6 +60,8 @@ def warm_up(results: Results, program: Program, vm: str) -> tuple[bool, str]:
     evidence = f"its last iteration took {time_text(last.mean)}, and the one before {time_text(before.mean)}."
     if abs(ratio.value - 1) <= WARM_UP_TOLERANCE:
         return True, f"{subject} had settled: {evidence}"
+    if ratio.is_clear and len(runs[0].trace.windows) == 2 and ratio.value < 1:  # The first is always the slowest.
+        return False, f"two iterations cannot show whether {subject} had settled: {evidence}"
     if ratio.is_clear:
         return False, f"{subject} had not settled: {evidence}"
     return True, f"the runs are too few or too noisy to tell whether {subject} had settled: {evidence}"

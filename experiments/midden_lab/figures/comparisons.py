@@ -18,7 +18,7 @@ from .view import View
 
 RELATIVE = {"Total time": "wall_ns", "CPU time": "program_cpu_ns"}
 SWEPT = {"Total time": ("wall_ns", "s", SECOND), "CPU time": ("program_cpu_ns", "s", SECOND),
-         "In pauses and stalls": ("stopped_ns", "ms", MS), "Longest pause or stall": ("stopped_max_ns", "ms", MS)}
+         "Time stopped": ("stopped_ns", "ms", MS), "Longest stop": ("stopped_max_ns", "ms", MS)}
 PAIRED = "Each is the geometric mean of the ratios within rounds, and whiskers are 95% confidence intervals."
 
 
@@ -89,8 +89,9 @@ def _sweep(results: Results, programs: Programs) -> Figure:
     styles = collector_styles([replace(rows[0], label=label) for label, rows in series.items()])
     failures = [(index, float(x)) for index, rows in enumerate(series.values()) for x, row in zip(axis, rows)
                 if any(results.cells[program, row, results.focus].has_failed for program in programs)]
-    return Figure("sweep", f"Time against {study.sweep}", "Lower is better. The values are evenly spaced, in the order "
-                  "given. " + (PAIRED if study.baseline else "Whiskers are 95% confidence intervals."),
+    return Figure("sweep", f"Time against {study.sweep}", "Lower is better, and a stop is a pause or a stall. The values "
+                  "are evenly spaced, in the order given. "
+                  + (PAIRED if study.baseline else "Whiskers are 95% confidence intervals."),
                   curves({title: [line(rows, metric, unit) for rows in series.values()]
                           for title, (metric, _, unit) in SWEPT.items()}, list(styles.values()), "value", "time",
                          failures),

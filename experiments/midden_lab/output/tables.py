@@ -5,8 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from ..analysis.findings import dead_classes
-from ..analysis.metrics import HARDWARE_COUNTS, HARDWARE_SIDES, PERCENTILES
+from ..analysis.metrics import PERCENTILES, hardware_counts
 from ..analysis.ranking import ranking
 from ..analysis.results import NOT_RUN, Cell, Programs, Results
 from ..analysis.statistics import Estimate, Ratio
@@ -153,8 +152,8 @@ def _cost_table(cells: list[Cell]) -> Table:
 
 
 def _hardware_table(cells: list[Cell]) -> Table:
-    columns = [(f"{side.capitalize()}'s {name.replace('_', ' ')}", f"{side}_{name}", 1e6, True)
-               for side in HARDWARE_SIDES for name in HARDWARE_COUNTS]
+    names = dict.fromkeys(name for cell in cells if cell.ok for name in hardware_counts(cell.runs[0].trace))
+    columns = [(name.replace("_", " ").capitalize(), name, 1e6, True) for name in names]
     return Table("Hardware counters (millions)", [heading for heading, *_ in columns],
                  [Row(cell.collector, _timings(cell.estimate, columns)) for cell in cells
                   if any(cell.estimate(metric).mean > 0 for _, metric, _, _ in columns)])
@@ -170,7 +169,7 @@ def _census_table(cells: list[Cell]) -> Table:
     return Table("The heap just after a collection, in the mean",
                  ["Live", "Dead", "Padding", "Free", "Reserve", "Classes with most dead bytes"], [
                      Row(cell.collector, [*map(size_text, cell.mean_bytes(True)), ", ".join(
-                         f"{name} ({size_text(size_bytes)})" for name, size_bytes in dead_classes(cell))])
+                         f"{name} ({size_text(size_bytes)})" for name, size_bytes in cell.dead_classes())])
                      for cell in cells if cell.censuses(after_collection=True)], [5])
 
 

@@ -16,7 +16,7 @@ from ..study.model import HEAP_STEP_BYTES, LARGEST_HEAP_BYTES, Collector, Progra
 from ..units import size_flag
 from . import minimum_heap, trial
 from .launch import run_job
-from .store import CENSUS, OUT_OF_MEMORY, TIME_OUT, TIMED, TRIAL, Configuration, Job, Store
+from .store import CENSUS, TIME_OUT, TIMED, TRIAL, Configuration, Job, Store
 
 MINIMUM_HEAPS = "minheap"
 STAGES = (TRIAL, MINIMUM_HEAPS, TIMED, CENSUS)
@@ -116,10 +116,8 @@ def rounds(store: Store, kind: str) -> list[Round]:
         return Round(jobs)
 
     def needs_census(program: Program, collector: Collector, heap: str) -> bool:
-        """Also away from the focus if memory ran out, to tell why."""
-        failure = store.failure(Job(program, collector, sizes[program, heap], TIMED))
-        return (study.census and collector.is_midden and failure != TIME_OUT
-                and (study.focus in (None, heap) or failure == OUT_OF_MEMORY))
+        return (study.census and collector.is_midden and study.focus in (None, heap)
+                and store.failure(Job(program, collector, sizes[program, heap], TIMED)) != TIME_OUT)
 
     planned = store.rounds() if kind == TIMED else [[each for each in store.rounds()[0] if needs_census(*each)]]
     every = (one(program, number, configurations) for number, configurations in enumerate(planned, 1)
@@ -147,6 +145,6 @@ def _census_flags(store: Store, jobs: list[Job]) -> dict[Job, list[str]]:
     traces = read_traces([store.events_path(Job(job.program, job.collector, job.heap_bytes, TIMED)) for job in jobs])
     allocated_bytes = max(trace.work.get("allocated_bytes", 0) for trace in traces)
     interval = size_flag(max(1, round(allocated_bytes / CENSUSES_PER_RUN / HEAP_STEP_BYTES)) * HEAP_STEP_BYTES)
-    return {job: ["-Xbatch", f"-XX:GCCensusInterval={interval}",
-                  *(["-XX:+GCCensus"] if trace.process_pauses <= MOST_COLLECTIONS_WITH_CENSUS else [])]
+    return {job: ["-Xbatch", f"-XX:GCCensusInterval={interval}", f"-XX:GCCensusFromWindow={len(trace.windows)}",
+                  *(["-XX:+GCCensus"] if len(trace.pauses) <= MOST_COLLECTIONS_WITH_CENSUS else [])]
             for job, trace in zip(jobs, traces)}
