@@ -9,7 +9,7 @@
 #define ASSERT(condition) \
     (LIKELY(condition) ? (void)0 : gc_host->fatal("%s:%d: %s is false", __FILE_NAME__, __LINE__, #condition))
 #else
-#define ASSERT(condition) ((void)sizeof(!(condition)))
+#define ASSERT(condition) ((void)(false && (condition)))
 #endif
 
 #endif

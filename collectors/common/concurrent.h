@@ -29,7 +29,7 @@ extern uint64_t concurrent_cycle_count;
     { "cycles", "concurrent cycles that reached their remark", &concurrent_cycle_count }
 
 /* Starts the thread. The table outlives the run. */
-void concurrent_initialize(const struct concurrent_cycle *cycle);
+void concurrent_initialize(const struct concurrent_cycle *table);
 
 /* From any thread, whenever the space has filled further: true if no cycle is under way, and the trigger policy wants
  * one. `step_bytes` may arrive at once. */

@@ -20,8 +20,9 @@ struct object *generational_allocate(struct mutator *mutator, size_t size_bytes)
  * for the third. The second slides all live objects into the old generation, which grows if it must. */
 size_t generational_mark(void);
 void generational_compact(void);
-/* `was_asked_for` is true of System.gc() and the like, after which a policy may give more memory back. */
-void generational_resize(size_t old_capacity_bytes, size_t needed_bytes, bool was_asked_for);
+/* `before_bytes` is the old generation's capacity before this collection. `was_asked_for` is true of System.gc() and
+ * the like, after which a policy may give more memory back. */
+void generational_resize(size_t before_bytes, size_t needed_bytes, bool was_asked_for);
 
 /* The three, and the report. */
 void generational_collect_fully(size_t needed_bytes, struct pause_report *report);

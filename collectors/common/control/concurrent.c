@@ -127,8 +127,8 @@ static void serve(void *context) {
     }
 }
 
-void concurrent_initialize(const struct concurrent_cycle *phases) {
-    cycle = phases;
+void concurrent_initialize(const struct concurrent_cycle *table) {
+    cycle = table;
     pacer_initialize();
     gc_host->start_thread(cycle->thread_name, serve, NULL);
 }
