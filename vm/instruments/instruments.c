@@ -15,6 +15,7 @@
 #include "vm/instruments/recorder.h"
 #include "vm/instruments/run_record.h"
 #include "vm/instruments/verify.h"
+#include "vm/instruments/sites/sites.h"
 
 /* From when the heap is ready until instruments_finish. Relaxed: it only elects the thread that finishes. */
 static bool is_running;
@@ -40,6 +41,7 @@ void instruments_start(const char *jdk_version, const char *const *arguments, si
     verify_start();
     census_start();
     exhaustion_start();
+    sites_start();
     histogram_start();
     heap_dump_start();
 }
@@ -47,6 +49,7 @@ void instruments_start(const char *jdk_version, const char *const *arguments, si
 void instruments_finish(void) {
     if (!__atomic_exchange_n(&is_running, false, __ATOMIC_RELAXED))
         return;
+    sites_finish();
     recorder_finish();
     heap_summary_log();
 }

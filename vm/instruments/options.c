@@ -13,6 +13,7 @@ const struct flag instrument_flags[] = {
      "take a census each time the program has allocated this much more"},
     {"GCCensusFromWindow", FLAG_NUMBER, &instrument_options.census_from_window,
      "take none until the program has set this many begin marks"},
+    {"GCSites", FLAG_BOOL, &instrument_options.sites, "record which lines allocate what, and how long it lives"},
     {"PrintClassHistogram", FLAG_BOOL, &instrument_options.histogram_on_quit,
      "on SIGQUIT, list the live objects by class"},
     {"PrintClassHistogramAfterFullGC", FLAG_BOOL, &instrument_options.histogram_after_full,

@@ -10,8 +10,8 @@
 
 struct instrument_options {
     const char *events_path, *event_counters;
-    bool census;
     uint64_t census_interval_bytes, census_from_window;
+    bool census, sites;
     bool histogram_on_quit, histogram_after_full, dump_on_exhaustion;
     bool dump_before_full, dump_after_full;
     uint64_t full_dump_limit, dump_gzip_level;

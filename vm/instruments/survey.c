@@ -22,6 +22,8 @@ static struct {
     extent_list extents, buffers; /* the latter are the mutators' bump regions; both are in order of address */
     uint8_t *starts, *reached;    /* all zero between surveys */
     VECTOR(narrow_ref) grey;
+    bool is_trace_alone;       /* then `extents` and `starts` are not filled */
+    VECTOR(narrow_ref) black; /* kept only by such a trace, to find its bits again */
 } survey;
 
 static size_t bit_of(const void *address) {
@@ -174,7 +176,7 @@ static _Noreturn void report_slot(const struct object *holder, const narrow_ref 
 
 ALWAYS_INLINE void reach(const struct object *holder, const narrow_ref *slot) {
     const struct object *target = ref_decode(*slot);
-    if (!is_in_heap(target) || !bit_test(survey.starts, target))
+    if (!is_in_heap(target) || !(survey.is_trace_alone || bit_test(survey.starts, target)))
         report_slot(holder, slot, "a reachable slot must point to an object that the collector has kept");
     if (bit_test(survey.reached, target))
         return;
@@ -203,6 +205,8 @@ static void trace(void) {
     host.scan_roots(survey.reach == SURVEY_LIVE ? ROOTS_STRONG : ROOTS_ALL, reach_roots, NULL);
     while (survey.grey.count > 0) {
         struct object *object = ref_decode(survey.grey.items[--survey.grey.count]);
+        if (survey.is_trace_alone)
+            VECTOR_PUSH(&survey.black, ref_encode(object));
         const struct layout *layout = layout_of(host.layouts, object);
         layout_scan(layout, object, follow_edge, object);
         if ((layout->traits & LAYOUT_REFERENCE) &&
@@ -219,8 +223,9 @@ static void trace(void) {
     }
 }
 
-void survey_begin(const char *occasion, enum survey_reach wanted,
+static void prepare(const char *occasion, enum survey_reach wanted,
                   const char *(*check_edge)(struct object *holder, narrow_ref *slot)) {
+    ASSERT(survey.occasion == NULL); /* One survey at a time. */
     if (survey.starts == NULL) {
         survey.starts = pages_new(host.reserved_bytes / OBJECT_ALIGN_BYTES / 8);
         survey.reached = pages_new(host.reserved_bytes / OBJECT_ALIGN_BYTES / 8);
@@ -228,6 +233,11 @@ void survey_begin(const char *occasion, enum survey_reach wanted,
     survey.occasion = occasion;
     survey.reach = wanted;
     survey.check_edge = check_edge;
+}
+
+void survey_begin(const char *occasion, enum survey_reach wanted,
+                  const char *(*check_edge)(struct object *holder, narrow_ref *slot)) {
+    prepare(occasion, wanted, check_edge);
     gather_extents();
     parse_heap(note_start, NULL);
     trace();
@@ -242,6 +252,27 @@ void survey_end(void) {
         memset(survey.starts + first, 0, count);
         memset(survey.reached + first, 0, count);
     }
+    survey.occasion = NULL;
+}
+
+size_t survey_begin_trace(const char *occasion) {
+    prepare(occasion, SURVEY_LIVE, NULL);
+    survey.is_trace_alone = true;
+    survey.extents.count = 0;
+    trace();
+    return survey.black.count;
+}
+
+bool survey_has_reached(const struct object *object) {
+    ASSERT(survey.occasion != NULL);
+    return bit_test(survey.reached, object);
+}
+
+void survey_end_trace(void) {
+    while (survey.black.count > 0)
+        survey.reached[bit_of(ref_decode(survey.black.items[--survey.black.count])) / 8] = 0;
+    survey.is_trace_alone = false;
+    survey.occasion = NULL;
 }
 
 size_t survey_span_bytes(void) {

@@ -25,4 +25,10 @@ size_t survey_heap_bytes(void); /* in all the extents */
 typedef void piece_visitor(void *context, enum byte_class kind, char *start, size_t size_bytes);
 void survey_visit(piece_visitor *visit, void *context);
 
+/* The trace of SURVEY_LIVE alone, whose cost does not grow with the garbage: the heap is neither parsed nor checked.
+ * Returns the number of objects reached. Until survey_end_trace, `survey_has_reached` says which they are. */
+size_t survey_begin_trace(const char *occasion);
+bool survey_has_reached(const struct object *object);
+void survey_end_trace(void);
+
 #endif
