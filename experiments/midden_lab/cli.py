@@ -12,6 +12,7 @@ from .errors import LabError, unknown
 from .figures.gnuplot import FORMATS
 from .installation import Installation
 from .running.plan import STAGES
+from .sites import command as sites
 from .study.model import DEFAULT_HEAPS, RANKINGS, Study
 
 EXAMPLES = """examples:
@@ -20,6 +21,7 @@ EXAMPLES = """examples:
   midden-lab compare --iterations 5 --input in.xml --prepare 'rm -f out' -- -jar app.jar
   midden-lab compare --gc appel --sweep SurvivorRatio=2,4,8 --baseline appel --workload xalan:10
   midden-lab minheap --gc markcompact,semispace -- -jar app.jar
+  midden-lab sites --out DIR -- -cp app.jar Main
   midden-lab run fragmentation --add-gc ./libmine.so
   midden-lab report DIR --paper"""
 
@@ -61,7 +63,7 @@ def parse(installation: Installation, arguments: list[str]) -> argparse.Namespac
     if rest and rest[0].startswith("--"):
         known = [word.strip("[]") for word in subparsers[options.command].format_usage().split() if "[--" in word]
         raise unknown("option", rest[0].partition("=")[0], known)
-    takes_java = options.command in ("compare", "minheap")
+    takes_java = options.command in ("compare", "minheap", "sites")
     options.java = arguments[arguments.index("--") + 1:] if "--" in arguments else []
     if rest or (options.java and not takes_java):
         raise LabError(f"unexpected '{(rest or options.java)[0]}'"
@@ -105,6 +107,8 @@ def _parsers(installation: Installation) -> tuple[Parser, dict[str, Parser]]:
     minheap = command("minheap", commands.minheap, "find the smallest heap in which a program completes", java)
     run = command("run", commands.run, "carry out a study: a TOML file, or a shipped one by name")
     report = command("report", commands.report, "redraw the report from stored results, running nothing")
+    profile = command("sites", sites.sites, sites.ABOUT, java)
+    sites.add_options(profile)
     export = command("export", commands.export, "write one run as a trace for Perfetto")
     command("list", commands.list_all, "list the shipped studies, workloads and collectors")
     workload = command("workload", commands.workload, "print the Java arguments that run a shipped workload")
@@ -158,9 +162,10 @@ def _parsers(installation: Installation) -> tuple[Parser, dict[str, Parser]]:
     for each in (report, task):
         each.add_argument("folder", type=Path, metavar="DIR")
     report.add_argument("--focus", metavar="HEAP", help="the heap size to rank at, and to show in detail")
-    for each in (compare, minheap, run, report):
+    for each in (compare, minheap, run, report, profile):
         each.add_argument("--format", type=_formats, action="extend", default=[], metavar="LIST",
                           help="pdf or png: plots to draw besides SVG")
+    for each in (compare, minheap, run, report):
         each.add_argument("--paper", action="store_true",
                           help="also write DIR/paper: plots in grey at a column's width, and tables as LaTeX")
     export.add_argument("run", type=Path, metavar="RUN", help="a run's folder, or a file from -XX:GCEvents")

@@ -122,7 +122,7 @@ def test_leaked_cycles_are_named_once():
 
 def test_out_of_memory_with_much_free_names_the_largest_hole_once(events):
     done = run("holes 3", "-XX:GC=marksweep", f"-XX:GCEvents={events}")
-    [said] = re.findall(r"no room for (\d+) bytes: (\d+) bytes .* are free, and the largest hole has (\d+)", done.stderr)
+    [said] = re.findall(r"no room for (\d+) bytes: (\d+) bytes .* are free, .* largest hole has (\d+)", done.stderr)
     [record] = read(events, "exhausted")
     assert tuple(map(int, said)) == (record["needed_bytes"], record["free_bytes"], record["largest_free_bytes"])
     assert record["largest_free_bytes"] < record["needed_bytes"] < record["free_bytes"]

@@ -14,8 +14,8 @@
 #include "vm/instruments/options.h"
 #include "vm/instruments/recorder.h"
 #include "vm/instruments/run_record.h"
-#include "vm/instruments/verify.h"
 #include "vm/instruments/sites/sites.h"
+#include "vm/instruments/verify.h"
 
 /* From when the heap is ready until instruments_finish. Relaxed: it only elects the thread that finishes. */
 static bool is_running;

@@ -22,7 +22,7 @@ static struct {
     extent_list extents, buffers; /* the latter are the mutators' bump regions; both are in order of address */
     uint8_t *starts, *reached;    /* all zero between surveys */
     VECTOR(narrow_ref) grey;
-    bool is_trace_alone;       /* then `extents` and `starts` are not filled */
+    bool is_trace_alone;      /* then `extents` and `starts` are not filled */
     VECTOR(narrow_ref) black; /* kept only by such a trace, to find its bits again */
 } survey;
 
@@ -224,7 +224,7 @@ static void trace(void) {
 }
 
 static void prepare(const char *occasion, enum survey_reach wanted,
-                  const char *(*check_edge)(struct object *holder, narrow_ref *slot)) {
+                    const char *(*check_edge)(struct object *holder, narrow_ref *slot)) {
     ASSERT(survey.occasion == NULL); /* One survey at a time. */
     if (survey.starts == NULL) {
         survey.starts = pages_new(host.reserved_bytes / OBJECT_ALIGN_BYTES / 8);

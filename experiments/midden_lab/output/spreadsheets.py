@@ -15,20 +15,20 @@ RATIOS = ("wall_ns", "program_cpu_ns", "stopped_ns", "stopped_max_ns")  # to the
 def write_spreadsheets(results: Results) -> None:
     folder, study = results.store.folder, results.study
     if study.heaps:
-        _write(folder / "results.csv", [
+        write_csv(folder / "results.csv", [
             {**_configuration(cell), "run": run.job.number, "status": run.status, "detail": run.detail,
              **(run.metrics if run.status == OK else {}), "started": run.outcome.started,
              "machine": run.outcome.machine, "commit": run.trace.run.get("commit", ""),
              "jdk": run.trace.run.get("jdk", ""), "mode": run.mode, "folder": str(run.folder.relative_to(folder))}
             for cell, run in results.runs() if run.job.kind == TIMED])
-        _write(folder / "summary.csv", [_summary(results, cell) for cell in results.cells.values()])
+        write_csv(folder / "summary.csv", [_summary(results, cell) for cell in results.cells.values()])
     searches: list[Fields] = [
         {"program": program.name, "collector": collector.label, "minimum_heap_bytes": search["bytes"] or math.nan,
          "detail": search["reason"]}
         for program in study.programs for collector in study.collectors_that_run
         if (search := results.store.minimum_heap(program, collector))]
     if searches:
-        _write(folder / "minimum-heaps.csv", searches)
+        write_csv(folder / "minimum-heaps.csv", searches)
 
 
 def cell_text(value: str | float) -> str:
@@ -60,7 +60,7 @@ def _summary(results: Results, cell: Cell) -> Fields:
     return fields
 
 
-def _write(path: Path, rows: list[Fields]) -> None:
+def write_csv(path: Path, rows: list[Fields]) -> None:
     names = list(dict.fromkeys(name for row in sorted(rows, key=len, reverse=True) for name in row))
     with open(path, "w", encoding="utf-8", errors="backslashreplace", newline="") as file:
         csv.writer(file).writerows([names, *([cell_text(row.get(name, "")) for name in names] for row in rows)])

@@ -13,10 +13,10 @@
 enum {
     SAMPLES_BY_TIME = 4096,
     SAMPLES_BY_SITE_BYTES = 32, /* so that a rare site has some too */
-    SAMPLES_BY_NEARNESS = 8,    /* to the next check */
+    SAMPLES_BY_NEARNESS = 32,   /* to the next check */
     CHECKS_BY_TIME = 256,
-    FEWEST_CHECKS_BY_TIME = 16,    /* when traces are long */
-    GAP_BYTES_PER_TRACED = 16,     /* else so much is allocated between checks for each object that a trace visits */
+    FEWEST_CHECKS_BY_TIME = 16, /* when traces are long */
+    GAP_BYTES_PER_TRACED = 16,  /* else so much is allocated between checks for each object that a trace visits */
     LEAST_GAP_BYTES = 16 * 1024,
 };
 
@@ -54,7 +54,8 @@ void lifetimes_add(struct allocation_site *site, const struct object *object, si
     if (random_fraction() * (double)weight_bytes >= (double)size_bytes)
         return;
     VECTOR_PUSH(&followed, (struct followed){root_new(ROOT_WEAK, object), site, site->samples.count});
-    VECTOR_PUSH(&site->samples, (struct lifetime_sample){now_bytes, weight_bytes, (uint32_t)check_times.count, NOT_DEAD});
+    VECTOR_PUSH(&site->samples,
+                (struct lifetime_sample){now_bytes, weight_bytes, (uint32_t)check_times.count, NOT_DEAD});
 }
 
 bool lifetimes_check_is_due(size_t next_object_bytes) {
