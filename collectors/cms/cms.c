@@ -77,6 +77,10 @@ static void collect(const struct collection_request *request, struct pause_repor
     generational_collect_fully(request->needed_bytes, report);
 }
 
+static bool will_collect_fully(const struct collection_request *request) {
+    return !young_may_do(request->needed_bytes);
+}
+
 /* The phases of a cycle, in order. */
 
 static void initial_mark(void *has_started, struct pause_report *report) {
@@ -207,6 +211,7 @@ struct collector midden_collector = {
     .detach = bump_buffer_retire,
     .allocate = generational_allocate,
     .collect = collect,
+    .will_collect_fully = will_collect_fully,
     .spaces = generational_spaces,
     .walk = generational_walk,
     .verify = generational_verify,

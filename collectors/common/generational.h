@@ -38,6 +38,7 @@ void generational_verify(void);
 void generational_initialize(const struct host *host, struct barriers *barriers);
 /* True if a young collection is likely to find room for its promotions, and to meet the request. */
 bool generational_young_may_do(const struct collection_request *request);
+bool generational_will_collect_fully(const struct collection_request *request);
 /* A young collection if that may do; a full one if not, or if its promotion fails. */
 void generational_collect(const struct collection_request *request, struct pause_report *report);
 
@@ -45,6 +46,6 @@ void generational_collect(const struct collection_request *request, struct pause
 #define GENERATIONAL_FUNCTIONS                                                                 \
     .moves_objects = true, .detach = bump_buffer_retire, .allocate = generational_allocate,    \
     .collect = generational_collect, .spaces = generational_spaces, .walk = generational_walk, \
-    .verify = generational_verify, .check_edge = young_check_edge
+    .will_collect_fully = generational_will_collect_fully, .verify = generational_verify, .check_edge = young_check_edge
 
 #endif

@@ -75,10 +75,14 @@ static void collect_fully(size_t humongous_bytes, struct pause_report *report) {
     report->is_complete = true;
 }
 
+static bool will_collect_fully(const struct collection_request *request) {
+    return request->effort != EFFORT_ORDINARY || regions_available() == 0;
+}
+
 /* If an evacuation leaves no room for the object, the VM asks for more effort. */
 static void collect(const struct collection_request *request, struct pause_report *report) {
     size_t humongous_bytes = size_is_humongous(request->needed_bytes) ? request->needed_bytes : 0;
-    bool is_young = request->effort == EFFORT_ORDINARY && regions_available() > 0;
+    bool is_young = !will_collect_fully(request);
     if (request->needed_bytes != 0)
         report->cause = humongous_bytes != 0 ? "G1 Humongous Allocation"
                         : is_young           ? "G1 Evacuation Pause"
@@ -125,6 +129,7 @@ struct collector midden_collector = {
     .detach = detach,
     .allocate = allocation_new,
     .collect = collect,
+    .will_collect_fully = will_collect_fully,
     .spaces = regions_spaces,
     .walk = regions_walk,
     .verify = regions_verify,

@@ -190,9 +190,13 @@ static size_t update_counts(struct update_log *log, bool keeps_soft_referents) {
     return examined_count;
 }
 
+static bool will_collect_fully(const struct collection_request *request) {
+    return collects_cycles && (is_trace_due || request->effort != EFFORT_ORDINARY);
+}
+
 static void collect(const struct collection_request *request, struct pause_report *report) {
     bool is_ordinary = request->effort == EFFORT_ORDINARY, is_due = update_log_backlog_bytes() >= interval_bytes;
-    bool traces = collects_cycles && (is_trace_due || !is_ordinary);
+    bool traces = will_collect_fully(request);
     size_t unusable_bytes = free_list_begin_collection(&heap, is_due ? 0 : request->needed_bytes);
     cells_abandon_all(&heap);
     struct update_log *log = update_log_gather();
@@ -268,6 +272,7 @@ struct collector midden_collector = {
     .detach = update_log_detach,
     .allocate = allocate,
     .collect = collect,
+    .will_collect_fully = will_collect_fully,
     .spaces = spaces,
     .walk = walk,
     .verify = verify,

@@ -95,6 +95,10 @@ struct collector {
      * that is broken, such as a missing card. */
     void (*verify)(void);
     const char *(*check_edge)(struct object *holder, narrow_ref *slot);
+
+    /* Optional, with the world stopped, for -XX:+HeapDumpBeforeFullGC: whether `collect` would take the whole heap for
+     * this ordinary request. Without it, the VM takes that to be so only for a module with one manager. */
+    bool (*will_collect_fully)(const struct collection_request *request);
 };
 
 extern __attribute__((visibility("default"))) struct collector midden_collector;

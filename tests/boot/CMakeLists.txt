@@ -25,7 +25,7 @@ set_target_properties(boot_embedder boot_guarded_page boot_crashing PROPERTIES
 add_custom_target(boot_tests ALL DEPENDS classes.stamp midden jvm collectors boot_embedder boot_crashing
                   boot_guarded_page boot_large_tls)
 
-foreach(subject launcher options hotspot_flags forks misuse diagnosis flags_page)
+foreach(subject launcher options hotspot_flags forks misuse diagnosis tools flags_page)
     midden_python_test(boot_${subject} test_${subject}.py)
 endforeach()
 

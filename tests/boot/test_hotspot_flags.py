@@ -106,6 +106,14 @@ def record_lengths(dump):
     return lengths
 
 
+@pytest.mark.parametrize("collector", ["appel", "cms", "g1", "semispace"])
+def test_a_full_collection_that_allocation_causes_has_a_dump_before_it(tmp_path, collector):
+    options = [f"-XX:GC={collector}", "-Xmx8m", "-XX:+HeapDumpBeforeFullGC", f"-XX:HeapDumpPath={tmp_path}", "-Xlog:gc"]
+    log = "\n".join(flags(options, "fill"))
+    planned = re.findall(r"Pause Full (?!\(Promotion Failed)", log)
+    assert len(list(tmp_path.iterdir())) == len(planned) > 0
+
+
 @pytest.mark.parametrize("collector", ["appel", "g1", "marksweep"])
 def test_dumps_around_a_full_collection_are_numbered_and_compressed(tmp_path, collector):
     options = [f"-XX:GC={collector}", "-XX:+HeapDumpBeforeFullGC", "-XX:HeapDumpGzipLevel=5",

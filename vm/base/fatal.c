@@ -3,6 +3,7 @@
 
 #include "vm/base/embedder.h"
 #include "vm/base/memory.h"
+#include "vm/base/temporary_files.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -37,6 +38,7 @@ static _Noreturn void refuse_with(const char *format, va_list arguments) {
         print_line("midden: ", format, arguments);
     if (refusal_exit != NULL)
         longjmp(*refusal_exit, 1);
+    temporary_files_remove();
     _exit(1);
 }
 

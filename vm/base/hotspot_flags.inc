@@ -8,15 +8,17 @@
 /* Flags that the VM has. */
 {FATE_IMPLEMENTED, LISTED, 17,
  "ActiveProcessorCount=-1 -AggressiveHeap -AlwaysPreTouch -AlwaysTenure AutoBoxCacheMax=128 +ClassUnloading "
- "-CrashOnOutOfMemoryError -DisableExplicitGC ErrorFile= -ExitOnOutOfMemoryError -HeapDumpAfterFullGC "
- "-HeapDumpBeforeFullGC HeapDumpGzipLevel=0 -HeapDumpOnOutOfMemoryError HeapDumpPath= -IgnoreUnrecognizedVMOptions "
- "InitialHeapSize=0 InitialRAMFraction=64 InitialRAMPercentage=1.5625 MaxDirectMemorySize=0 MaxHeapSize=130862280 "
- "MaxJavaStackTraceDepth=1024 MaxMetaspaceSize=18446744073709551615 MaxRAM=128g MaxRAMFraction=4 "
- "MaxRAMPercentage=25.0 MetaspaceSize=21m MinRAMFraction=2 MinRAMPercentage=50.0 -NeverTenure OnError= "
- "OnOutOfMemoryError= -PrintClassHistogram -PrintCommandLineFlags -PrintFlagsFinal -PrintFlagsInitial -PrintGC "
- "-PrintGCDetails -ReduceSignalUsage +ShowCodeDetailsInExceptionMessages SoftRefLRUPolicyMSPerMB=1000 "
- "+StackTraceInThrowable ThreadStackSize=1024 +UseContainerSupport -UseG1GC -UseParallelGC -UseSerialGC "
- "-UseShenandoahGC +UseTLAB -UseTransparentHugePages -UseZGC "},
+ "-CrashOnOutOfMemoryError -DisableAttachMechanism -DisableExplicitGC ErrorFile= -ExitOnOutOfMemoryError "
+ "GCHeapFreeLimit=2 GCTimeLimit=98 -HeapDumpAfterFullGC -HeapDumpBeforeFullGC HeapDumpGzipLevel=0 "
+ "-HeapDumpOnOutOfMemoryError HeapDumpPath= -IgnoreUnrecognizedVMOptions InitialHeapSize=0 InitialRAMFraction=64 "
+ "InitialRAMPercentage=1.5625 MaxDirectMemorySize=0 MaxHeapSize=130862280 MaxJavaStackTraceDepth=1024 "
+ "MaxMetaspaceSize=18446744073709551615 MaxRAM=128g MaxRAMFraction=4 MaxRAMPercentage=25.0 MetaspaceSize=21m "
+ "MinRAMFraction=2 MinRAMPercentage=50.0 -NeverTenure OnError= OnOutOfMemoryError= PerfDataSamplingInterval=50 "
+ "-PerfDisableSharedMem -PrintClassHistogram -PrintCommandLineFlags -PrintConcurrentLocks -PrintFlagsFinal "
+ "-PrintFlagsInitial -PrintGC -PrintGCDetails -ReduceSignalUsage +ShowCodeDetailsInExceptionMessages "
+ "SoftRefLRUPolicyMSPerMB=1000 +StackTraceInThrowable -StartAttachListener ThreadStackSize=1024 "
+ "+UseContainerSupport -UseG1GC +UseGCOverheadLimit -UseParallelGC +UsePerfData -UseSerialGC -UseShenandoahGC "
+ "+UseTLAB -UseTransparentHugePages -UseZGC "},
 /* Flags that some of the collectors have. */
 {FATE_COLLECTOR, LISTED, 17,
  "G1HeapRegionSize=0 G1HeapWastePercent=5 G1MixedGCCountTarget=8 G1ReservePercent=10 GCTimeRatio=99 "
@@ -48,8 +50,8 @@
  "G1PeriodicGCSystemLoadThreshold=0.0 G1RSetRegionEntries=0 G1RSetSparseRegionEntries=0 "
  "G1RSetUpdatingPauseTimePercent=10 G1RefProcDrainInterval=1000 G1SATBBufferEnqueueingThresholdPercent=60 "
  "G1SATBBufferSize=1024 G1UpdateBufferSize=256 +G1UseAdaptiveConcRefinement +G1UseAdaptiveIHOP "
- "GCDrainStackTargetSize=64 GCHeapFreeLimit=2 GCLockerEdenExpansionPercent=5 GCPauseIntervalMillis=0 "
- "GCTimeLimit=98 HeapFirstMaximumCompactionCount=3 HeapMaximumCompactionInterval=20 HeapSizePerGCThread=43620760 "
+ "GCDrainStackTargetSize=64 GCLockerEdenExpansionPercent=5 GCPauseIntervalMillis=0 "
+ "HeapFirstMaximumCompactionCount=3 HeapMaximumCompactionInterval=20 HeapSizePerGCThread=43620760 "
  "InitialSurvivorRatio=8 InitialTenuringThreshold=7 MarkStackSizeMax=512m MarkSweepAlwaysCompactCount=4 "
  "MarkSweepDeadRatio=5 MaxGCMinorPauseMillis=18446744073709551615 MinHeapDeltaBytes=170392 MinHeapSize=0 "
  "MinSurvivorRatio=3 MinTLABSize=2048 NewSizeThreadIncrease=5320 OldPLABSize=1024 OldSize=5452592 PLABWeight=75 "
@@ -63,11 +65,10 @@
  "TenuredGenerationSizeSupplement=80 TenuredGenerationSizeSupplementDecay=2 ThresholdTolerance=10 "
  "+UseAdaptiveGenerationSizePolicyAtMajorCollection +UseAdaptiveGenerationSizePolicyAtMinorCollection "
  "+UseAdaptiveSizeDecayMajorGCCost +UseAdaptiveSizePolicy +UseAdaptiveSizePolicyFootprintGoal "
- "-UseAdaptiveSizePolicyWithSystemGC -UseCondCardMark +UseDynamicNumberOfGCThreads +UseGCOverheadLimit "
- "+UseMaximumCompactionOnSystemGC +UsePSAdaptiveSurvivorSizePolicy YoungGenerationSizeIncrement=20 "
- "YoungGenerationSizeSupplement=80 YoungGenerationSizeSupplementDecay=8 YoungPLABSize=4096 "
- "ZAllocationSpikeTolerance=2.0 ZCollectionInterval=0.0 ZFragmentationLimit=25.0 ZMarkStackSpaceLimit=8g "
- "+ZProactive +ZUncommit ZUncommitDelay=300 -ZeroTLAB "},
+ "-UseAdaptiveSizePolicyWithSystemGC -UseCondCardMark +UseDynamicNumberOfGCThreads +UseMaximumCompactionOnSystemGC "
+ "+UsePSAdaptiveSurvivorSizePolicy YoungGenerationSizeIncrement=20 YoungGenerationSizeSupplement=80 "
+ "YoungGenerationSizeSupplementDecay=8 YoungPLABSize=4096 ZAllocationSpikeTolerance=2.0 ZCollectionInterval=0.0 "
+ "ZFragmentationLimit=25.0 ZMarkStackSpaceLimit=8g +ZProactive +ZUncommit ZUncommitDelay=300 -ZeroTLAB "},
 /* Actions and reports that the user would wait for in vain. */
 {FATE_WARNED, LISTED, 17,
  "+JavaMonitorsInStackTrace -ManagementServer -PerfDataSaveToFile +PreferContainerQuotaForCPUCount "
@@ -82,14 +83,13 @@
 /* Monitoring and diagnosis. */
 {FATE_IGNORED, LISTED, 17,
  "-AllowRedefinitionToAddDeleteMethods AsyncLogBufferSize=2m -CheckJNICalls +CreateCoredumpOnCrash "
- "-DTraceAllocProbes -DTraceMethodProbes -DTraceMonitorProbes -DisableAttachMechanism -DisplayVMOutputToStderr "
- "-DisplayVMOutputToStdout -EagerXrunInit +EnableDynamicAgentLoading -ErrorFileToStderr -ErrorFileToStdout "
- "ErrorLogTimeout=120 -ExecutingUnitTests -ExtendedDTraceProbes -ExtensiveErrorReports -FlightRecorder "
- "FlightRecorderOptions= +MaxFDLimit NativeMemoryTracking=off -PerfAllowAtExitRegistration "
- "-PerfBypassFileSystemCheck PerfDataMemorySize=32768 PerfDataSamplingInterval=50 PerfDataSaveFile= "
- "-PerfDisableSharedMem PerfMaxStringConstLength=1024 -PrintConcurrentLocks -PrintExtendedThreadInfo "
+ "-DTraceAllocProbes -DTraceMethodProbes -DTraceMonitorProbes -DisplayVMOutputToStderr -DisplayVMOutputToStdout "
+ "-EagerXrunInit +EnableDynamicAgentLoading -ErrorFileToStderr -ErrorFileToStdout ErrorLogTimeout=120 "
+ "-ExecutingUnitTests -ExtendedDTraceProbes -ExtensiveErrorReports -FlightRecorder FlightRecorderOptions= "
+ "+MaxFDLimit NativeMemoryTracking=off -PerfAllowAtExitRegistration -PerfBypassFileSystemCheck "
+ "PerfDataMemorySize=32768 PerfDataSaveFile= PerfMaxStringConstLength=1024 -PrintExtendedThreadInfo "
  "+PrintHeapAtSIGBREAK -PrintVMOptions +PrintWarnings -SafepointTimeout SafepointTimeoutDelay=10000 "
- "-ShowMessageBoxOnError -StartAttachListener TraceJVMTI= -UseOprofile +UsePerfData "},
+ "-ShowMessageBoxOnError TraceJVMTI= -UseOprofile "},
 /* HotSpot's own threads, locks and tables. */
 {FATE_IGNORED, LISTED, 17,
  "-AdjustStackSizeForTLS -AllowParallelDefineClass -AllowUserSignalHandlers -AlwaysActAsServerClassMachine "
@@ -156,7 +156,7 @@
  "-UseFMA -UseFPUForSpilling -UseFastStosb +UseInlineCaches +UseInterpreter +UseJumpTables +UseLoopCounter "
  "+UseLoopInvariantCodeMotion +UseLoopPredicate -UseNewLongLShift +UseOnStackReplacement +UseOnlyInlinedBimorphic "
  "+UseOptoBiasInlining -UsePopCountInstruction +UseProfiledLoopPredicate -UseRTMDeopt -UseRTMLocking -UseSHA "
- "UseSSE=99 -UseSSE42Intrinsics +UseStoreImmI16 +UseSubwordForMaxVector +UseSuperWord +UseTypeProfile "
+ "-UseSSE42Intrinsics UseSSE=99 +UseStoreImmI16 +UseSubwordForMaxVector +UseSuperWord +UseTypeProfile "
  "+UseTypeSpeculation -UseUnalignedLoadStores -UseVectorCmov -UseXMMForArrayCopy -UseXMMForObjInit -UseXmmI2D "
  "-UseXmmI2F +UseXmmLoadAndClearUpper -UseXmmRegToRegMoveAll ValueMapInitialSize=11 ValueMapMaxLoopSize=8 "
  "ValueSearchLimit=1000 "},
@@ -377,17 +377,17 @@
 /* Flags that HotSpot has retired, and that old scripts still pass. */
 
 {FATE_IMPLEMENTED, UNLISTED, 8,
- "-UseParallelOldGC -UseConcMarkSweepGC -TraceClassLoading -TraceClassUnloading "},
+ "-TraceClassLoading -TraceClassUnloading -UseConcMarkSweepGC -UseParallelOldGC "},
 {FATE_COLLECTOR, UNLISTED, 8,
  "CMSInitiatingOccupancyFraction=-1 "},
 {FATE_WARNED, UNLISTED, 8,
- "-UseParNewGC -UseCMSInitiatingOccupancyOnly +CMSParallelInitialMarkEnabled +CMSParallelRemarkEnabled "
- "+CMSParallelSurvivorRemarkEnabled -CMSScavengeBeforeRemark +CMSClassUnloadingEnabled DefaultMaxRAMFraction=4 "
- "G1RSetScanBlockSize=64 +ResizeOldPLAB "},
+ "+CMSClassUnloadingEnabled +CMSParallelInitialMarkEnabled +CMSParallelRemarkEnabled "
+ "+CMSParallelSurvivorRemarkEnabled -CMSScavengeBeforeRemark DefaultMaxRAMFraction=4 G1RSetScanBlockSize=64 "
+ "+ResizeOldPLAB -UseCMSInitiatingOccupancyOnly -UseParNewGC "},
 {FATE_IGNORED, UNLISTED, 8,
- "PermSize=0 MaxPermSize=0 -UseFastAccessorMethods -AssertOnSuspendWaitFailure -CreateMinidumpOnCrash "
- "SuspendRetryCount=50 SuspendRetryDelay=5 -TraceSuspendWaitFailures -EnableWaitForParallelLoad "
- "CompilationPolicyChoice=0 CodeCacheMinimumFreeSpace=0 -TraceBiasedLocking "},
+ "-AssertOnSuspendWaitFailure CodeCacheMinimumFreeSpace=0 CompilationPolicyChoice=0 -CreateMinidumpOnCrash "
+ "-EnableWaitForParallelLoad MaxPermSize=0 PermSize=0 SuspendRetryCount=50 SuspendRetryDelay=5 -TraceBiasedLocking "
+ "-TraceSuspendWaitFailures -UseFastAccessorMethods "},
 {FATE_REFUSED, UNLISTED, 8,
  "-PrintTenuringDistribution ",
  "this flag left HotSpot with its old logs; use -Xlog:gc+age"},
@@ -401,7 +401,7 @@
  "-PrintGCCause -PrintGCID ",
  "this flag left HotSpot with its old logs; use -Xlog:gc"},
 {FATE_REFUSED, UNLISTED, 8,
- "-PrintReferenceGC -PrintGCTaskTimeStamps ",
+ "-PrintGCTaskTimeStamps -PrintReferenceGC ",
  "this flag left HotSpot with its old logs; use -Xlog:gc+phases"},
 {FATE_REFUSED, UNLISTED, 8,
  "-PrintAdaptiveSizePolicy -PrintPromotionFailure -PrintTLAB ",
@@ -410,10 +410,10 @@
  "PrintFLSStatistics=0 ",
  "this flag left HotSpot with its old logs; use -XX:+GCCensus -Xlog:gc+census"},
 {FATE_REFUSED, UNLISTED, 8,
- "-PrintGCApplicationStoppedTime -PrintGCApplicationConcurrentTime -PrintSafepointStatistics ",
+ "-PrintGCApplicationConcurrentTime -PrintGCApplicationStoppedTime -PrintSafepointStatistics ",
  "this flag left HotSpot with its old logs; use -Xlog:safepoint"},
 {FATE_REFUSED, UNLISTED, 8,
- "-UseGCLogFileRotation NumberOfGCLogFiles=0 GCLogFileSize=0 ",
+ "GCLogFileSize=0 NumberOfGCLogFiles=0 -UseGCLogFileRotation ",
  "this flag left HotSpot with its old logs; use -Xlog:gc:FILE::filecount=5,filesize=20m"},
 {FATE_REFUSED, UNLISTED, 8,
  "-TraceExceptions ",

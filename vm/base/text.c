@@ -30,6 +30,29 @@ char *text_with_process_id(const char *text) {
     return text_substitute(text, "%p", number);
 }
 
+char text_split(char *text, word_list *words) {
+    char quote = '\0';
+    while (*text != '\0') {
+        if (isspace((unsigned char)*text)) {
+            text++;
+            continue;
+        }
+        char *out = text;
+        VECTOR_PUSH(words, out);
+        for (; *text != '\0' && (quote != '\0' || !isspace((unsigned char)*text)); text++) {
+            if (*text == quote)
+                quote = '\0';
+            else if (quote == '\0' && (*text == '"' || *text == '\''))
+                quote = *text;
+            else
+                *out++ = *text;
+        }
+        text += *text != '\0';
+        *out = '\0';
+    }
+    return quote;
+}
+
 size_t name_distance(const char *left, const char *right) {
     size_t length = strlen(right);
     SCOPED_FREE size_t *row = memory_new((length + 1) * sizeof *row);

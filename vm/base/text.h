@@ -2,7 +2,11 @@
 #ifndef VM_BASE_TEXT_H
 #define VM_BASE_TEXT_H
 
+#include "vm/base/vector.h"
+
 #include <stddef.h>
+
+typedef VECTOR(const char *) word_list;
 
 /* What follows `prefix`, or NULL if `text` does not start with it. */
 const char *text_after(const char *text, const char *prefix);
@@ -12,6 +16,10 @@ char *text_replace(char *text, char from, char to);
 char *text_substitute(const char *text, const char *mark, const char *value);
 /* The same, with this process's number in place of "%p". */
 char *text_with_process_id(const char *text);
+
+/* Cuts `text` in place at white space, which either kind of quote protects, and adds the words to the list. Returns 0,
+ * or a quote that is never closed. */
+char text_split(char *text, word_list *words);
 
 /* Edit distance, ignoring letter case, for suggesting the nearest valid name. */
 size_t name_distance(const char *left, const char *right);

@@ -5,7 +5,6 @@
 #include "vm/base/files.h"
 #include "vm/base/text.h"
 
-#include <ctype.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -13,25 +12,9 @@ static const char first_variable[] = "JAVA_TOOL_OPTIONS", last_variable[] = "_JA
 
 argument_list arguments_split(const char *text, const char *source) {
     argument_list words = {0};
-    for (char *out = memory_new(strlen(text) + 1); *text != '\0';) {
-        if (isspace((unsigned char)*text)) {
-            text++;
-            continue;
-        }
-        VECTOR_PUSH(&words, out);
-        char quote = '\0';
-        for (; *text != '\0' && (quote != '\0' || !isspace((unsigned char)*text)); text++) {
-            if (*text == quote)
-                quote = '\0';
-            else if (quote == '\0' && (*text == '"' || *text == '\''))
-                quote = *text;
-            else
-                *out++ = *text;
-        }
-        if (quote != '\0')
-            refuse("%s has a %c that is never closed", source, quote);
-        out++;
-    }
+    char quote = text_split(text_format("%s", text), &words);
+    if (quote != '\0')
+        refuse("%s has a %c that is never closed", source, quote);
     return words;
 }
 

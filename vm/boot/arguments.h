@@ -2,11 +2,11 @@
 #ifndef VM_BOOT_ARGUMENTS_H
 #define VM_BOOT_ARGUMENTS_H
 
-#include "vm/base/vector.h"
+#include "vm/base/text.h"
 
 #include <jni.h>
 
-typedef VECTOR(const char *) argument_list;
+typedef word_list argument_list;
 
 /* The words of a variable or a file. `source` names it in a refusal. */
 argument_list arguments_split(const char *text, const char *source);

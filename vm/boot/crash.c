@@ -13,6 +13,7 @@
 #include "vm/instruments/history.h"
 #include "vm/natives/process/settings.h"
 #include "vm/runtime/stack_text.h"
+#include "vm/base/temporary_files.h"
 
 #include <dlfcn.h>
 #include <setjmp.h>
@@ -200,6 +201,7 @@ static void on_crash(int number, siginfo_t *information, void *context) {
     if (error_path != NULL)
         save_report();
     crash_handlers_remove();
+    temporary_files_remove();
     if (error_command != NULL && system(error_command) == -1)
         fputs("midden: cannot run -XX:OnError's command\n", stderr);
     if (embedder_hooks.abort != NULL)

@@ -28,6 +28,7 @@
 #include "vm/runtime/spare_errors.h"
 #include "vm/runtime/stack_text.h"
 #include "vm/runtime/threads.h"
+#include "vm/natives/tools/tools.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -131,6 +132,7 @@ static void configure(const JavaVMInitArgs *given, struct boot_options *options)
     if (is_launched)
         fork_leave_if_unsupported(options->java_home, &arguments);
     const char *jdk_version = java_home_check(options->java_home);
+    vm_jdk_version = jdk_version;
     jdk_release = release_of_version(jdk_version);
     set_default_properties(options->java_home);
     crash_handlers_install(&arguments, !is_launched);
@@ -144,6 +146,7 @@ static void configure(const JavaVMInitArgs *given, struct boot_options *options)
     crash_reports_prepare(collector_is_by_path());
     set_identity_properties();
     instruments_start(jdk_version, arguments.items, arguments.count);
+    counters_watch_heap();
     heap_initialize();
     address_space_check(options->java_home, runtime_options.thread_stack_kb << 10, 0);
 }
@@ -182,5 +185,7 @@ struct thread *vm_start(const JavaVMInitArgs *given) {
     layouts_print(self);
     if (options.starts_jmx_agent)
         start_jmx_agent(self);
+    counters_publish();
+    attach_start(self);
     return self;
 }

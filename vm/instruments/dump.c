@@ -104,7 +104,8 @@ static void write_in_pause(void) {
 static bool will_be_full(const struct collection_request *request) {
     if (request->effort >= EFFORT_FULL)
         return true;
-    return heap_manager_count() == 1;
+    const struct collector *module = heap_collector();
+    return module->will_collect_fully != NULL ? module->will_collect_fully(request) : heap_manager_count() == 1;
 }
 
 static void collection_begins(const struct collection_request *request) {

@@ -6,6 +6,7 @@
 static void add(struct space_usage *sum, const struct space_usage *space) {
     sum->used_bytes += space->used_bytes;
     sum->committed_bytes += space->committed_bytes;
+    sum->max_bytes += space->max_bytes;
     sum->reserve_bytes += space->reserve_bytes;
 }
 

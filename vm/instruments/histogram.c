@@ -11,10 +11,14 @@ static void tally_live(void *tallies, enum byte_class kind, char *start, size_t 
         class_tallies_add(tallies, (struct object *)start, size_bytes);
 }
 
-static void print_histogram(FILE *out) {
+static void tally_all(void *tallies, enum byte_class kind, char *start, size_t size_bytes) {
+    tally_live(tallies, kind == BYTES_DEAD ? BYTES_LIVE : kind, start, size_bytes);
+}
+
+static void print_histogram(bool counts_dead, FILE *out) {
     class_tallies tallies = {0};
     survey_begin("class histogram", SURVEY_LIVE, NULL);
-    survey_visit(tally_live, &tallies);
+    survey_visit(counts_dead ? tally_all : tally_live, &tallies);
     survey_end();
     class_tallies_sort(&tallies);
     fputs(" num     #instances         #bytes  class name\n----------------------------------------------\n", out);
@@ -30,19 +34,19 @@ static void print_histogram(FILE *out) {
     VECTOR_FREE(&tallies);
 }
 
-void heap_print_histogram(struct thread *self, FILE *out) {
+void heap_print_histogram(struct thread *self, bool counts_dead, FILE *out) {
     pause_inspection_begin(self);
-    print_histogram(out);
+    print_histogram(counts_dead, out);
     pause_inspection_end(self);
 }
 
 void heap_print_histogram_if_asked(struct thread *self, FILE *out) {
     if (instrument_options.histogram_on_quit)
-        heap_print_histogram(self, out);
+        heap_print_histogram(self, false, out);
 }
 
 static void print_on_stdout(void) {
-    print_histogram(stdout);
+    print_histogram(false, stdout);
 }
 
 static void collection_ends(const struct collection_request *request, const struct pause_record *record) {

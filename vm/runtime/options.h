@@ -11,7 +11,7 @@ struct runtime_options {
     bool fills_traces, shows_hidden_frames;
     bool exits_on_out_of_memory, crashes_on_out_of_memory;
     const char *out_of_memory_command;
-    bool reduces_signal_usage;
+    bool reduces_signal_usage, prints_synchronizers;
 };
 
 extern struct runtime_options runtime_options;

@@ -9,6 +9,7 @@
 #include "vm/instruments/instruments.h"
 #include "vm/runtime/options.h"
 #include "vm/thread/safepoint.h"
+#include "vm/base/temporary_files.h"
 
 #include <unistd.h>
 
@@ -33,6 +34,7 @@ static void stop_if_asked(const char *message) {
         printf("Terminating due to java.lang.OutOfMemoryError: %s\n", message);
         fflush(stdout);
         instruments_finish();
+        temporary_files_remove();
         _exit(OUT_OF_MEMORY_EXIT_CODE);
     }
 }

@@ -10,6 +10,8 @@
 #include "vm/runtime/threads.h"
 #include "vm/thread/frames.h"
 #include "vm/thread/safepoint.h"
+#include "vm/heap/pause.h"
+#include "vm/runtime/synchronizers.h"
 
 #include <time.h>
 
@@ -130,17 +132,50 @@ static void print_deadlocks(struct mutator *mutator, FILE *out) {
     VECTOR_FREE(&cycles);
 }
 
-void thread_dump_print(struct thread *self, FILE *out) {
+struct holding {
+    const struct object *synchronizer, *owner;
+};
+typedef VECTOR(struct holding) holding_list;
+
+static void add_holding(void *holdings, struct object *synchronizer, struct object *owner) {
+    VECTOR_PUSH((holding_list *)holdings, (struct holding){synchronizer, owner});
+}
+
+static void print_holdings(const struct thread *thread, const holding_list *holdings, FILE *out) {
+    bool holds_any = false;
+    fputs("   Locked ownable synchronizers:\n", out);
+    for (size_t i = 0; i < holdings->count; i++) {
+        if (holdings->items[i].owner != thread_java_object(thread))
+            continue;
+        print_object("\t-", holdings->items[i].synchronizer, out);
+        fputc('\n', out);
+        holds_any = true;
+    }
+    fputs(holds_any ? "\n" : "\t- None\n\n", out);
+}
+
+void thread_dump_print(struct thread *self, bool with_synchronizers, FILE *out) {
     char now[32];
     strftime(now, sizeof now, "%F %T", localtime_r(&(time_t){time(NULL)}, &(struct tm){0}));
-    world_stop(self);
+    holding_list holdings = {0};
+    if (with_synchronizers) {
+        pause_inspection_begin(self);
+        synchronizers_visit(&self->mutator, add_holding, &holdings);
+    } else {
+        world_stop(self);
+    }
     fprintf(out, "%s\nFull thread dump midden (" MIDDEN_VERSION " interpreted mode):\n\n", now);
     size_t count;
     struct thread *const *threads = threads_all(&count);
-    for (size_t i = 0; i < count; i++)
-        if (threads[i]->object != 0)
-            print_thread(&self->mutator, threads[i], out);
+    for (size_t i = 0; i < count; i++) {
+        if (threads[i]->object == 0)
+            continue;
+        print_thread(&self->mutator, threads[i], out);
+        if (with_synchronizers)
+            print_holdings(threads[i], &holdings, out);
+    }
     print_deadlocks(&self->mutator, out);
-    world_resume(self);
+    (with_synchronizers ? pause_inspection_end : world_resume)(self);
+    VECTOR_FREE(&holdings);
     fflush(out);
 }

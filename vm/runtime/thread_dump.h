@@ -6,7 +6,8 @@
 
 #include <stdio.h>
 
-/* Stops the world, and prints each thread with its stack and locks, and then any deadlocks. */
-void thread_dump_print(struct thread *self, FILE *out);
+/* Stops the world, and prints each thread with its stack and locks, and then any deadlocks. The locks of
+ * java.util.concurrent that it holds take a search of the heap, and are printed only `with_synchronizers`. */
+void thread_dump_print(struct thread *self, bool with_synchronizers, FILE *out);
 
 #endif

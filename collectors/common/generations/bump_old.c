@@ -99,6 +99,10 @@ bool generational_young_may_do(const struct collection_request *request) {
            young_can_collect(bump_space_free_bytes(&old));
 }
 
+bool generational_will_collect_fully(const struct collection_request *request) {
+    return !generational_young_may_do(request);
+}
+
 void generational_collect(const struct collection_request *request, struct pause_report *report) {
     if (generational_young_may_do(request)) {
         if (young_collect()) {

@@ -1,7 +1,7 @@
 import com.sun.management.*;
 import java.lang.management.ManagementFactory;
 
-/** Takes its arguments in turn: NAME prints a flag, NAME=VALUE sets and prints it, and gc collects. */
+/** Takes its arguments in turn: NAME prints a flag, NAME=VALUE sets and prints it, gc collects, and fill fills the heap. */
 public class Flags {
     static long[] large = new long[300_000];
 
@@ -12,6 +12,13 @@ public class Flags {
             try {
                 switch (argument) {
                 case "gc" -> System.gc();
+                case "fill" -> {
+                    try {
+                        for (Object[] chain = null;;) chain = new Object[] {chain, new byte[4000]};
+                    } catch (OutOfMemoryError e) {
+                        large = null;
+                    }
+                }
                 case "manageable" -> bean.getDiagnosticOptions().forEach(option -> {
                     bean.setVMOption(option.getName(), option.getValue());
                     System.out.println(option.getName());

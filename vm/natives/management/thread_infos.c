@@ -3,7 +3,6 @@
 #include "vm/base/clock.h"
 #include "vm/base/map.h"
 #include "vm/heap/pause.h"
-#include "vm/instruments/survey.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/management/interface.h"
 #include "vm/natives/management/thread_ids.h"
@@ -12,6 +11,7 @@
 #include "vm/runtime/locked_monitors.h"
 #include "vm/thread/frames.h"
 #include "vm/thread/handshake.h"
+#include "vm/runtime/synchronizers.h"
 
 enum { NOT_TIMED = -1 };
 
@@ -99,34 +99,20 @@ static void take_snapshot(struct thread *keeper, const struct thread *thread, co
         locked_monitors_visit(thread, add_monitor, snapshot);
 }
 
-struct synchronizer_search {
-    struct mutator *mutator;
-    struct map snapshots; /* by Thread object */
-};
-
-static void note_synchronizer(void *context, enum byte_class kind, char *start,
-                              __attribute__((unused)) size_t size_bytes) {
-    struct synchronizer_search *search = context;
-    struct object *object = (struct object *)start;
-    if (kind != BYTES_LIVE || !class_is_subtype(object_class(object), known.synchronizer_class))
-        return;
-    struct object *owner = field_load_ref(search->mutator, object, known.synchronizer_owner_offset);
-    struct snapshot *snapshot = owner == NULL ? NULL : map_get(&search->snapshots, owner);
+static void note_synchronizer(void *by_thread, struct object *synchronizer, struct object *owner) {
+    struct snapshot *snapshot = map_get(by_thread, owner);
     if (snapshot != NULL)
-        list_add(&snapshot->synchronizers, object);
+        list_add(&snapshot->synchronizers, synchronizer);
 }
 
-/* A lock knows its owner, but a thread does not know its locks: this searches the heap. */
 static void find_synchronizers(struct thread *keeper, struct snapshot *snapshots, size_t count) {
-    struct synchronizer_search search = {&keeper->mutator};
+    struct map by_thread = {0};
     for (size_t i = 0; i < count; i++) {
         if (snapshots[i].thread != NULL)
-            map_put(&search.snapshots, jni_object(keeper, snapshots[i].thread), &snapshots[i]);
+            map_put(&by_thread, jni_object(keeper, snapshots[i].thread), &snapshots[i]);
     }
-    survey_begin("a search for locked synchronizers", SURVEY_LIVE, NULL);
-    survey_visit(note_synchronizer, &search);
-    survey_end();
-    map_free(&search.snapshots);
+    synchronizers_visit(&keeper->mutator, note_synchronizer, &by_thread);
+    map_free(&by_thread);
 }
 
 static struct snapshot *snapshot_of_one(struct thread *self, int64_t id, const struct request *request) {

@@ -13,7 +13,6 @@
 typedef jint launch_function(JNIEnv *env, jobject process, jint mode, jbyteArray helper, jbyteArray program,
                              jbyteArray arguments, jint argument_count, jbyteArray variables, jint variable_count,
                              jbyteArray folder, jintArray files, jboolean merges_errors);
-typedef VECTOR(const char *) word_list;
 
 static launch_function *library_launch; /* relaxed: every thread stores the same */
 static const char *assignment;          /* "JDK_ALTERNATE_VM=..."; NULL leaves the children alone */

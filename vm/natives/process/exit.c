@@ -6,6 +6,7 @@
 #include "vm/instruments/instruments.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/process/areas.h"
+#include "vm/base/temporary_files.h"
 
 #include <stdlib.h>
 
@@ -24,6 +25,7 @@ void vm_finish(struct thread *self) {
         areas_print(self, stdout);
     world_stop(self);
     instruments_finish();
+    temporary_files_remove();
     __atomic_store_n(&has_finished, true, __ATOMIC_SEQ_CST);
 }
 

@@ -8,8 +8,11 @@
 #include "vm/runtime/strings.h"
 
 #include <dlfcn.h>
+#include <stdio.h>
 
 typedef VECTOR(char *) text_list;
+
+const char *vm_jdk_version;
 
 static text_list properties; /* key, value, key, value */
 static text_list arguments;
@@ -39,6 +42,16 @@ const char *property_get(const char *key) {
 
 void vm_argument_add(const char *argument) {
     VECTOR_PUSH(&arguments, text_format("%s", argument));
+}
+
+char *vm_arguments_text(void) {
+    char *text = NULL;
+    FILE *out = open_memstream(&text, &(size_t){0});
+    CHECK(out != NULL);
+    for (size_t i = 0; i < arguments.count; i++)
+        fprintf(out, i == 0 ? "%s" : " %s", arguments.items[i]);
+    fclose(out);
+    return text;
 }
 
 /* libjava knows the platform's encoding. The result stays in a local reference. */

@@ -12,6 +12,7 @@
 #include "vm/runtime/options.h"
 #include "vm/runtime/thread_dump.h"
 #include "vm/runtime/threads.h"
+#include "vm/natives/tools/tools.h"
 
 #include <errno.h>
 #include <semaphore.h>
@@ -89,7 +90,9 @@ void signals_restore(void) {
 
 static void dispatch(struct thread *self, int number) {
     if (number == SIGQUIT) {
-        thread_dump_print(self, stdout);
+        if (attach_answer_signal(self))
+            return;
+        thread_dump_print(self, runtime_options.prints_synchronizers, stdout);
         areas_print(self, stdout);
         heap_print_histogram_if_asked(self, stdout);
         return;

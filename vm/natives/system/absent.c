@@ -50,7 +50,7 @@ NEEDS_ARCHIVE(JVM_LogLambdaFormInvoker)
 NEEDS_ARCHIVE(JVM_LookupLambdaProxyClassFromArchive)
 NEEDS_ARCHIVE(JVM_RegisterLambdaProxyClassForArchiving)
 
-/* No tool can attach to read them, so the VM adds none. */
+/* Tools find the same facts among the counters, so the VM adds none. */
 JVM_EXPORT(jobject, JVM_InitAgentProperties, __attribute__((unused)) JNIEnv *env, jobject properties) {
     return properties;
 }
