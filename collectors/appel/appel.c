@@ -63,6 +63,7 @@ struct collector midden_collector = {
     .detach = bump_buffer_retire,
     .allocate = generational_allocate,
     .collect = collect,
+    .will_collect_fully = generational_will_collect_fully,
     .spaces = generational_spaces,
     .walk = generational_walk,
     .verify = generational_verify,

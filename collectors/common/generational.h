@@ -46,6 +46,7 @@ void generational_collect(const struct collection_request *request, struct pause
 #define GENERATIONAL_FUNCTIONS                                                                 \
     .moves_objects = true, .detach = bump_buffer_retire, .allocate = generational_allocate,    \
     .collect = generational_collect, .spaces = generational_spaces, .walk = generational_walk, \
-    .will_collect_fully = generational_will_collect_fully, .verify = generational_verify, .check_edge = young_check_edge
+    .will_collect_fully = generational_will_collect_fully, .verify = generational_verify,      \
+    .check_edge = young_check_edge
 
 #endif

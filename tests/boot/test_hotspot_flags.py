@@ -106,7 +106,7 @@ def record_lengths(dump):
     return lengths
 
 
-@pytest.mark.parametrize("collector", ["appel", "cms", "g1", "semispace"])
+@pytest.mark.parametrize("collector", ["appel", "parallel", "cms", "g1", "semispace"])
 def test_a_full_collection_that_allocation_causes_has_a_dump_before_it(tmp_path, collector):
     options = [f"-XX:GC={collector}", "-Xmx8m", "-XX:+HeapDumpBeforeFullGC", f"-XX:HeapDumpPath={tmp_path}", "-Xlog:gc"]
     log = "\n".join(flags(options, "fill"))

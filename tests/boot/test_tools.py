@@ -71,7 +71,7 @@ def test_jstat_agrees_with_the_beans_and_the_flags():
     with Watched("-Xms32m", "-Xmn10m") as vm:
         vm.order("churn")
         output(vm.tool("jcmd PID GC.run"))
-        young, full = vm.order("counts").strip("[]").split(", ")
+        full, young = vm.order("counts").strip("[]").split(", ")
         sizes = vm.jstat("-gc", until=lambda figures: (figures["YGC"], figures["FGC"]) == (young, full))
         assert int(young) >= 4 and full == "1" and sizes["CGC"] == "0"
         assert [float(sizes[name]) for name in ("EC", "S0C", "S1C", "OC")] == [8192, 1024, 1024, 22528]

@@ -8,12 +8,12 @@
 #include "vm/base/embedder.h"
 #include "vm/base/files.h"
 #include "vm/base/memory.h"
+#include "vm/base/temporary_files.h"
 #include "vm/base/text.h"
 #include "vm/heap/heap.h"
 #include "vm/instruments/history.h"
 #include "vm/natives/process/settings.h"
 #include "vm/runtime/stack_text.h"
-#include "vm/base/temporary_files.h"
 
 #include <dlfcn.h>
 #include <setjmp.h>

@@ -16,8 +16,8 @@
 #include "vm/loader/loading/load.h"
 #include "vm/natives/bytecode/null_pointer.h"
 #include "vm/natives/process/exit.h"
-#include "vm/runtime/options.h"
 #include "vm/natives/tools/tools.h"
+#include "vm/runtime/options.h"
 
 #include <sys/param.h>
 
@@ -30,8 +30,8 @@ static const struct flag option_flags[] = {
 
 static const struct flag *const flag_tables[] = {
     collector_choice_flags, heap_flags,    instrument_flags,  runtime_flags, loader_flags, interpreter_flags,
-    option_flags,           derived_flags, flag_report_flags, layout_flags,  exit_flags, counter_flags, attach_flags,   crash_flags,
-    null_pointer_flags};
+    option_flags,           derived_flags, flag_report_flags, layout_flags,  exit_flags,   counter_flags,
+    attach_flags,           crash_flags,   null_pointer_flags};
 
 bool unknown_options_are_ignored(void) {
     return ignores_unknown_flags;

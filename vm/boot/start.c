@@ -22,13 +22,13 @@
 #include "vm/natives/binding.h"
 #include "vm/natives/process/settings.h"
 #include "vm/natives/process/signals.h"
+#include "vm/natives/tools/tools.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/spare_errors.h"
 #include "vm/runtime/stack_text.h"
 #include "vm/runtime/threads.h"
-#include "vm/natives/tools/tools.h"
 
 #include <dlfcn.h>
 #include <unistd.h>

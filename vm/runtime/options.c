@@ -21,6 +21,7 @@ const struct flag runtime_flags[] = {
      "write a crash report and abort at the first OutOfMemoryError"},
     {"ReduceSignalUsage", FLAG_BOOL, &runtime_options.reduces_signal_usage,
      "leave SIGHUP, SIGINT, SIGTERM and SIGQUIT alone (-Xrs)"},
-    {"PrintConcurrentLocks", FLAG_BOOL, &runtime_options.prints_synchronizers, "on SIGQUIT, also list the java.util.concurrent locks that each thread holds"},
+    {"PrintConcurrentLocks", FLAG_BOOL, &runtime_options.prints_synchronizers,
+     "on SIGQUIT, also list the java.util.concurrent locks that each thread holds"},
     {0},
 };

@@ -3,13 +3,13 @@
 
 #include "vm/base/embedder.h"
 #include "vm/base/memory.h"
+#include "vm/base/temporary_files.h"
 #include "vm/base/text.h"
 #include "vm/heap/heap.h"
 #include "vm/instruments/dump.h"
 #include "vm/instruments/instruments.h"
 #include "vm/runtime/options.h"
 #include "vm/thread/safepoint.h"
-#include "vm/base/temporary_files.h"
 
 #include <unistd.h>
 

@@ -2,16 +2,16 @@
 #include "vm/runtime/thread_dump.h"
 
 #include "vm/base/build.h"
+#include "vm/heap/pause.h"
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/deadlocks.h"
 #include "vm/runtime/locked_monitors.h"
 #include "vm/runtime/stack_text.h"
+#include "vm/runtime/synchronizers.h"
 #include "vm/runtime/thread_holder.h"
 #include "vm/runtime/threads.h"
 #include "vm/thread/frames.h"
 #include "vm/thread/safepoint.h"
-#include "vm/heap/pause.h"
-#include "vm/runtime/synchronizers.h"
 
 #include <time.h>
 

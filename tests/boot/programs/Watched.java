@@ -18,7 +18,7 @@ public class Watched {
         case "drop" -> { for (int i = 0; i < 77; i++) sink = new Dropped(); sink = null; }
         case "churn" -> { for (int i = 0; i < 40_000; i++) sink = new byte[1000]; }
         case "exhaust" -> sink = new byte[1 << 30];
-        case "counts" -> { return ManagementFactory.getGarbageCollectorMXBeans().stream().map(GarbageCollectorMXBean::getCollectionCount).toList(); }
+        case "counts" -> { return ManagementFactory.getGarbageCollectorMXBeans().stream().sorted(java.util.Comparator.comparing(GarbageCollectorMXBean::getName)).map(GarbageCollectorMXBean::getCollectionCount).toList(); }
         default -> {
             Object[] arguments = {java.util.Arrays.copyOfRange(words, 1, words.length)};
             return ManagementFactory.getPlatformMBeanServer().invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"),

@@ -140,9 +140,9 @@
     X(nothing_to_do, PERF_CLASS, "registerNatives")                                                    \
     X(create_long, PERF_CLASS, "createLong")                                                           \
     X(create_byte_array, PERF_CLASS, "createByteArray")                                                \
-    X(detach_counters, PERF_CLASS, "detach")                                                        \
-    X(attach_counters_of_user, PERF_CLASS, "attach", ONLY_17)                                               \
-    X(attach_counters, PERF_CLASS, "attach0", SINCE_21)                                             \
+    X(detach_counters, PERF_CLASS, "detach")                                                           \
+    X(attach_counters_of_user, PERF_CLASS, "attach", ONLY_17)                                          \
+    X(attach_counters, PERF_CLASS, "attach0", SINCE_21)                                                \
     X(high_resolution_counter, PERF_CLASS, "highResCounter")                                           \
     X(high_resolution_frequency, PERF_CLASS, "highResFrequency")                                       \
     X(nothing_to_do, VECTOR_CLASS, "registerNatives")                                                  \

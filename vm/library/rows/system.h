@@ -28,7 +28,7 @@
     METHOD(direct_byte_buffer, init, "<init>", "(JI)V", ONLY_17)               \
     JDK_MANAGEMENT(CLASS, FIELD, METHOD)
 
-#define JDK_MANAGEMENT(CLASS, FIELD, METHOD)                                                                                \
+#define JDK_MANAGEMENT(CLASS, FIELD, METHOD)                                                                         \
     CLASS(bean_factory, "sun/management/ManagementFactoryHelper")                                                    \
     METHOD(bean_factory, pool, "createMemoryPool", "(Ljava/lang/String;ZJJ)Ljava/lang/management/MemoryPoolMXBean;") \
     METHOD(bean_factory, manager, "createMemoryManager",                                                             \
@@ -50,16 +50,16 @@
     METHOD(memory_usage, init, "<init>", "(JJJJ)V")                                                                  \
     CLASS(jmx_agent, "jdk/internal/agent/Agent")                                                                     \
     METHOD(jmx_agent, start, "startAgent", "()V")                                                                    \
-    METHOD(jmx_agent, start_local, "startLocalManagementAgent", "()V") \
-    CLASS(vm_support, "jdk/internal/vm/VMSupport") \
-    METHOD(vm_support, system_properties, "serializePropertiesToByteArray", "()[B") \
-    METHOD(vm_support, agent_properties, "serializeAgentPropertiesToByteArray", "()[B") \
-    METHOD(finalizer, run_all, "runFinalization", "()V") \
-    CLASS(finalizer_histogram, "java/lang/ref/FinalizerHistogram") \
-    METHOD(finalizer_histogram, take, "getFinalizerHistogram", "()[Ljava/lang/ref/FinalizerHistogram$Entry;") \
-    CLASS(finalizer_tally, "java/lang/ref/FinalizerHistogram$Entry") \
-    FIELD(finalizer_tally, name, "className") \
-    FIELD(finalizer_tally, count, "instanceCount") \
+    METHOD(jmx_agent, start_local, "startLocalManagementAgent", "()V")                                               \
+    CLASS(vm_support, "jdk/internal/vm/VMSupport")                                                                   \
+    METHOD(vm_support, system_properties, "serializePropertiesToByteArray", "()[B")                                  \
+    METHOD(vm_support, agent_properties, "serializeAgentPropertiesToByteArray", "()[B")                              \
+    METHOD(finalizer, run_all, "runFinalization", "()V")                                                             \
+    CLASS(finalizer_histogram, "java/lang/ref/FinalizerHistogram")                                                   \
+    METHOD(finalizer_histogram, take, "getFinalizerHistogram", "()[Ljava/lang/ref/FinalizerHistogram$Entry;")        \
+    CLASS(finalizer_tally, "java/lang/ref/FinalizerHistogram$Entry")                                                 \
+    FIELD(finalizer_tally, name, "className")                                                                        \
+    FIELD(finalizer_tally, count, "instanceCount")                                                                   \
     CLASS(io_exception, "java/io/IOException")                                                                       \
     CLASS(sensor, "sun/management/Sensor")                                                                           \
     METHOD(sensor, trigger, "trigger", "(ILjava/lang/management/MemoryUsage;)V")                                     \

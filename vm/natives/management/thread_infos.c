@@ -9,9 +9,9 @@
 #include "vm/natives/management/upcalls.h"
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/locked_monitors.h"
+#include "vm/runtime/synchronizers.h"
 #include "vm/thread/frames.h"
 #include "vm/thread/handshake.h"
-#include "vm/runtime/synchronizers.h"
 
 enum { NOT_TIMED = -1 };
 

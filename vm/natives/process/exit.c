@@ -2,11 +2,11 @@
 #include "vm/natives/process/exit.h"
 
 #include "vm/base/embedder.h"
+#include "vm/base/temporary_files.h"
 #include "vm/heap/heap.h"
 #include "vm/instruments/instruments.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/process/areas.h"
-#include "vm/base/temporary_files.h"
 
 #include <stdlib.h>
 

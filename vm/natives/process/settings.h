@@ -7,8 +7,8 @@
 void property_set(const char *key, const char *value); /* copies both; the last value of a key wins */
 const char *property_get(const char *key);             /* NULL if unset */
 void vm_argument_add(const char *argument);            /* for RuntimeMXBean.getInputArguments */
-char *vm_arguments_text(void); /* those, between spaces; for free() */
-extern const char *vm_jdk_version; /* such as "17.0.21" */
+char *vm_arguments_text(void);                         /* those, between spaces; for free() */
+extern const char *vm_jdk_version;                     /* such as "17.0.21" */
 
 /* -ea and -da. `target` is "", a class, or a package followed by "...". */
 void assertions_switch(const char *target, bool is_enabled);

@@ -7,12 +7,12 @@
 #include "vm/natives/entry.h"
 #include "vm/natives/process/areas.h"
 #include "vm/natives/process/exit.h"
+#include "vm/natives/tools/tools.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/thread_dump.h"
 #include "vm/runtime/threads.h"
-#include "vm/natives/tools/tools.h"
 
 #include <errno.h>
 #include <semaphore.h>

@@ -5,8 +5,8 @@
 #include "vm/heap/access.h"
 #include "vm/natives/binding.h"
 #include "vm/natives/instances.h"
-#include "vm/runtime/exceptions.h"
 #include "vm/natives/tools/counter_folder.h"
+#include "vm/runtime/exceptions.h"
 
 #include <sys/mman.h>
 #include <sys/param.h>
@@ -44,7 +44,8 @@ static union value map_counters(struct thread *self, pid_t process) {
     int file = counter_folder_open(process == 0 ? getpid() : process);
     off_t size_bytes = file < 0 ? 0 : MIN(lseek(file, 0, SEEK_END), INT32_MAX);
     /* A private mapping shows the owner's changes, and keeps a store by this process to itself. */
-    void *counters = file < 0 ? MAP_FAILED : mmap(NULL, (size_t)size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 0);
+    void *counters =
+        file < 0 ? MAP_FAILED : mmap(NULL, (size_t)size_bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE, file, 0);
     if (file >= 0)
         close(file);
     if (counters != MAP_FAILED)
@@ -66,7 +67,8 @@ BUILTIN(attach_counters) {
 /* (buffer) */
 BUILTIN(detach_counters) {
     const struct object *buffer = ref_decode(arguments[1].ref);
-    munmap((void *)FIELD_AT(int64_t, buffer, known.buffer_address_offset), (size_t)FIELD_AT(int32_t, buffer, known.buffer_capacity_offset));
+    munmap((void *)FIELD_AT(int64_t, buffer, known.buffer_address_offset),
+           (size_t)FIELD_AT(int32_t, buffer, known.buffer_capacity_offset));
     return VALUE_VOID;
 }
 

@@ -1,7 +1,7 @@
 /* The attach protocol of the JDK's tools, version 1. A tool that finds no socket at /tmp/.java_pidPID makes a file
- * .attach_pidPID, in the process's working folder or in /tmp, and sends SIGQUIT. The VM then opens the socket. A request
- * is five strings, each ending in a zero byte: the version, an operation and three arguments. The answer is a line with
- * a status, and then the output. */
+ * .attach_pidPID, in the process's working folder or in /tmp, and sends SIGQUIT. The VM then opens the socket. A
+ * request is five strings, each ending in a zero byte: the version, an operation and three arguments. The answer is a
+ * line with a status, and then the output. */
 #include "vm/base/files.h"
 #include "vm/base/memory.h"
 #include "vm/base/temporary_files.h"
@@ -29,7 +29,8 @@ static bool is_disabled, listens_from_start;
 
 const struct flag attach_flags[] = {
     {"DisableAttachMechanism", FLAG_BOOL, &is_disabled, "refuse jcmd, jstack, jmap and jinfo"},
-    {"StartAttachListener", FLAG_BOOL, &listens_from_start, "open their socket at start-up, not when the first one asks"},
+    {"StartAttachListener", FLAG_BOOL, &listens_from_start,
+     "open their socket at start-up, not when the first one asks"},
     {NULL},
 };
 
@@ -48,7 +49,8 @@ static bool is_trusted(uid_t user) {
 
 static bool is_trusted_peer(int connection) {
     struct ucred peer;
-    return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 && is_trusted(peer.uid);
+    return getsockopt(connection, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer}) == 0 &&
+           is_trusted(peer.uid);
 }
 
 /* False if the request is cut short or too long. */
@@ -158,7 +160,8 @@ static void listen_for_tools(struct thread *self) {
     listener = opened;
     if (java_thread_start_service(self, "Attach Listener", serve))
         return;
-    warning("tools cannot attach: %s while starting a thread for them", object_class(exception_take(self))->external_name);
+    warning("tools cannot attach: %s while starting a thread for them",
+            object_class(exception_take(self))->external_name);
     unlink(socket_path);
     close(listener);
     listener = -1;

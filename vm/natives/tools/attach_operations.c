@@ -33,7 +33,8 @@ static void run_lines(struct thread *self, const struct request *request) {
 }
 
 static void print_threads(struct thread *self, const struct request *request) {
-    run_words(self, request, WORDS("Thread.print", strstr(request->arguments[0], "-l") != NULL ? "-l=true" : "-l=false"));
+    run_words(self, request,
+              WORDS("Thread.print", strstr(request->arguments[0], "-l") != NULL ? "-l=true" : "-l=false"));
 }
 
 /* (path, reach, level of compression) */

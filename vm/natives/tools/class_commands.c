@@ -59,7 +59,8 @@ static const struct class *ancestor_at(const struct class *class, size_t depth) 
 
 /* The order of a walk down the tree: a class comes before its subclasses, and siblings go by name. */
 static int by_ancestry(const void *left_item, const void *right_item) {
-    const struct class *whole_left = *(struct class *const *)left_item, *whole_right = *(struct class *const *)right_item;
+    const struct class *whole_left = *(struct class *const *)left_item,
+                       *whole_right = *(struct class *const *)right_item;
     const struct class *left = ancestor_at(whole_left, depth_of(whole_right));
     const struct class *right = ancestor_at(whole_right, depth_of(whole_left));
     if (left == right)
@@ -100,8 +101,9 @@ static void print_hierarchy(__attribute__((unused)) struct thread *self, const s
 
 static void describe_metaspace(__attribute__((unused)) struct thread *self, const struct invocation *invocation) {
     struct class_statistics classes = class_statistics();
-    fprintf(invocation->out, "Classes: %lu loaded, %lu unloaded\nMetadata: %luK, of which %luK count towards the limit\n",
-            classes.loaded_count, classes.unloaded_count, classes.metadata_bytes / 1024, classes.metaspace_bytes / 1024);
+    fprintf(
+        invocation->out, "Classes: %lu loaded, %lu unloaded\nMetadata: %luK, of which %luK count towards the limit\n",
+        classes.loaded_count, classes.unloaded_count, classes.metadata_bytes / 1024, classes.metaspace_bytes / 1024);
     if (classes.metaspace_limit_bytes == UINT64_MAX)
         fputs("MaxMetaspaceSize: unlimited\n", invocation->out);
     else

@@ -151,7 +151,8 @@ static void describe(const struct command *command, FILE *out) {
     size_t count = command_parameter_count(command);
     fprintf(out, "%s\n%s\n\nImpact: %s\n\nSyntax: %s", command->name, command->description, command->impact,
             command->name);
-    for (const struct parameter *parameter = command->parameters; parameter < command->parameters + count; parameter++) {
+    for (const struct parameter *parameter = command->parameters; parameter < command->parameters + count;
+         parameter++) {
         if (parameter->use == NAMED)
             fprintf(out, parameter->type == VALUE_IS_SWITCH ? " [%s]" : " [%s=VALUE]", parameter->name);
         else

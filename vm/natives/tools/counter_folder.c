@@ -1,6 +1,6 @@
 /* Anyone can make files in /tmp. So a folder is used only if it is no link and only its owner can write to it, and the
- * files in it are reached through its descriptor. As under HotSpot, a VM holds flock() on its file for as long as it has
- * it mapped. That tells a stale file from that of a process in another container, which may share the folder. */
+ * files in it are reached through its descriptor. As under HotSpot, a VM holds flock() on its file for as long as it
+ * has it mapped. That tells a stale file from that of a process in another container, which may share the folder. */
 #include "vm/natives/tools/counter_folder.h"
 
 #include "vm/base/memory.h"

@@ -1,11 +1,13 @@
-/* The counters that jps, jstat and VisualVM read, under HotSpot's names. A store to a mapped file can wait for the disk,
- * so a pause only adds to totals in ordinary memory, and a thread of its own copies all the figures to the file. */
+/* The counters that jps, jstat and VisualVM read, under HotSpot's names. A store to a mapped file can wait for the
+ * disk, so a pause only adds to totals in ordinary memory, and a thread of its own copies all the figures to the file.
+ */
 #include "vm/base/clock.h"
 #include "vm/base/memory.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
 #include "vm/heap/observer.h"
 #include "vm/heap/pause.h"
+#include "vm/instruments/generations.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/process/exit.h"
 #include "vm/natives/process/settings.h"
@@ -13,7 +15,6 @@
 #include "vm/natives/tools/counter_folder.h"
 #include "vm/natives/tools/tools.h"
 #include "vm/runtime/threads.h"
-#include "vm/instruments/generations.h"
 
 #include <sys/param.h>
 #include <unistd.h>
@@ -26,7 +27,8 @@ static uint64_t interval_ms = 50;
 const struct flag counter_flags[] = {
     {"UsePerfData", FLAG_BOOL, &shares_counters, "keep counters for jps and jstat, in /tmp/hsperfdata_USER/PID"},
     {"PerfDisableSharedMem", FLAG_BOOL, &keeps_counters_private, "-XX:-UsePerfData"},
-    {"PerfDataSamplingInterval", FLAG_NUMBER, &interval_ms, "milliseconds between updates of those counters", 1, INT32_MAX},
+    {"PerfDataSamplingInterval", FLAG_NUMBER, &interval_ms, "milliseconds between updates of those counters", 1,
+     INT32_MAX},
     {NULL},
 };
 
@@ -34,16 +36,14 @@ const struct flag counter_flags[] = {
 enum pause_kind { KIND_YOUNG, KIND_FULL, KIND_CONCURRENT, KIND_LIMIT };
 
 /* Relaxed: each figure stands alone. */
-static struct {
-    uint64_t count, duration_ns;
-} totals[KIND_LIMIT];
+static struct { uint64_t count, duration_ns; } totals[KIND_LIMIT];
 static const char *last_cause = "No GC";
 
 static void pause_recorded(const struct pause_details *pause) {
     const struct pause_record *record = &pause->record;
     const struct pause_report *report = &record->report;
     bool is_partial = !report->is_complete && report->manager == 0 && heap_manager_count() > 1;
-    enum pause_kind kind = is_partial                               ? KIND_YOUNG
+    enum pause_kind kind = is_partial                                ? KIND_YOUNG
                            : report->cause == pause_concurrent_cause ? KIND_CONCURRENT
                                                                      : KIND_FULL;
     __atomic_add_fetch(&totals[kind].count, 1, __ATOMIC_RELAXED);
@@ -102,8 +102,7 @@ static void put_heap(void) {
         put_survivors(&heap.survivors);
     }
     put_generation("sun.gc.generation.1", heap.old.committed_bytes, heap.old.max_bytes);
-    put_space("sun.gc.generation.1.space.0", heap.old.used_bytes, space_capacity_bytes(&heap.old),
-              heap.old.max_bytes);
+    put_space("sun.gc.generation.1.space.0", heap.old.used_bytes, space_capacity_bytes(&heap.old), heap.old.max_bytes);
     for (enum pause_kind kind = 0; kind < KIND_LIMIT; kind++) {
         put(collectors[kind], "invocations", UNIT_EVENTS, __atomic_load_n(&totals[kind].count, __ATOMIC_RELAXED));
         put(collectors[kind], "time", UNIT_TICKS, __atomic_load_n(&totals[kind].duration_ns, __ATOMIC_RELAXED));
@@ -112,7 +111,7 @@ static void put_heap(void) {
 
 static void put_classes_and_threads(void) {
     struct class_statistics classes = class_statistics();
-    put_space("sun.gc.metaspace", classes.metaspace_bytes, classes.metadata_bytes,
+    put_space("sun.gc.metaspace", classes.metaspace_bytes, classes.metaspace_bytes,
               classes.metaspace_limit_bytes == UINT64_MAX ? 0 : classes.metaspace_limit_bytes);
     put("java.cls", "loadedClasses", UNIT_EVENTS, classes.loaded_count);
     put("java.cls", "unloadedClasses", UNIT_EVENTS, classes.unloaded_count);
@@ -138,7 +137,9 @@ static void sample(void) {
 }
 
 static void wait_one_interval(void) {
-    nanosleep(&(struct timespec){.tv_sec = (time_t)(interval_ms / 1000), .tv_nsec = (long)(interval_ms % 1000 * NS_PER_MS)}, NULL);
+    nanosleep(
+        &(struct timespec){.tv_sec = (time_t)(interval_ms / 1000), .tv_nsec = (long)(interval_ms % 1000 * NS_PER_MS)},
+        NULL);
 }
 
 /* It starts by waiting, so a short run pays for none of this. */
@@ -167,7 +168,8 @@ static void add_property(const char *counter_name, const char *key) {
 }
 
 static void add_constants(void) {
-    static const char *const keys[] = {"java.home", "java.vm.name", "java.vm.vendor", "java.vm.version", "java.vm.info"};
+    static const char *const keys[] = {"java.home", "java.vm.name", "java.vm.vendor", "java.vm.version",
+                                       "java.vm.info"};
     for (size_t i = 0; i < COUNT_OF(keys); i++) {
         SCOPED_FREE char *name = text_format("java.property.%s", keys[i]);
         add_property(name, keys[i]);
@@ -182,7 +184,8 @@ static void add_constants(void) {
     counter_file_add_number("sun.rt.createVmBeginTime", UNIT_NONE, (clock_wall_ns() - clock_uptime_ns()) / NS_PER_MS);
 }
 
-/* The program does not need the counters, so it runs on in silence where they cannot be shared, as on a read-only /tmp. */
+/* The program does not need the counters, so it runs on in silence where they cannot be shared, as on a read-only /tmp.
+ */
 void counters_publish(void) {
     if (!shares_counters || keeps_counters_private)
         return;

@@ -5,8 +5,8 @@
 #include "vm/heap/heap.h"
 #include "vm/instruments/dump.h"
 #include "vm/instruments/gzip.h"
-#include "vm/instruments/histogram.h"
 #include "vm/instruments/heap_summary.h"
+#include "vm/instruments/histogram.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/tools/commands.h"
 #include "vm/runtime/call.h"
@@ -64,15 +64,14 @@ static void describe_finalizers(struct thread *self, const struct invocation *in
     }
 }
 
-#define ALL_PARAMETER {"-all", "Include unreachable objects, and do not collect first.", VALUE_IS_SWITCH}
-#define PARALLEL_PARAMETER {"-parallel", "Has no effect: one thread does the work.", VALUE_IS_WHOLE}
+#define ALL_PARAMETER \
+    { "-all", "Include unreachable objects, and do not collect first.", VALUE_IS_SWITCH }
+#define PARALLEL_PARAMETER \
+    { "-parallel", "Has no effect: one thread does the work.", VALUE_IS_WHOLE }
 
 const struct command heap_commands[] = {
     {.name = "GC.run", .description = "Collect the whole heap.", .impact = "High", .run = collect},
-    {.name = "GC.heap_info",
-     .description = "Describe the heap's spaces.",
-     .impact = "Low",
-     .run = describe_heap},
+    {.name = "GC.heap_info", .description = "Describe the heap's spaces.", .impact = "Low", .run = describe_heap},
     {.name = "GC.class_histogram",
      .description = "Count the objects of each class.",
      .impact = "High",
@@ -82,7 +81,8 @@ const struct command heap_commands[] = {
      .description = "Write the heap to a file, in the HPROF format.",
      .impact = "High",
      .controls = true,
-     .parameters = {{"filename", "The file, from the VM's working folder; %p is the process's number.", VALUE_IS_TEXT, MANDATORY},
+     .parameters = {{"filename", "The file, from the VM's working folder; %p is the process's number.", VALUE_IS_TEXT,
+                     MANDATORY},
                     ALL_PARAMETER,
                     {"-gz", "Compress it with gzip, from 1 (fastest) to 9.", VALUE_IS_WHOLE},
                     {"-overwrite", "Replace a file that exists.", VALUE_IS_SWITCH},

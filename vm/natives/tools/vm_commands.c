@@ -32,7 +32,8 @@ static const char *property_or(const char *key, const char *fallback) {
 
 static void print_command_line(__attribute__((unused)) struct thread *self, const struct invocation *invocation) {
     SCOPED_FREE char *arguments = vm_arguments_text();
-    fprintf(invocation->out, "VM Arguments:\njvm_args: %s\njava_command: %s\njava_class_path (initial): %s\nLauncher Type: %s\n",
+    fprintf(invocation->out,
+            "VM Arguments:\njvm_args: %s\njava_command: %s\njava_class_path (initial): %s\nLauncher Type: %s\n",
             arguments, property_or("sun.java.command", "<unknown>"), property_or("java.class.path", ""),
             property_or("sun.java.launcher", "generic"));
 }
@@ -45,8 +46,9 @@ static void print_flags(__attribute__((unused)) struct thread *self, const struc
 }
 
 static void set_flag(struct thread *self, const struct invocation *invocation) {
-    SCOPED_FREE char *problem = flag_catalog_change(invocation_text(invocation, "flag name", NULL),
-                                                    invocation_text(invocation, "string value", ""), invocation->origin);
+    SCOPED_FREE char *problem =
+        flag_catalog_change(invocation_text(invocation, "flag name", NULL),
+                            invocation_text(invocation, "string value", ""), invocation->origin);
     if (problem != NULL)
         throw_new(self, EXC_ILLEGAL_ARGUMENT, "%s", problem);
 }
@@ -100,7 +102,8 @@ static void describe_native_memory(__attribute__((unused)) struct thread *self, 
 }
 
 static void trim_c_heap(__attribute__((unused)) struct thread *self, const struct invocation *invocation) {
-    fprintf(invocation->out, "Trim native heap: %s\n", malloc_trim(0) ? "memory went back to the system" : "none was free");
+    fprintf(invocation->out, "Trim native heap: %s\n",
+            malloc_trim(0) ? "memory went back to the system" : "none was free");
 }
 
 static void apply_log_option(void *option) {
@@ -109,7 +112,8 @@ static void apply_log_option(void *option) {
 
 /* With the world stopped, as running threads read the logs' settings without a lock. */
 static void configure_log(struct thread *self, const struct invocation *invocation) {
-    const char *what = invocation_text(invocation, "what", NULL), *output = invocation_text(invocation, "output", "stdout");
+    const char *what = invocation_text(invocation, "what", NULL),
+               *output = invocation_text(invocation, "output", "stdout");
     bool disables = invocation_is_on(invocation, "disable");
     if (what == NULL && !disables) {
         throw_new(self, EXC_ILLEGAL_ARGUMENT, "VM.log needs what=SELECTIONS or disable; see `help VM.log`");
@@ -139,7 +143,10 @@ const struct command vm_commands[] = {
      .parameters = {{"-l", "Also print the java.util.concurrent locks that each holds.", VALUE_IS_SWITCH},
                     {"-e", "Has no effect.", VALUE_IS_SWITCH}},
      .run = print_threads},
-    {.name = "VM.version", .description = "Print the versions of the VM and the JDK.", .impact = "Low", .run = print_version},
+    {.name = "VM.version",
+     .description = "Print the versions of the VM and the JDK.",
+     .impact = "Low",
+     .run = print_version},
     {.name = "VM.command_line",
      .description = "Print the command line that started the VM.",
      .impact = "Low",
