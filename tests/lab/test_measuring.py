@@ -1,6 +1,7 @@
 """The lab measures what the user meant, or says that it cannot and fails."""
 
 import os
+import shlex
 import subprocess
 
 import pytest
@@ -66,9 +67,11 @@ def test_runs_that_say_nothing_of_collectors_are_not_ranked(lab, subject, tmp_pa
         assert "Ranking" in lab("report", "out", "--allow-no-collection").stdout
 
 
-def test_a_window_that_the_program_marks_is_all_that_is_measured(lab, subject, tmp_path):
-    lab("compare", "--gc", "markcompact,hotspot:serial", *QUICK, "--", "-Dend=marks", *subject)
-    ours, theirs = read_csv(tmp_path / "out/results.csv")[:2]
+def test_a_window_that_the_program_marks_is_all_that_is_measured(installation, lab, subject, tmp_path):
+    printed = lab("compare", "--gc", "markcompact,hotspot:serial,appel", *QUICK, "--", "-Dend=marks", *subject).stdout
+    ours, theirs, _ = read_csv(tmp_path / "out/results.csv")
+    _, *advised = shlex.split(next(line for line in printed.splitlines() if line.startswith("    midden ")))
+    assert subprocess.check_output([installation.midden, *advised]) == b"true\n"
     assert int(ours["allocated_bytes"]) == pytest.approx(40_000 * 1024, rel=0.03)
     logged = (tmp_path / "out" / theirs["folder"] / "gc.log").read_text().count("Pause Young")
     assert int(theirs["pauses"]) == pytest.approx(0.4 * logged, abs=2)  # Of 100 MB, 40 are in the window.

@@ -122,8 +122,11 @@ def _caveat(results: Results, programs: Programs, pick: Standing) -> str:
 
 def _command(results: Results, programs: Programs, pick: Standing) -> str:
     program = programs[0]
-    heap = size_flag(results.cells[program, pick.collector, pick.heap].heap_bytes)
+    cell = results.cells[program, pick.collector, pick.heap]
+    heap, outcome = size_flag(cell.heap_bytes), cell.typical_run.outcome
+    sets_marks = outcome.windows and results.study.iterations == 1  # Then it needs the jar outside the lab too.
+    jar = [word for word in outcome.command if word.startswith("-Xbootclasspath/a:") and word.endswith("/marks.jar")]
     words = ["midden" if pick.collector.is_midden else "java", *launcher_flags(pick.collector), f"-Xms{heap}",
-             f"-Xmx{heap}", *program.arguments]
+             f"-Xmx{heap}", *(jar[:1] if sets_marks else ()), *program.arguments]
     redirection = f" < {shlex.quote(program.input)}" if program.input and program.input != LAB_INPUT else ""
     return shlex.join(words) + redirection

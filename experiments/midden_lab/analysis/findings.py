@@ -55,8 +55,9 @@ def _contest(order: list[Standing]) -> str:
         return f"from {least} under {winner} to {most} under {loser}."
     tied = [each.collector.label for each in others if not differ(each.estimate, best.estimate)]
     if len(tied) == len(others):
-        return (f"none is clearly ahead. The range from {least} under {winner} to {most} under {loser} is within the "
-                "noise.")
+        low, *_, high = sorted(order, key=lambda each: each.estimate.mean)
+        return (f"none is clearly ahead. The range from {time_text(low.estimate.mean)} under {low.collector.label} to "
+                f"{time_text(high.estimate.mean)} under {high.collector.label} is within the noise.")
     text = f"{winner} has the least, {least}"
     if tied:
         text += f", though {list_text(tied)} {'is' if len(tied) == 1 else 'are'} within the noise of it"
