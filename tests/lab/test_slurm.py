@@ -115,6 +115,11 @@ def test_an_interrupt_cancels_the_array_and_the_study_resumes(cluster, installat
     assert [row["status"] for row in read_csv(tmp_path / "out/results.csv")] == ["ok"] * 2
 
 
+def test_rounds_are_added_an_array_at_a_time(cluster, lab, subject, tmp_path):
+    lab("compare", "--slurm", "--gc", "appel", "--heap", "16m", "--no-census", "--out", "out", "--", *subject)
+    assert [row["run"] for row in read_csv(tmp_path / "out/results.csv")] == list("12345")
+
+
 def test_a_refusal_by_slurm_is_passed_on(cluster, lab, subject):
     refused = lab("compare", "--slurm-option=--partition=none", "--gc", "appel", "--heap", "16m", "--", *subject,
                   code=1)

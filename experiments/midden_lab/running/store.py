@@ -173,6 +173,8 @@ def claim(folder: Path, record: dict[str, Any]) -> Iterator[Store]:
             (folder / ".lock").unlink()
             raise LabError(f"{folder} holds other files; choose a new or empty folder for --out")
         write_json(folder / "study.json", record)
+        if not (folder / "rounds.json").exists():  # From the start, as an NFS client remembers that a file is missing.
+            write_json(folder / "rounds.json", {"added": []})
         yield Store(folder)
 
 
