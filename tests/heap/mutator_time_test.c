@@ -13,6 +13,8 @@
 enum { READING_NS = 20, TICK_NS = 4 * NS_PER_MS };
 
 static uint64_t now_ns, call_ns, reading_count, stall_count;
+static uint64_t off_processor_ns, wait_count;
+static enum { RUNS, IS_PREEMPTED, WAITS } in_calls; /* for all but the first 0.1 ms of each */
 static struct stall_record last_stall;
 static struct thread thread;
 static struct barriers barriers;
@@ -30,9 +32,19 @@ uint64_t clock_coarse_tick_ns(void) {
     return TICK_NS;
 }
 
+uint64_t clock_thread_cpu_ns(void) {
+    return now_ns - off_processor_ns;
+}
+
+uint64_t clock_thread_wait_count(void) {
+    return wait_count;
+}
+
 static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
     (void)mutator, (void)size_bytes;
     now_ns += call_ns;
+    off_processor_ns += in_calls == RUNS ? 0 : call_ns - 100000;
+    wait_count += in_calls == WAITS;
     return NULL;
 }
 
@@ -56,6 +68,7 @@ static int reset(void **state) {
     mutator_time_start(&barriers);
     thread = (struct thread){0};
     reading_count = stall_count = 0;
+    in_calls = RUNS;
     return 0;
 }
 
@@ -131,6 +144,18 @@ static void test_large_object_is_timed_in_a_burst(void **state) {
     assert_in_range(thread.account.collector_ns - before_ns, 300000, 300000 + READING_NS);
 }
 
+static void test_waiting_counts_and_preemption_does_not(void **state) {
+    (void)state;
+    in_calls = IS_PREEMPTED;
+    allocate_after(NS_PER_MS, 20 * NS_PER_MS, 16);
+    assert_int_equal(thread.account.collector_ns, 100000);
+    assert_int_equal(stall_count, 0);
+    in_calls = WAITS;
+    allocate_after(NS_PER_MS, 20 * NS_PER_MS, 16);
+    assert_int_equal(stall_count, 1);
+    assert_int_equal(last_stall.duration_ns, 20 * NS_PER_MS);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup(test_calls_that_are_far_apart_are_timed_exactly, reset),
@@ -139,6 +164,7 @@ int main(void) {
         cmocka_unit_test_setup(test_stall_in_a_burst_is_seen_and_never_overstated, reset),
         cmocka_unit_test_setup(test_sampled_stall_stands_for_no_other_call, reset),
         cmocka_unit_test_setup(test_large_object_is_timed_in_a_burst, reset),
+        cmocka_unit_test_setup(test_waiting_counts_and_preemption_does_not, reset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,7 @@
 /* The VM's clocks. */
 #include "vm/base/clock.h"
 
+#include <sys/resource.h>
 #include <time.h>
 
 static uint64_t loaded_ns;
@@ -43,4 +44,10 @@ uint64_t clock_thread_cpu_ns(void) {
 
 uint64_t clock_process_cpu_ns(void) {
     return read_ns(CLOCK_PROCESS_CPUTIME_ID);
+}
+
+uint64_t clock_thread_wait_count(void) {
+    struct rusage usage;
+    getrusage(RUSAGE_THREAD, &usage);
+    return (uint64_t)usage.ru_nvcsw;
 }

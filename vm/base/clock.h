@@ -14,5 +14,7 @@ uint64_t clock_coarse_ns(void);
 uint64_t clock_coarse_tick_ns(void);
 uint64_t clock_thread_cpu_ns(void);
 uint64_t clock_process_cpu_ns(void);
+/* How often this thread has given up its processor of its own accord, to sleep or to wait. */
+uint64_t clock_thread_wait_count(void);
 
 #endif

@@ -1,7 +1,11 @@
 /* Reading the clock twice costs more than the shortest calls do, so frequent calls are sampled. A thread times about
  * one call of each kind in SPACING_NS, and that call stands for those that it skipped. Calls that come further apart
  * are all timed. How many to skip is drawn before they are made, so the sum is an unbiased estimate, and drawn at
- * random, so that it cannot fall into step with a loop. */
+ * random, so that it cannot fall into step with a loop.
+ *
+ * On a busy machine the system takes the processor away in the middle of some calls, and that is no fault of the
+ * collector's. The thread's CPU clock shows it, but is too slow to read around each call. So it is read now and then,
+ * as a baseline, and again only after a long call. */
 #include "vm/heap/mutator_time.h"
 
 #include "vm/base/clock.h"
@@ -12,6 +16,8 @@
 
 enum {
     SPACING_NS = 5000,
+    LONG_CALL_NS = 50 * 1000,
+    OLDEST_BASELINE_NS = 500 * 1000,
     LONGEST_PERIOD = 1024,        /* in calls, on average */
     ALWAYS_TIMED_BYTES = 8 * 1024 /* zeroing so large an object takes far longer than reading the clock */
 };
@@ -26,7 +32,32 @@ ALWAYS_INLINE struct thread *thread_of(struct mutator *mutator) {
     return CONTAINER_OF(mutator, struct thread, mutator);
 }
 
-/* A stall stands for itself alone: it is an event, and its cause may be that the thread lost its processor. */
+static struct thread_clocks read_clocks(void) {
+    return (struct thread_clocks){clock_uptime_ns(), clock_thread_cpu_ns(), clock_thread_wait_count()};
+}
+
+/* Returns the time. */
+static uint64_t begin_call(struct thread *thread) {
+    uint64_t now_ns = clock_uptime_ns();
+    if (LIKELY(now_ns - thread->account.baseline.uptime_ns <= OLDEST_BASELINE_NS))
+        return now_ns;
+    thread->account.baseline = read_clocks();
+    return clock_uptime_ns();
+}
+
+/* If the thread has never chosen to wait since the baseline, all its time off the processor was forced on it. */
+static uint64_t less_preemption_ns(struct thread *thread, uint64_t elapsed_ns) {
+    if (LIKELY(elapsed_ns < LONG_CALL_NS))
+        return elapsed_ns;
+    struct thread_clocks then = thread->account.baseline, now = read_clocks();
+    thread->account.baseline = now;
+    if (now.wait_count != then.wait_count)
+        return elapsed_ns;
+    uint64_t passed_ns = now.uptime_ns - then.uptime_ns, preempted_ns = passed_ns - MIN(passed_ns, now.cpu_ns - then.cpu_ns);
+    return elapsed_ns - MIN(elapsed_ns, preempted_ns);
+}
+
+/* A stall stands for itself alone, since the stalls among skipped allocations are found another way. */
 static void add_call(struct thread *thread, const char *name, uint64_t start_ns, uint64_t duration_ns,
                      uint64_t call_count) {
     bool is_stall = duration_ns >= STALL_NS;
@@ -51,7 +82,8 @@ ALWAYS_INLINE bool skips_call(struct call_sampler *sampler) {
 
 static void finish_sample(struct thread *thread, struct call_sampler *sampler, const char *name, uint64_t start_ns) {
     uint64_t end_ns = clock_uptime_ns(), call_count = sampler->skip_count + 1;
-    add_call(thread, name, start_ns, MAX(end_ns - start_ns, clock_cost_ns) - clock_cost_ns, call_count);
+    uint64_t elapsed_ns = MAX(end_ns - start_ns, clock_cost_ns) - clock_cost_ns;
+    add_call(thread, name, start_ns, less_preemption_ns(thread, elapsed_ns), call_count);
 
     uint64_t period = MIN(SPACING_NS * call_count / MAX(end_ns - sampler->last_ns, 1), LONGEST_PERIOD);
     uint64_t random = end_ns * 0x9e3779b97f4a7c15 >> 32; /* Fibonacci hashing of the clock */
@@ -67,7 +99,8 @@ ALWAYS_INLINE struct object *allocate_unsampled(struct mutator *mutator, size_t 
     uint64_t elapsed_ns = clock_coarse_ns() - start_ns;
     if (UNLIKELY(elapsed_ns >= coarse_tick_ns + coarse_tick_ns / 2)) {
         uint64_t least_ns = elapsed_ns - coarse_tick_ns;
-        add_call(thread_of(mutator), "Allocation", clock_uptime_ns() - least_ns, least_ns, 1);
+        uint64_t began_ns = clock_uptime_ns() - least_ns;
+        add_call(thread_of(mutator), "Allocation", began_ns, less_preemption_ns(thread_of(mutator), least_ns), 1);
     }
     return object;
 }
@@ -77,10 +110,10 @@ struct object *mutator_time_allocate(struct mutator *mutator, size_t size_bytes)
     bool is_large = size_bytes >= ALWAYS_TIMED_BYTES;
     if (!is_large && skips_call(&thread->account.allocations))
         return allocate_unsampled(mutator, size_bytes);
-    uint64_t start_ns = clock_uptime_ns();
+    uint64_t start_ns = begin_call(thread);
     struct object *object = collector->allocate(mutator, size_bytes);
     if (is_large)
-        add_call(thread, "Allocation", start_ns, clock_uptime_ns() - start_ns, 1);
+        add_call(thread, "Allocation", start_ns, less_preemption_ns(thread, clock_uptime_ns() - start_ns), 1);
     else
         finish_sample(thread, &thread->account.allocations, "Allocation", start_ns);
     return object;
@@ -98,7 +131,7 @@ struct object *mutator_time_allocate(struct mutator *mutator, size_t size_bytes)
 /* Two functions, so that a skipped call saves no registers. */
 #define AS_TIMED_FUNCTION(member, parameters, arguments)                                               \
     static __attribute__((noinline)) void sampled_##member parameters {                                \
-        uint64_t start_ns = clock_uptime_ns();                                                         \
+        uint64_t start_ns = begin_call(thread_of(mutator)); \
         untimed.member arguments;                                                                      \
         finish_sample(thread_of(mutator), &thread_of(mutator)->account.barriers, "Barrier", start_ns); \
     }                                                                                                  \

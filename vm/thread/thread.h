@@ -20,6 +20,11 @@ struct call_sampler {
     uint64_t last_ns;                /* when the last timed one ended */
 };
 
+/* A thread's clocks at one moment, for the same file. */
+struct thread_clocks {
+    uint64_t uptime_ns, cpu_ns, wait_count;
+};
+
 /* What the heap layer knows of a mutator and its collector does not. The thread has allocated `settled_bytes`, the
  * mutator's `cell_bytes`, and the memory from `counted_top` to the mutator's `top`. */
 struct mutator_account {
@@ -27,6 +32,7 @@ struct mutator_account {
     char *counted_top;
     uint64_t collector_ns; /* its time in the collector's code, outside pauses */
     struct call_sampler allocations, barriers;
+    struct thread_clocks baseline;
     bool is_attached;
 };
 
