@@ -4,13 +4,14 @@
 #include "vm/base/clock.h"
 #include "vm/heap/host.h"
 #include "vm/heap/observer.h"
+#include "vm/heap/ticker.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
 
 #include <cmocka.h>
 
-enum { READING_NS = 20, TICK_NS = 4 * NS_PER_MS };
+enum { READING_NS = 20 };
 
 static uint64_t now_ns, call_ns, reading_count, stall_count;
 static uint64_t off_processor_ns, wait_count;
@@ -24,12 +25,11 @@ uint64_t clock_uptime_ns(void) {
     return now_ns += READING_NS;
 }
 
-uint64_t clock_coarse_ns(void) {
-    return now_ns - now_ns % TICK_NS;
-}
+uint64_t ticker_count;
+static bool is_ticking;
 
-uint64_t clock_coarse_tick_ns(void) {
-    return TICK_NS;
+void ticker_start(void) {
+    is_ticking = true;
 }
 
 uint64_t clock_thread_cpu_ns(void) {
@@ -42,6 +42,7 @@ uint64_t clock_thread_wait_count(void) {
 
 static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
     (void)mutator, (void)size_bytes;
+    ticker_count += is_ticking ? (now_ns + call_ns) / TICK_NS - now_ns / TICK_NS : 0;
     now_ns += call_ns;
     off_processor_ns += in_calls == RUNS ? 0 : call_ns - 100000;
     wait_count += in_calls == WAITS;

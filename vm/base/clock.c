@@ -28,16 +28,6 @@ uint64_t clock_wall_ns(void) {
     return read_ns(CLOCK_REALTIME);
 }
 
-uint64_t clock_coarse_ns(void) {
-    return read_ns(CLOCK_MONOTONIC_COARSE);
-}
-
-uint64_t clock_coarse_tick_ns(void) {
-    struct timespec tick;
-    clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
-    return (uint64_t)tick.tv_nsec;
-}
-
 uint64_t clock_thread_cpu_ns(void) {
     return read_ns(CLOCK_THREAD_CPUTIME_ID);
 }

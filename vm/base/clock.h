@@ -9,9 +9,6 @@ enum { NS_PER_MS = 1000 * 1000, NS_PER_S = 1000 * NS_PER_MS };
 uint64_t clock_monotonic_ns(void);
 uint64_t clock_uptime_ns(void); /* since this code was loaded */
 uint64_t clock_wall_ns(void);   /* since 1970 */
-/* Several times cheaper to read than the others, but it moves only in ticks of a few milliseconds. */
-uint64_t clock_coarse_ns(void);
-uint64_t clock_coarse_tick_ns(void);
 uint64_t clock_thread_cpu_ns(void);
 uint64_t clock_process_cpu_ns(void);
 /* How often this thread has given up its processor of its own accord, to sleep or to wait. */

@@ -11,6 +11,7 @@
 #include "vm/base/clock.h"
 #include "vm/heap/host.h"
 #include "vm/heap/observer.h"
+#include "vm/heap/ticker.h"
 
 #include <sys/param.h>
 
@@ -26,7 +27,7 @@ bool mutator_time_is_on;
 
 /* Fixed by mutator_time_start. */
 static struct barriers untimed;
-static uint64_t clock_cost_ns, coarse_tick_ns;
+static uint64_t clock_cost_ns;
 
 ALWAYS_INLINE struct thread *thread_of(struct mutator *mutator) {
     return CONTAINER_OF(mutator, struct thread, mutator);
@@ -91,32 +92,39 @@ static void finish_sample(struct thread *thread, struct call_sampler *sampler, c
     sampler->last_ns = end_ns;
 }
 
-/* An allocation may wait for a concurrent cycle, and such a stall must not be missed. The coarse clock is cheap enough
- * for every call; if it has ticked twice, the call lasted at least from the first of those ticks to the last. */
+static __attribute__((noinline)) void add_unsampled_stall(struct thread *thread, uint64_t least_ns) {
+    uint64_t start_ns = clock_uptime_ns() - least_ns;
+    add_call(thread, "Allocation", start_ns, less_preemption_ns(thread, least_ns), 1);
+}
+
+/* An allocation may wait for a concurrent cycle, and such a stall must not be missed. If the ticker has ticked twice or
+ * more, the call lasted at least from the first of those ticks to the last. */
 ALWAYS_INLINE struct object *allocate_unsampled(struct mutator *mutator, size_t size_bytes) {
-    uint64_t start_ns = clock_coarse_ns();
+    uint64_t ticks_before = __atomic_load_n(&ticker_count, __ATOMIC_RELAXED);
     struct object *object = collector->allocate(mutator, size_bytes);
-    uint64_t elapsed_ns = clock_coarse_ns() - start_ns;
-    if (UNLIKELY(elapsed_ns >= coarse_tick_ns + coarse_tick_ns / 2)) {
-        uint64_t least_ns = elapsed_ns - coarse_tick_ns;
-        uint64_t began_ns = clock_uptime_ns() - least_ns;
-        add_call(thread_of(mutator), "Allocation", began_ns, less_preemption_ns(thread_of(mutator), least_ns), 1);
-    }
+    uint64_t tick_count = __atomic_load_n(&ticker_count, __ATOMIC_RELAXED) - ticks_before;
+    if (UNLIKELY(tick_count >= 2))
+        add_unsampled_stall(thread_of(mutator), (tick_count - 1) * TICK_NS);
+    return object;
+}
+
+static __attribute__((noinline)) struct object *allocate_timed(struct mutator *mutator, size_t size_bytes) {
+    struct thread *thread = thread_of(mutator);
+    uint64_t start_ns = begin_call(thread);
+    struct object *object = collector->allocate(mutator, size_bytes);
+    if (size_bytes >= ALWAYS_TIMED_BYTES)
+        add_call(thread, "Allocation", start_ns, less_preemption_ns(thread, clock_uptime_ns() - start_ns), 1);
+    else
+        finish_sample(thread, &thread->account.allocations, "Allocation", start_ns);
+    if (thread->account.allocations.skips_left > 0)
+        ticker_start();
     return object;
 }
 
 struct object *mutator_time_allocate(struct mutator *mutator, size_t size_bytes) {
-    struct thread *thread = thread_of(mutator);
-    bool is_large = size_bytes >= ALWAYS_TIMED_BYTES;
-    if (!is_large && skips_call(&thread->account.allocations))
+    if (size_bytes < ALWAYS_TIMED_BYTES && skips_call(&thread_of(mutator)->account.allocations))
         return allocate_unsampled(mutator, size_bytes);
-    uint64_t start_ns = begin_call(thread);
-    struct object *object = collector->allocate(mutator, size_bytes);
-    if (is_large)
-        add_call(thread, "Allocation", start_ns, less_preemption_ns(thread, clock_uptime_ns() - start_ns), 1);
-    else
-        finish_sample(thread, &thread->account.allocations, "Allocation", start_ns);
-    return object;
+    return allocate_timed(mutator, size_bytes);
 }
 
 /* The slow paths of `struct barriers`: the member, its parameters, and its arguments. */
@@ -156,7 +164,6 @@ static uint64_t measure_clock_cost_ns(void) {
 void mutator_time_start(struct barriers *barriers) {
     mutator_time_is_on = true;
     clock_cost_ns = measure_clock_cost_ns();
-    coarse_tick_ns = clock_coarse_tick_ns();
     untimed = *barriers;
 #define AS_REPLACEMENT(member, ...) barriers->member = untimed.member != NULL ? timed_##member : NULL;
     SLOW_PATHS(AS_REPLACEMENT)
