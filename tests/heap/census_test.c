@@ -119,9 +119,7 @@ static void test_leak_is_reported_once_with_the_largest_class_first(void **state
                         "midden: out of memory with 2448 bytes (0% of the heap) held by unreachable cycles, which "
                         "scripted does not reclaim:\n"
                         "          1800 bytes in 3 of Wide\n"
-                        "           648 bytes in 27 of Pair\n"
-                        "midden: scripted found no room for 16 bytes: 4191856 bytes (99% of the heap) are free, and "
-                        "the largest hole has 4191856\n");
+                        "           648 bytes in 27 of Pair\n");
 }
 
 int main(void) {

@@ -54,7 +54,8 @@ static uint64_t less_preemption_ns(struct thread *thread, uint64_t elapsed_ns) {
     thread->account.baseline = now;
     if (now.wait_count != then.wait_count)
         return elapsed_ns;
-    uint64_t passed_ns = now.uptime_ns - then.uptime_ns, preempted_ns = passed_ns - MIN(passed_ns, now.cpu_ns - then.cpu_ns);
+    uint64_t passed_ns = now.uptime_ns - then.uptime_ns,
+             preempted_ns = passed_ns - MIN(passed_ns, now.cpu_ns - then.cpu_ns);
     return elapsed_ns - MIN(elapsed_ns, preempted_ns);
 }
 
@@ -139,7 +140,7 @@ struct object *mutator_time_allocate(struct mutator *mutator, size_t size_bytes)
 /* Two functions, so that a skipped call saves no registers. */
 #define AS_TIMED_FUNCTION(member, parameters, arguments)                                               \
     static __attribute__((noinline)) void sampled_##member parameters {                                \
-        uint64_t start_ns = begin_call(thread_of(mutator)); \
+        uint64_t start_ns = begin_call(thread_of(mutator));                                            \
         untimed.member arguments;                                                                      \
         finish_sample(thread_of(mutator), &thread_of(mutator)->account.barriers, "Barrier", start_ns); \
     }                                                                                                  \

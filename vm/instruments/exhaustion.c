@@ -12,7 +12,7 @@
 #include <stdio.h>
 
 static size_t needed_bytes;
-static bool has_written_event, has_reported_leak, has_reported_holes;
+static bool has_written_event, has_reported_leak, may_report_holes;
 
 static bool is_much_of_the_heap(size_t size_bytes) {
     return size_bytes >= host.max_bytes / 8;
@@ -47,7 +47,7 @@ static void report_leak(const struct census *census) {
 }
 
 static void report_holes(const struct census *census) {
-    has_reported_holes = true;
+    may_report_holes = false;
     fprintf(stderr,
             "midden: %s found no room for %zu bytes: %lu bytes (%lu%% of the heap) are free, and the largest hole has "
             "%lu\n",
@@ -63,7 +63,7 @@ static void explain(void) {
     /* Start-up alone leaves a few cycles. */
     if (collector->leaks_cycles && !has_reported_leak && census->bytes[BYTES_DEAD] > census->bytes[BYTES_LIVE] / 100)
         report_leak(census);
-    if (!has_reported_holes && is_much_of_the_heap(census->bytes[BYTES_FREE]))
+    if (may_report_holes && is_much_of_the_heap(census->bytes[BYTES_FREE]))
         report_holes(census);
 }
 
@@ -74,11 +74,15 @@ static void heap_exhausted(size_t size_bytes) {
     size_t taken_bytes = total.used_bytes + total.reserve_bytes;
     bool seems_free = total.committed_bytes > taken_bytes && is_much_of_the_heap(total.committed_bytes - taken_bytes);
     if ((instrument_options.events_path != NULL && !has_written_event) ||
-        (collector->leaks_cycles && !has_reported_leak) || (seems_free && !has_reported_holes))
+        (collector->leaks_cycles && !has_reported_leak) || (seems_free && may_report_holes))
         pause_off_the_clock("census", explain);
 }
 
 void exhaustion_start(void) {
     static const struct heap_observer observer = {.heap_exhausted = heap_exhausted};
     observers_add(&observer);
+}
+
+void exhaustion_note_java_started(void) {
+    may_report_holes = true;
 }

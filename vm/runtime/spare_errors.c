@@ -6,6 +6,7 @@
 #include "vm/heap/heap.h"
 #include "vm/heap/pause_count.h"
 #include "vm/heap/roots.h"
+#include "vm/instruments/exhaustion.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/objects.h"
@@ -48,7 +49,7 @@ static void make_shared_error(struct thread *self, struct reason *reason) {
 }
 
 void spare_errors_initialize(struct thread *self) {
-    /* Until the last line, running out of memory ends the process, so nothing here returns NULL. */
+    /* Until the last error is made, running out of memory ends the process, so nothing here returns NULL. */
     for (size_t i = 0; i < SPARE_COUNT; i++) {
         struct object *spare = spare_new(self, heap_allocate);
         if (spare == NULL)
@@ -57,6 +58,7 @@ void spare_errors_initialize(struct thread *self) {
     }
     make_shared_error(self, &overhead_limit);
     make_shared_error(self, &heap_space);
+    exhaustion_note_java_started();
 }
 
 /* NULL if there is none. */
