@@ -282,17 +282,19 @@ static void store_blocks(struct handle table, size_t end, size_t step, size_t si
     fake_collect_ordinary(self);
 }
 
-/* The old generation has 9 MB in small holes, and one large hole of 3 MB. Then 5 MB of small objects are promoted. */
+/* The old generation has 9 MB in small holes, and one large hole of 2 MB. Then 5 MB of small objects are promoted. */
 static void test_promotion_into_small_holes_leaves_room_for_larger_objects(void **state) {
     (void)state;
     enum { COUNT = 280000 };
     struct handle table = hold(self, fake_new(self, SHAPE_REFS, COUNT));
     store_blocks(table, COUNT, 1, 64);
     store_blocks(table, COUNT, 2, 0);
-    run_cycles(2);
+    store_blocks(hold(self, fake_new(self, SHAPE_REFS, 1000)), 1000, 1, 2048); /* This starts the one cycle. */
+    while (__atomic_load_n(&host.work->swept_bytes, __ATOMIC_RELAXED) < COUNT * (64 + sizeof(narrow_ref)) + 1000 * 2048)
+        fake_poll(self);
     store_blocks(table, 160000, 2, 64);
     store_blocks(hold(self, fake_new(self, SHAPE_REFS, 100)), 100, 1, 2048);
-    assert_int_equal(counter_value("promotion_failures"), 0);
+    assert_int_equal(counter_value("promotion_failures") + counter_value("concurrent_mode_failures"), 0);
 }
 
 static void test_soft_cache_is_marked_before_the_remark(void **state) {
