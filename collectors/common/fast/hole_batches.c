@@ -28,12 +28,12 @@ static struct extent take_roomy_hole(struct free_list *space) {
     if (!must_keep_whole(space, hole))
         return hole;
     holes_add(space, hole);
-    return (struct extent){NULL, NULL};
+    return NO_HOLE;
 }
 
 struct extent free_list_take(struct free_list *space, size_t min_bytes, size_t wanted_bytes) {
     pthread_mutex_lock(&space->lock);
-    struct extent hole = {NULL, NULL};
+    struct extent hole = NO_HOLE;
     if (min_bytes < FREE_LIST_ROOMY_BYTES && wanted_bytes >= FREE_LIST_ROOMY_BYTES)
         hole = take_roomy_hole(space);
     if (hole.start == NULL)
@@ -72,6 +72,7 @@ static struct extent take_block(struct free_list *space, struct extent hole, siz
         hole.start = page_up(hole.start);
     char *block_end = page_down(hole.start) + PAGE_BYTES;
     holes_add(space, (struct extent){block_end, hole.end});
+    holes_prefetch_rest(hole, (struct extent){hole.start, block_end});
     size_t size_bytes = whole_cells_bytes((size_t)(block_end - hole.start), cell_bytes);
     return holes_split(space, (struct extent){hole.start, hole.start + size_bytes}, size_bytes);
 }

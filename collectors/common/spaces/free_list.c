@@ -84,32 +84,34 @@ static struct extent sweep_until_fit(struct free_list *space, size_t size_bytes)
     }
 }
 
-/* True if an object of this size must leave the free pages alone. Finishes the sweep before it says so. */
-static bool is_kept_from_pages(struct free_list *space, size_t size_bytes) {
-    if (size_bytes >= FREE_LIST_LARGE_BYTES || large_objects_reserve_is_waived(space))
-        return false;
-    while (holes_free_page_bytes(space) <= large_objects_reserve_bytes(space))
-        if (!sweep_step(space))
-            return true;
-    return false;
+/* True if the free pages, with those of a hole that is out of the index, are down to the large objects' reserve. */
+static bool is_down_to_reserve(const struct free_list *space, struct extent hole) {
+    return holes_free_page_bytes(space) + hole_page_bytes(hole) <= large_objects_reserve_bytes(space) &&
+           !large_objects_reserve_is_waived(space);
+}
+
+/* A small object is about to split free pages, and the sweep may yet find it a smaller hole. Before the object is refused
+ * for the sake of the reserve, the sweep must finish. */
+static struct extent choose_again(struct free_list *space, struct extent hole, size_t size_bytes) {
+    holes_add(space, hole);
+    sweep_steps(space, SWEEP_AHEAD_STEPS);
+    while (is_down_to_reserve(space, NO_HOLE) && sweep_step(space))
+        continue;
+    return holes_remove(space, size_bytes);
 }
 
 struct extent holes_find(struct free_list *space, size_t size_bytes) {
     struct extent hole = sweep_until_fit(space, size_bytes);
-    if (hole.start == NULL)
-        return is_kept_from_pages(space, size_bytes) ? hole : large_objects_exchange(space, size_bytes);
-    if (hole_page_bytes(hole) == 0 || size_bytes >= FREE_LIST_LARGE_BYTES)
-        return hole;
-
-    /* A small object is about to split free pages. The sweep may yet find it a smaller hole. */
-    holes_add(space, hole);
-    sweep_steps(space, SWEEP_AHEAD_STEPS);
-    bool must_leave_pages = is_kept_from_pages(space, size_bytes);
-    hole = holes_remove(space, size_bytes);
-    if (hole_page_bytes(hole) == 0 || !must_leave_pages)
-        return hole;
-    holes_add(space, hole);
-    return (struct extent){NULL, NULL};
+    if (size_bytes < FREE_LIST_LARGE_BYTES) {
+        if (hole_page_bytes(hole) != 0 && space->swept < space->limit)
+            hole = choose_again(space, hole, size_bytes);
+        bool needs_pages = hole.start == NULL || hole_page_bytes(hole) != 0;
+        if (needs_pages && is_down_to_reserve(space, hole)) {
+            holes_add(space, hole);
+            return NO_HOLE;
+        }
+    }
+    return hole.start != NULL ? hole : large_objects_exchange(space, size_bytes);
 }
 
 bool free_list_has_hole(struct free_list *space, size_t size_bytes) {
@@ -147,6 +149,7 @@ struct object *free_list_allocate(struct free_list *space, size_t size_bytes) {
     pthread_mutex_unlock(&space->lock);
     if (taken.start != NULL && taken.start < fresh)
         memset(taken.start, 0, (size_t)(MIN(taken.end, fresh) - taken.start));
+    holes_prefetch_rest(hole, taken);
     return (struct object *)taken.start;
 }
 

@@ -6,6 +6,8 @@
 
 enum { HOLE_MIN_BYTES = 16 }; /* a lone word is not indexed, and waits for its neighbours to die */
 
+#define NO_HOLE ((struct extent){NULL, NULL})
+
 ALWAYS_INLINE size_t hole_page_bytes(struct extent hole) {
     return extent_bytes(whole_pages(hole.start, hole.end));
 }
@@ -23,11 +25,11 @@ ALWAYS_INLINE void holes_add(struct free_list *space, struct extent hole) {
         gc_host->fatal("the free list could not get native memory for another hole");
 }
 
-/* Takes the fit policy's choice out of the index, whole. Its start is NULL if there is none. */
+/* Takes the fit policy's choice out of the index, whole; or NO_HOLE. */
 ALWAYS_INLINE struct extent holes_remove(struct free_list *space, size_t size_bytes) {
     struct hole chosen = space->fit->take(space->index, size_bytes);
     if (chosen.size_bytes == 0)
-        return (struct extent){NULL, NULL};
+        return NO_HOLE;
     struct extent hole = {(char *)chosen.start, (char *)chosen.start + chosen.size_bytes};
     space->indexed_page_bytes -= hole_page_bytes(hole);
     space->indexed_tiny_bytes -= hole_tiny_bytes(hole);
@@ -39,6 +41,13 @@ struct extent holes_find(struct free_list *space, size_t size_bytes);
 
 /* Takes up to `size_bytes` from the start of a hole that is out of the index, and puts the rest back. */
 struct extent holes_split(struct free_list *space, struct extent hole, size_t size_bytes);
+
+/* What is left of a hole is likely to be taken next. If it is in the cache by then, zeroing it need not wait. */
+ALWAYS_INLINE void holes_prefetch_rest(struct extent hole, struct extent taken) {
+    size_t size_bytes = MIN(MIN(extent_bytes(taken), PAGE_BYTES), (size_t)(hole.end - taken.end));
+    for (size_t offset = 0; offset < size_bytes; offset += CACHE_LINE_BYTES)
+        prefetch_exclusive(taken.end + offset);
+}
 
 /* Empties the index, and starts the sweep again. */
 void holes_forget(struct free_list *space);

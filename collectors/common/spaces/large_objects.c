@@ -16,24 +16,30 @@ enum {
     WORTH_EXCHANGING_DIVISOR = 32, /* with less than this part of the space in free pages, a collection is due anyway */
 };
 
-/* The more of the free memory is in fragments, the fewer pages will come back whole, so the more are kept. */
-enum { FRAGMENT_DIVISOR = 3 };
+enum { FRAGMENT_DIVISOR = 3, GROWING_COLLECTIONS = 4 };
 
 static size_t used_bytes_of(const struct free_list *space) {
     return __atomic_load_n(space->reserve.used_bytes, __ATOMIC_RELAXED);
 }
 
 static void set_reserve(struct free_list *space, size_t divisor) {
+    struct large_object_reserve *reserve = &space->reserve;
     size_t used_bytes = used_bytes_of(space), free_bytes = free_list_max_bytes(space) - used_bytes;
-    size_t owner_fragment_bytes = space->used_bytes - used_bytes;
-    space->reserve.base_bytes = free_bytes / divisor + owner_fragment_bytes / FRAGMENT_DIVISOR;
+    reserve->base_bytes = free_bytes / divisor;
+    reserve->owner_fragment_bytes = space->used_bytes - used_bytes;
     /* Without spare addresses, free pages that lie apart are of no use, so there is no point in keeping them. */
-    space->reserve.waived_bytes =
-        space->large.start != space->large.end ? used_bytes + free_bytes / WAIVER_DIVISOR : SIZE_MAX;
+    reserve->waived_bytes = space->large.start != space->large.end ? used_bytes + free_bytes / WAIVER_DIVISOR : SIZE_MAX;
+    reserve->collections_since_peak = used_bytes > reserve->peak_bytes ? 0 : reserve->collections_since_peak + 1;
+    reserve->peak_bytes = MAX(reserve->peak_bytes, used_bytes);
 }
 
+/* While the live data grows, so will the tables that hold it. And the more of the free memory is in fragments, the fewer
+ * of the pages that small objects take will come back whole. So more are kept then. */
 size_t large_objects_reserve_bytes(const struct free_list *space) {
-    return space->reserve.base_bytes + space->reserve.fragment_bytes / FRAGMENT_DIVISOR;
+    const struct large_object_reserve *reserve = &space->reserve;
+    if (reserve->collections_since_peak >= GROWING_COLLECTIONS)
+        return reserve->base_bytes;
+    return reserve->base_bytes + (reserve->fragment_bytes + reserve->owner_fragment_bytes) / FRAGMENT_DIVISOR;
 }
 
 bool large_objects_reserve_is_waived(const struct free_list *space) {
@@ -100,7 +106,7 @@ static size_t release_spare_pages(struct free_list *space, size_t size_bytes, st
 }
 
 size_t large_objects_release(struct free_list *space, size_t size_bytes) {
-    return release_spare_pages(space, MIN(size_bytes, space->large.spare_bytes), (struct extent){NULL, NULL});
+    return release_spare_pages(space, MIN(size_bytes, space->large.spare_bytes), NO_HOLE);
 }
 
 /* The fit policy chooses the holes. What is left of them is put back at the end, or it would choose that again. */
@@ -124,15 +130,14 @@ static void release_pages_of_holes(struct free_list *space, size_t size_bytes) {
 
 static struct extent exchange_for_large(struct free_list *space, size_t size_bytes) {
     size_t free_page_bytes = space->indexed_page_bytes + space->large.spare_bytes;
-    struct extent none = {NULL, NULL};
-    struct extent place = size_bytes <= free_page_bytes ? find_addresses(space, size_bytes) : none;
+    struct extent place = size_bytes <= free_page_bytes ? find_addresses(space, size_bytes) : NO_HOLE;
     if (place.start == NULL)
-        return none;
+        return NO_HOLE;
     size_t missing_bytes = pages_uncommitted_bytes(&space->pages, place);
     if (missing_bytes != 0) {
         if (!large_objects_reserve_is_waived(space) &&
             free_page_bytes < free_list_capacity_bytes(space) / WORTH_EXCHANGING_DIVISOR)
-            return none;
+            return NO_HOLE;
         size_t elsewhere_bytes = space->large.spare_bytes - (extent_bytes(place) - missing_bytes);
         release_pages_of_holes(space,
                                missing_bytes - release_spare_pages(space, MIN(missing_bytes, elsewhere_bytes), place));
@@ -140,7 +145,7 @@ static struct extent exchange_for_large(struct free_list *space, size_t size_byt
         space->large.spare_bytes += missing_bytes - pages_uncommitted_bytes(&space->pages, place);
         if (!is_committed) {
             space->large.fresh = MAX(space->large.fresh, place.end); /* Every committed page is below it. */
-            return none;
+            return NO_HOLE;
         }
     }
     space->large.spare_bytes -= extent_bytes(place);
@@ -151,7 +156,7 @@ static struct extent exchange_for_large(struct free_list *space, size_t size_byt
 static struct extent exchange_for_small(struct free_list *space, size_t size_bytes) {
     size_t released_bytes = large_objects_release(space, TAKE_BACK_BYTES);
     return released_bytes != 0 && holes_commit(space, released_bytes) ? holes_find(space, size_bytes)
-                                                                      : (struct extent){NULL, NULL};
+                                                                      : NO_HOLE;
 }
 
 /* Any one page will do for an object that is no larger. */

@@ -14,7 +14,7 @@
 void large_objects_initialize(struct free_list *space);
 
 /* For a request that no hole fits, after the sweep has finished. The first makes a hole for it by exchanging pages,
- * or gives one whose start is NULL. The second says what capacity that needs: SIZE_MAX if none would do. */
+ * or gives NO_HOLE. The second says what capacity that needs: SIZE_MAX if none would do. */
 struct extent large_objects_exchange(struct free_list *space, size_t size_bytes);
 size_t large_objects_capacity_to_exchange(const struct free_list *space, size_t size_bytes);
 

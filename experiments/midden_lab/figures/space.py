@@ -157,7 +157,9 @@ def rebinned(census: Census, edges_bytes: Array) -> Array:
 
 def _heap_map(cells: list[Cell], styles: list[Style]) -> Drawing:
     right_mib = _allocated_mib(cells)
-    top_bytes = max(cell.heap_bytes for cell in cells)
+    # Large objects may lie at addresses past the heap's size.
+    top_bytes = max(max([cell.heap_bytes, *(census.cells.shape[1] * census.cell_bytes for census in cell.censuses())])
+                    for cell in cells)
     edges = np.linspace(0, top_bytes, MAP_ROWS + 1)
     points_mib = (np.arange(MAP_COLUMNS) + 0.5) * right_mib / MAP_COLUMNS
     blocks = []
