@@ -40,11 +40,11 @@ struct large_object_area {
 struct large_object_reserve {
     /* What is in use: the space's own count, unless its owner divides what it takes and keeps a finer one. Relaxed. */
     const size_t *used_bytes;
-    size_t base_bytes;     /* its least size */
-    size_t fragment_bytes; /* free memory that the sweep has found outside whole pages */
+    size_t base_bytes;           /* its least size */
+    size_t fragment_bytes;       /* free memory that the sweep has found outside whole pages */
     size_t owner_fragment_bytes; /* free memory inside what the owner has taken */
-    size_t waived_bytes;   /* it holds only once more than this is used, so that no collection is in vain */
-    size_t peak_bytes;     /* the most that any collection has left in use */
+    size_t waived_bytes;         /* it holds only once more than this is used, so that no collection is in vain */
+    size_t peak_bytes;           /* the most that any collection has left in use */
     uint64_t collections_since_peak;
 };
 

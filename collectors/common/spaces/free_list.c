@@ -12,25 +12,31 @@
 enum {
     SWEEP_STEP_BYTES = 16 * KB,
     SWEEP_AHEAD_STEPS = 8,    /* how far a small object looks for a small hole before it splits free pages */
-    HOLE_COST_BYTES = 32,     /* indexing a hole takes about as long as allocating this much */
+    HOLE_COST_BYTES = 64,     /* indexing a hole takes about as long as allocating this much */
     BITMAP_COST_DIVISOR = 64, /* and reading the bitmap, as allocating this part of what it covers */
 };
 
 /* Sweeping */
 
-void free_list_reclaim(struct free_list *space, char *start, char *end) {
-    ASSERT(start < end && !bitmap_test(space->occupied, start));
-    struct extent rest = {start, end}, hole = rest;
-    space->sweep_paid_bytes += HOLE_COST_BYTES;
-    space->reserve.fragment_bytes += extent_bytes(hole) - hole_page_bytes(hole);
-    if (LIKELY(extent_bytes(hole) < PAGE_BYTES && !gc_host->verifying)) {
-        holes_add(space, hole);
-        return;
-    }
-    while (pages_next_committed(&space->pages, &rest, &hole)) { /* Some of its pages may be the system's. */
+/* Some of its pages may have been given to the system. */
+static __attribute__((noinline)) void reclaim_committed_parts(struct free_list *space, struct extent rest) {
+    space->reserve.fragment_bytes += extent_bytes(rest) - hole_page_bytes(rest);
+    for (struct extent hole; pages_next_committed(&space->pages, &rest, &hole);) {
         poison(hole.start, MIN(hole.end, space->fresh));
         holes_add(space, hole);
     }
+}
+
+void free_list_reclaim(struct free_list *space, char *start, char *end) {
+    ASSERT(start < end && !bitmap_test(space->occupied, start));
+    struct extent hole = {start, end};
+    space->sweep_paid_bytes += HOLE_COST_BYTES;
+    if (UNLIKELY(extent_bytes(hole) >= PAGE_BYTES || gc_host->verifying)) {
+        reclaim_committed_parts(space, hole);
+        return;
+    }
+    space->reserve.fragment_bytes += extent_bytes(hole);
+    holes_add(space, hole);
 }
 
 static char *sweep_occupied(struct free_list *space, char *scan, char *end) {
@@ -90,8 +96,8 @@ static bool is_down_to_reserve(const struct free_list *space, struct extent hole
            !large_objects_reserve_is_waived(space);
 }
 
-/* A small object is about to split free pages, and the sweep may yet find it a smaller hole. Before the object is refused
- * for the sake of the reserve, the sweep must finish. */
+/* A small object is about to split free pages, and the sweep may yet find it a smaller hole. Before the object is
+ * refused for the sake of the reserve, the sweep must finish. */
 static struct extent choose_again(struct free_list *space, struct extent hole, size_t size_bytes) {
     holes_add(space, hole);
     sweep_steps(space, SWEEP_AHEAD_STEPS);

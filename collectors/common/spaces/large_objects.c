@@ -28,13 +28,14 @@ static void set_reserve(struct free_list *space, size_t divisor) {
     reserve->base_bytes = free_bytes / divisor;
     reserve->owner_fragment_bytes = space->used_bytes - used_bytes;
     /* Without spare addresses, free pages that lie apart are of no use, so there is no point in keeping them. */
-    reserve->waived_bytes = space->large.start != space->large.end ? used_bytes + free_bytes / WAIVER_DIVISOR : SIZE_MAX;
+    reserve->waived_bytes =
+        space->large.start != space->large.end ? used_bytes + free_bytes / WAIVER_DIVISOR : SIZE_MAX;
     reserve->collections_since_peak = used_bytes > reserve->peak_bytes ? 0 : reserve->collections_since_peak + 1;
     reserve->peak_bytes = MAX(reserve->peak_bytes, used_bytes);
 }
 
-/* While the live data grows, so will the tables that hold it. And the more of the free memory is in fragments, the fewer
- * of the pages that small objects take will come back whole. So more are kept then. */
+/* While the live data grows, so will the tables that hold it. And the more of the free memory is in fragments, the
+ * fewer of the pages that small objects take will come back whole. So more are kept then. */
 size_t large_objects_reserve_bytes(const struct free_list *space) {
     const struct large_object_reserve *reserve = &space->reserve;
     if (reserve->collections_since_peak >= GROWING_COLLECTIONS)
@@ -155,8 +156,7 @@ static struct extent exchange_for_large(struct free_list *space, size_t size_byt
 
 static struct extent exchange_for_small(struct free_list *space, size_t size_bytes) {
     size_t released_bytes = large_objects_release(space, TAKE_BACK_BYTES);
-    return released_bytes != 0 && holes_commit(space, released_bytes) ? holes_find(space, size_bytes)
-                                                                      : NO_HOLE;
+    return released_bytes != 0 && holes_commit(space, released_bytes) ? holes_find(space, size_bytes) : NO_HOLE;
 }
 
 /* Any one page will do for an object that is no larger. */
