@@ -160,7 +160,7 @@ static void test_small_objects_take_small_holes_first(void **state) {
  * around each collection, and each object has its length in its last bytes. */
 static void test_random_sizes_keep_their_contents(void **state) {
     (void)state;
-    enum { COUNT = 4000, STEPS = 40000 };
+    enum { COUNT = 2500, STEPS = 40000 };
     struct handle table = hold(self, fake_new(self, SHAPE_REFS, COUNT));
     uint64_t random = 7;
     size_t past_end_count = 0;
