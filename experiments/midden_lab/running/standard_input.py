@@ -13,8 +13,8 @@ PATIENCE_SECONDS = 2
 
 
 class StandardInput:
-    """A pipe that stays silent is most often one that ssh or a build server left open, and waiting for its end would
-    hang. So it counts as empty, but `check` stops the lab if anything comes down it after all."""
+    """Away from a terminal, a pipe that stays silent is most often one that ssh or a build server left open, and
+    waiting for its end would hang. So it counts as empty, but `check` stops the lab if anything comes after all."""
 
     def __init__(self, copy: Path):
         self.copy = copy
@@ -26,7 +26,10 @@ class StandardInput:
             mode = os.fstat(0).st_mode if sys.stdin else 0
             if not (stat.S_ISREG(mode) or stat.S_ISFIFO(mode) or stat.S_ISSOCK(mode)):
                 return False
-            if not _is_ready(PATIENCE_SECONDS):
+            is_ready = _is_ready(PATIENCE_SECONDS)
+            if not is_ready and sys.stderr.isatty():
+                print("Waiting for the end of standard input. For none, add --input /dev/null", file=sys.stderr)
+            elif not is_ready:
                 self.is_silent_pipe = True
                 print("Standard input is a silent pipe, so the program gets none. To wait for it, add --input -",
                       file=sys.stderr)
