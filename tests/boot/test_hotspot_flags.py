@@ -53,6 +53,10 @@ def test_the_table_knows_which_of_hotspots_flags_the_collectors_have():
     ("-XX:InitialSurvivorRatio=6", "InitialSurvivorRatio=6 changes nothing"),
     ("-XX:+UseG1GC -XX:-G1UsePreventiveGC", "G1UsePreventiveGC changes nothing"),
     ("-XX:MaxTenuringThreshold=16", "using -XX:MaxTenuringThreshold=15"),
+    ("-Xmx64m -Xmn128m", f"using -XX:MaxNewSize={56 << 20}"),
+    ("-XX:+UseG1GC -Xmx64m -Xmn64m", f"using -XX:MaxNewSize={56 << 20}"),
+    ("-Xmx64m -XX:MaxNewSize=1g", f"using -XX:MaxNewSize={56 << 20}"),
+    ("-XX:NewSize=16m -XX:MaxNewSize=8m", f"using -XX:MaxNewSize={16 << 20}"),
     ("-XX:+UseZGC", "which is of another design"),
     ("-XX:-UseCompressedOops", "always true"),
     ("-XX:+HeapDumpOnOutOfMemoryError -XX:HeapDumpPath=/none/dump", "cannot write /none/dump"),
@@ -81,6 +85,11 @@ def test_a_line_for_hotspot_starts_with_one_warning(options, phrase):
 ])
 def test_a_program_reads_a_flag(options, name, answer):
     assert flags(options.split(), name) == [answer]
+
+
+def test_a_file_of_flags_may_have_comments(tmp_path):
+    (tmp_path / "flags").write_text("# the collector's choice\r\n+UseParallelGC NewRatio=5 # NewRatio=6\r\n")
+    assert flags([f"-XX:Flags={tmp_path}/flags"], "GC", "NewRatio") == ["parallel DEFAULT", "5 VM_CREATION"]
 
 
 def test_a_list_flag_keeps_every_value():

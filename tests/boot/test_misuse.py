@@ -32,6 +32,7 @@ def assert_refused(result, *phrases):
     ("-XX:StartFlightRecording:filename=a", ["flight recorder"]),
     ("-XX:GC=semispace -XX:SurvivorRatio=4", ["SurvivorRatio", "'semispace'"]),
     ("-XX:GC=semispace -Xmn4m", ["-Xmn4m", "'semispace'", "for appel, cms"]),
+    ("-XX:GC=appel -Xmx64m -Xmn128m", ["leaves no old one"]),
     ("-Xmx64mb", ["-Xmx64mb", "size"]),
     ("-Xmx", ["-Xmx", "size"]),
     ("-Xmx0", ["-Xmx0"]),

@@ -73,7 +73,7 @@
 {FATE_WARNED, LISTED, 17,
  "+JavaMonitorsInStackTrace -ManagementServer -PerfDataSaveToFile +PreferContainerQuotaForCPUCount "
  "-PreserveAllAnnotations -PrintFlagsRanges -PrintStringTableStatistics +RegisterFinalizersAtInit "
- "SelfDestructTimer=0 -SuppressFatalErrorMessage -UseContainerCpuShares "},
+ "SelfDestructTimer=0.0 -SuppressFatalErrorMessage -UseContainerCpuShares "},
 /* Class-data sharing. */
 {FATE_IGNORED, LISTED, 17,
  "ArchiveClassesAtExit= DumpLoadedClassList= -DumpSharedSpaces -DynamicDumpSharedSpaces ExtraSharedClassListFile= "
@@ -88,7 +88,7 @@
  "-ExecutingUnitTests -ExtendedDTraceProbes -ExtensiveErrorReports -FlightRecorder FlightRecorderOptions= "
  "+MaxFDLimit NativeMemoryTracking=off -PerfAllowAtExitRegistration -PerfBypassFileSystemCheck "
  "PerfDataMemorySize=32768 PerfDataSaveFile= PerfMaxStringConstLength=1024 -PrintExtendedThreadInfo "
- "+PrintHeapAtSIGBREAK -PrintVMOptions +PrintWarnings -SafepointTimeout SafepointTimeoutDelay=10000 "
+ "+PrintHeapAtSIGBREAK -PrintVMOptions +PrintWarnings -SafepointTimeout SafepointTimeoutDelay=10000.0 "
  "-ShowMessageBoxOnError TraceJVMTI= -UseOprofile "},
 /* HotSpot's own threads, locks and tables. */
 {FATE_IGNORED, LISTED, 17,

@@ -5,6 +5,7 @@
 #include "vm/base/flags.h"
 #include "vm/base/log_output.h"
 #include "vm/base/log_selection.h"
+#include "vm/base/text.h"
 #include "vm/base/vector.h"
 
 #include <pthread.h>
@@ -41,6 +42,8 @@ static void parse_file_options(struct log_output *output, char *text) {
     uint64_t *values[] = {&output->max_file_count, &output->max_file_bytes};
     while (text != NULL && *text != '\0') {
         char *value = strsep(&text, ",");
+        if (text_after(value, "foldmultilines=") != NULL) /* No message here has more than one line. */
+            continue;
         size_t option = log_name_position("output option", strsep(&value, "="), names, COUNT_OF(names));
         if (value == NULL || !size_parse(value, values[option]))
             refuse("-Xlog: %s needs a number, as in filecount=5,filesize=20m", names[option]);

@@ -18,8 +18,25 @@ argument_list arguments_split(const char *text, const char *source) {
     return words;
 }
 
+/* The file of -XX:Flags has flags without their "-XX:", and comments from # to the end of the line. */
+static void add_flags_file(argument_list *list, const char *argument, const char *path) {
+    SCOPED_FREE char *text = file_read_text(argument, path);
+    for (char *rest = text; rest != NULL;) {
+        char *line = strsep(&rest, "\n");
+        argument_list words = arguments_split(strsep(&line, "#"), path);
+        for (size_t i = 0; i < words.count; i++)
+            VECTOR_PUSH(list, text_format("-XX:%s", words.items[i]));
+        VECTOR_FREE(&words);
+    }
+}
+
 static void add(argument_list *list, const char *argument) {
-    const char *path = text_after(argument, "-XX:VMOptionsFile=");
+    const char *path = text_after(argument, "-XX:Flags=");
+    if (path != NULL) {
+        add_flags_file(list, argument, path);
+        return;
+    }
+    path = text_after(argument, "-XX:VMOptionsFile=");
     if (path == NULL) {
         VECTOR_PUSH(list, argument);
         return;

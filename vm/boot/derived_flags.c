@@ -5,6 +5,7 @@
 #include "vm/base/log.h"
 #include "vm/base/memory.h"
 #include "vm/boot/flag_options.h"
+#include "vm/heap/sizing.h"
 #include "vm/natives/process/settings.h"
 
 const char *gc_log_path;
@@ -57,6 +58,35 @@ static void imply_property(const char *name, const char *key) {
     property_set(key, text);
 }
 
+/* 0 if the collector does not have it, or it was not given. */
+static uint64_t given_size(const char *name) {
+    return was_given(name) ? *(uint64_t *)flags_find(name)->value : 0;
+}
+
+static void change_size(const char *name, uint64_t size_bytes) {
+    SCOPED_FREE char *setting = text_format("%s=%lu", name, size_bytes);
+    flags_apply(setting);
+}
+
+/* HotSpot settles these conflicts itself. Under -XX:GC they are left for the collector to refuse. */
+static void settle_young_sizes(void) {
+    uint64_t least_bytes = given_size("NewSize"), most_bytes = given_size("MaxNewSize");
+    if (options_are_strict || (least_bytes == 0 && most_bytes == 0))
+        return;
+    if (most_bytes != 0 && most_bytes < least_bytes) {
+        most_bytes = least_bytes;
+        change_size("MaxNewSize", most_bytes);
+        warning("-XX:NewSize is above -XX:MaxNewSize; using -XX:MaxNewSize=%lu", most_bytes);
+    }
+    size_t heap_bytes = sizing_choose().max_bytes, limit_bytes = heap_bytes - heap_bytes / 8;
+    if (least_bytes < heap_bytes && most_bytes < heap_bytes)
+        return;
+    if (least_bytes > limit_bytes)
+        change_size("NewSize", limit_bytes);
+    change_size("MaxNewSize", limit_bytes);
+    warning("the young generation would leave no room for an old one; using -XX:MaxNewSize=%lu", limit_bytes);
+}
+
 void derived_flags_resolve(void) {
     imply_property("MaxDirectMemorySize", "sun.nio.MaxDirectMemorySize");
     imply_property("AutoBoxCacheMax", "java.lang.Integer.IntegerCache.high");
@@ -74,4 +104,5 @@ void derived_flags_resolve(void) {
         if (flags_find("Tenuring") != NULL)
             imply("-XX:+NeverTenure", "Tenuring=fixed");
     }
+    settle_young_sizes();
 }

@@ -1,6 +1,7 @@
 /* The options of `java` that its launcher leaves to the VM. */
 #include "vm/boot/options.h"
 
+#include "vm/base/build.h"
 #include "vm/base/flags.h"
 #include "vm/base/log.h"
 #include "vm/base/text.h"
@@ -159,6 +160,12 @@ static void set_flag(const struct option *option, const char *setting) {
     flag_option_apply(setting, typed);
 }
 
+static void print_build(const struct option *option, const char *value) {
+    (void)option, (void)value;
+    printf("midden " MIDDEN_VERSION " (" MIDDEN_COMMIT ") for linux-amd64, on JDK %s\n", vm_jdk_version);
+    exit(0);
+}
+
 static void set_gc_log_file(const struct option *option, const char *path) {
     (void)option;
     gc_log_path = path;
@@ -241,6 +248,7 @@ static const struct option options[] = {
     {"-Xnoagent"},
     {"-Xcheck:jni"},
     {"-Xprof"},
+    {"-Xinternalversion", false, print_build},
 };
 
 static bool is_set_by_module_option(const char *key) {
