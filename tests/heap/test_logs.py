@@ -24,9 +24,10 @@ def summary(log):
     return "\n".join(lines(log, "info", "gc,heap,exit"))
 
 
-@pytest.mark.parametrize("collector", ["appel", "cms", "parallel"])
+@pytest.mark.parametrize("collector", ["appel", "cms -XX:CMSInitiatingOccupancyFraction=95", "parallel"])
 def test_summary_shows_the_textbook_promotion(collector):
-    log = run("eden 0", f"-XX:GC={collector}", *TEXTBOOK, "-XX:+PrintGCDetails").stdout
+    """A cycle of cms would race with the program's exit to collect Eden again."""
+    log = run("eden 0", *f"-XX:GC={collector}".split(), *TEXTBOOK, "-XX:+PrintGCDetails").stdout
     assert re.fullmatch(r"""Heap
  def new generation   total 9216K, used 3\d\d\dK
   eden space 8192K,  3[789]% used
