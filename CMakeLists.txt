@@ -51,10 +51,11 @@ set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The midden project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION java)
-set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Runs unmodified Java 17 programs under a collector chosen at launch. With
+set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Runs unmodified Java programs under a collector chosen at launch. With
 midden-lab, which compares collectors, and the kit for writing new ones.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS "openjdk-17-jdk-headless, libhwloc15, libunwind8, gnuplot-nox | gnuplot, \
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "openjdk-17-jdk-headless | openjdk-21-jdk-headless | openjdk-25-jdk-headless, \
+libhwloc15, libunwind8, gnuplot-nox | gnuplot, \
 python3 (>= 3.11), python3-numpy, python3-scipy, python3-jinja2, python3-tqdm, python3-ujson")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ecj, libh2-java, jython, liblucene8-java, libxalan2-java")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc | clang, pkg-config, cmake, slurm-client")

@@ -13,6 +13,27 @@ function(midden_unit_test name)
     add_test(NAME ${name} COMMAND ${name})
 endfunction()
 
+# MIDDEN_JDK_17, _21 and _25: the JDKs to test on, where they are found. experiments/setup installs them.
+set(cache "$ENV{XDG_CACHE_HOME}")
+if(NOT cache)
+    set(cache "$ENV{HOME}/.cache")
+endif()
+foreach(release 17 21 25)
+    file(STRINGS ${MIDDEN_JDK}/release is_built_against REGEX "^JAVA_VERSION=\"${release}")
+    file(GLOB candidates /usr/lib/jvm/java-${release}-openjdk-* ${cache}/midden/jdk-${release}/lib/jvm)
+    if(is_built_against)
+        set(candidates ${MIDDEN_JDK})
+    endif()
+    find_path(MIDDEN_JDK_${release} bin/javac PATHS ${candidates} NO_DEFAULT_PATH DOC "A JDK ${release} to test on")
+    if(MIDDEN_JDK_${release})
+        list(APPEND MIDDEN_TESTED_RELEASES ${release})
+    endif()
+endforeach()
+# The oldest compiles the tests and runs them all. The quick tests also cover the newest, and the long ones the rest.
+list(GET MIDDEN_TESTED_RELEASES 0 -1 MIDDEN_QUICK_RELEASES)
+list(GET MIDDEN_TESTED_RELEASES 0 MIDDEN_MAIN_RELEASE)
+set(MIDDEN_JDK ${MIDDEN_JDK_${MIDDEN_MAIN_RELEASE}})
+
 # midden_python_test(NAME ARGUMENTS...): pytest in this folder, with the build folder in $MIDDEN_BUILD.
 find_program(MIDDEN_TEST_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH DOC "A Python that has pytest")
 function(midden_python_test name)

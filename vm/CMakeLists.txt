@@ -1,7 +1,7 @@
 # One static library for each layer, linked to the layer before it.
-file(GLOB jdk_candidates /usr/lib/jvm/java-17-openjdk-*)
+file(GLOB jdk_candidates /usr/lib/jvm/java-17-openjdk-* /usr/lib/jvm/java-2[15]-openjdk-*)
 find_path(MIDDEN_JDK include/jni.h PATHS ${jdk_candidates} ENV JAVA_HOME NO_DEFAULT_PATH REQUIRED
-          DOC "The JDK 17 to build against, and to run on by default")
+          DOC "The JDK (17, 21 or 25) to build against, and to run on by default")
 pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
 pkg_check_modules(HWLOC REQUIRED hwloc)

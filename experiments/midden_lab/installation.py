@@ -56,11 +56,12 @@ class Installation:
 
 
 def choose_jdk(built_with: Path) -> Path:
-    """As midden chooses: MIDDEN_JDK, else JAVA_HOME if it is a supported release, else the one it was built against."""
+    """As midden chooses: MIDDEN_JDK, else a supported JAVA_HOME, the one it was built against, or the system's."""
     if chosen := os.environ.get("MIDDEN_JDK"):
         return Path(chosen).absolute()
-    usual = Path(os.environ.get("JAVA_HOME") or built_with).absolute()
-    return usual if re.split(r"\D", _java_version(usual))[0] in SUPPORTED_JDKS else built_with
+    candidates = [Path(os.environ.get("JAVA_HOME") or built_with).absolute(), built_with,
+                  *(Path(f"/usr/lib/jvm/java-{release}-openjdk-amd64") for release in SUPPORTED_JDKS)]
+    return next((jdk for jdk in candidates if re.split(r"\D", _java_version(jdk))[0] in SUPPORTED_JDKS), built_with)
 
 
 def _java_version(jdk: Path) -> str:

@@ -9,7 +9,7 @@ MIDDEN = BUILD / "bin/midden"
 LIBRARY = BUILD / "lib/midden"
 HERE = BUILD / "tests/boot"
 CLASSES = HERE / "classes"
-ENVIRONMENT = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8"}
+ENVIRONMENT = {"PATH": os.environ["PATH"], "LC_ALL": "C.UTF-8", "MIDDEN_JDK": str(JDK)}
 
 
 def run(*command, **variables):

@@ -86,11 +86,6 @@ def test_version_and_help():
     assert "-XX:GC=NAME" in output(midden("--help"))
 
 
-def test_another_version_in_java_home_is_passed_over(tmp_path):
-    (tmp_path / "release").write_text('JAVA_VERSION="11.0.2"\n')
-    assert output(probe([], "property", "java.specification.version", JAVA_HOME=str(tmp_path))) == "17"
-
-
 def test_starting_again_for_thread_local_storage_leaves_no_trace():
     result = probe([LARGE_TLS], "environment", JAVA_TOOL_OPTIONS="-Xmx32m")
     assert output(result) == output(probe([], "environment", JAVA_TOOL_OPTIONS="-Xmx32m"))

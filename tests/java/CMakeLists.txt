@@ -4,9 +4,11 @@
 #     // needs: tracing    it makes cyclic garbage, so counting collectors run it with -XX:+CollectCycles
 #     // native: FILE.c    built as libFILE.so, on java.library.path
 #     // collectors: ...   it runs under these alone
+#     // releases: ...     it runs on these releases of the JDK alone
 # Classes that programs share are in support/.
 # Every program runs under the default collector, and again with everything retranslated at once. Those in gc/ run under
 # each collector. The long tests run everything under each collector with verification, and under allocation stress.
+# On each further release, every program runs once more; the quick tests take the areas closest to the class library.
 if(NOT MIDDEN_TESTS)
     return()
 endif()
@@ -19,15 +21,19 @@ function(read_directive source name result)
 endfunction()
 
 function(add_java_run variant collector label)
+    if(releases AND NOT release IN_LIST releases)
+        return()
+    endif()
     if(needs AND collector STREQUAL refcount)
         list(APPEND ARGN -XX:+CollectCycles)
     endif()
     set(test java.${area}.${name}${variant})
     add_test(NAME ${test}
-             COMMAND ${MIDDEN_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/expect.py ${folder}/${name}.out
+             COMMAND ${MIDDEN_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/expect.py ${folder}/${name}.out ${release}
                      ${PROJECT_BINARY_DIR}/bin/midden -XX:GC=${collector} -Xmx64m -Djava.library.path=${classes}
-                     ${flags} ${ARGN} -cp ${classes} ${name})
-    set_tests_properties(${test} PROPERTIES LABELS "${label}" TIMEOUT 900 ENVIRONMENT LC_ALL=C.UTF-8)
+                     ${flags} ${ARGN} -cp ${classes}:${asm}/java.base ${name})
+    set_tests_properties(${test} PROPERTIES LABELS "${label}" TIMEOUT 900
+                         ENVIRONMENT "LC_ALL=C.UTF-8;MIDDEN_JDK=${MIDDEN_JDK_${release}}")
 endfunction()
 
 foreach(package jdk.internal.misc jdk.internal.org.objectweb.asm jdk.internal.ref jdk.internal.reflect)
@@ -39,6 +45,15 @@ list(TRANSFORM outputs REPLACE "/.*" "" OUTPUT_VARIABLE areas)
 list(REMOVE_DUPLICATES areas)
 file(GLOB support CONFIGURE_DEPENDS support/*.java)
 add_custom_target(java_tests ALL)
+
+# Programs write class files with the JDK's copy of ASM. JDK 25 has none, and finds this one on the class path.
+set(asm ${CMAKE_CURRENT_BINARY_DIR}/asm)
+add_custom_command(OUTPUT ${asm}.stamp
+                   COMMAND ${MIDDEN_JDK}/bin/jimage extract --dir ${asm}
+                           --include glob:/java.base/jdk/internal/org/objectweb/asm/* ${MIDDEN_JDK}/lib/modules
+                   COMMAND ${CMAKE_COMMAND} -E touch ${asm}.stamp VERBATIM)
+add_custom_target(java_asm DEPENDS ${asm}.stamp)
+
 foreach(area ${areas})
     set(folder ${CMAKE_CURRENT_SOURCE_DIR}/${area})
     set(classes ${CMAKE_CURRENT_BINARY_DIR}/${area})
@@ -50,12 +65,13 @@ foreach(area ${areas})
                                -d ${classes} ${sources}
                        COMMAND ${CMAKE_COMMAND} -E touch ${classes}.stamp)
     add_custom_target(java_${area} DEPENDS ${classes}.stamp)
+    add_dependencies(java_${area} java_asm)
     add_dependencies(java_tests java_${area})
 
     foreach(source ${sources})
         get_filename_component(name ${source} NAME_WE)
         set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${source})
-        foreach(directive flags needs native collectors)
+        foreach(directive flags needs native collectors releases)
             read_directive(${source} ${directive} ${directive})
         endforeach()
         string(REPLACE ".c" "" library "${native}")
@@ -66,6 +82,18 @@ foreach(area ${areas})
             set_target_properties(${library} PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${classes})
             add_dependencies(java_${area} ${library})
         endif()
+
+        foreach(release ${MIDDEN_TESTED_RELEASES})
+            set(label long)
+            if(release IN_LIST MIDDEN_QUICK_RELEASES AND area MATCHES "^(invoke|jni|management|reflect|system|threads)$")
+                set(label "")
+            endif()
+            if(NOT collectors AND NOT release EQUAL MIDDEN_MAIN_RELEASE)
+                add_java_run(.jdk${release} appel "${label}")
+                add_java_run(.jdk${release}.stress appel long -XX:GCStress=9973)
+            endif()
+        endforeach()
+        set(release ${MIDDEN_MAIN_RELEASE})
 
         if(collectors)
             foreach(collector ${collectors})

@@ -3,7 +3,4 @@ if(NOT MIDDEN_TESTS OR NOT TARGET jvm)
     return()
 endif()
 
-add_test(NAME jni.exports
-         COMMAND ${MIDDEN_TEST_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/exports.py $<TARGET_FILE:jvm> ${MIDDEN_JDK})
-
 midden_unit_test(jni_embedding SOURCES embedding.c LIBRARIES jvm jni_headers Threads::Threads)

@@ -87,3 +87,25 @@ def test_only_boot_names_collectors():
     named = re.compile('"(' + "|".join(COLLECTORS) + ')"')
     assert [(p.parent.name, name) for layer in LAYERS[:-1] for p in sources(f"vm/{layer}")
             for name in named.findall(p.read_text())] == [("base", "malloc")]
+
+
+def vm_sources_outside_the_library():
+    return [path for layer in LAYERS if layer != "library" for path in sources(f"vm/{layer}")]
+
+
+def code_of(path):
+    return re.sub(r"/\*.*?\*/", "", path.read_text(), flags=re.DOTALL)
+
+
+def test_only_the_library_layer_names_classes_of_the_class_library():
+    """The class-file format needs the few that the JVM specification names. Object and String may be in descriptors."""
+    named = re.compile(r"""["(\[;)L](?!java/lang/(?:Object|String);)((?:java|javax|jdk|sun|com/sun)/\w[\w/$]*)""")
+    assert {path.name for path in vm_sources_outside_the_library() if named.search(code_of(path))} == {
+        "specified_names.h"}
+
+
+def test_only_the_library_layer_tests_the_release():
+    """The table of the launcher's options has a column of releases, as the tables in vm/library do."""
+    tested = re.compile(r"release_is_among|jdk_release->(number|bit)\b")
+    assert [str(path.relative_to(ROOT)) for path in vm_sources_outside_the_library()
+            if tested.search(code_of(path))] == ["vm/boot/options.c"]

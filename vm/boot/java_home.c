@@ -35,11 +35,21 @@ bool java_home_is_supported(const char *folder) {
     return is_supported(version);
 }
 
+/* A package of midden may be installed beside another JDK than it was built against. */
+static const char *installed_jdk(void) {
+    static const char *const folders[] = {MIDDEN_DEFAULT_JDK, "/usr/lib/jvm/java-17-openjdk-amd64",
+                                          "/usr/lib/jvm/java-21-openjdk-amd64", "/usr/lib/jvm/java-25-openjdk-amd64"};
+    for (size_t i = 0; i < COUNT_OF(folders); i++)
+        if (java_home_is_supported(folders[i]))
+            return folders[i];
+    return MIDDEN_DEFAULT_JDK;
+}
+
 const char *java_home_choose(void) {
     const char *chosen = getenv("MIDDEN_JDK"), *usual = getenv("JAVA_HOME");
     if (chosen != NULL && *chosen != '\0')
         return chosen;
-    return usual != NULL && java_home_is_supported(usual) ? usual : MIDDEN_DEFAULT_JDK;
+    return usual != NULL && java_home_is_supported(usual) ? usual : installed_jdk();
 }
 
 char *java_home_check(const char *folder) {

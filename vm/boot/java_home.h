@@ -5,7 +5,8 @@
 #include <stdbool.h>
 
 bool java_home_is_supported(const char *folder);
-/* MIDDEN_JDK, else JAVA_HOME if its release is supported, else the JDK that midden was built against. Not checked. */
+/* MIDDEN_JDK, else JAVA_HOME if it is of a supported release, else the JDK that midden was built against, or if that is
+ * gone, one of the system's. Not checked. */
 const char *java_home_choose(void);
 /* Its version, such as "17.0.21". Refuses a folder that holds no JDK of a supported release. */
 char *java_home_check(const char *folder);

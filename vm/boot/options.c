@@ -7,6 +7,8 @@
 #include "vm/base/text.h"
 #include "vm/boot/derived_flags.h"
 #include "vm/boot/flag_options.h"
+#include "vm/library/release.h"
+#include "vm/loader/options.h"
 #include "vm/natives/process/settings.h"
 #include "vm/runtime/options.h"
 
@@ -19,6 +21,7 @@ struct option {
     /* NULL if the option means nothing here. */
     void (*apply)(const struct option *option, const char *value);
     const char *detail;
+    enum releases releases; /* of the JDK that have it */
 };
 
 static void apply(const char *argument);
@@ -77,6 +80,19 @@ static void append_boot_path(const struct option *option, const char *path) {
 static void enable_preview(const struct option *option, const char *value) {
     (void)option, (void)value;
     boot->enable_preview = true;
+}
+
+static void set_finalization(const struct option *option, const char *value) {
+    loader_options.ignores_finalizers = strcmp(value, "disabled") == 0;
+    if (!loader_options.ignores_finalizers && strcmp(value, "enabled") != 0)
+        refuse("%s%s: expected enabled or disabled", option->name, value);
+}
+
+static void set_unsafe_access(const struct option *option, const char *value) {
+    SCOPED_FREE char *word = text_format(",%s,", value);
+    if (strchr(value, ',') != NULL || strstr(",allow,warn,debug,deny,", word) == NULL)
+        refuse("%s%s: expected allow, warn, debug or deny", option->name, value);
+    property_set("sun.misc.unsafe.memory.access", value);
 }
 
 static void switch_assertions(const struct option *option, const char *target) {
@@ -227,6 +243,9 @@ static const struct option options[] = {
     {"--add-reads=", true, add_numbered_property, "jdk.module.addreads"},
     {"--enable-native-access=", true, add_numbered_property, "jdk.module.enable.native.access"},
     {"--patch-module=", true, patch_module, "jdk.module.patch"},
+    {"--finalization=", true, set_finalization, NULL, SINCE_21},
+    {"--illegal-native-access=", true, set_named_property, "jdk.module.illegal.native.access", SINCE_25},
+    {"--sun-misc-unsafe-memory-access=", true, set_unsafe_access, NULL, SINCE_25},
     {"--enable-preview", false, enable_preview},
     {"-Xbootclasspath/a:", true, append_boot_path, "jdk.boot.class.path.append"},
     {"-javaagent:", true, refuse_unsupported, "agents (JVMTI)"},
@@ -280,6 +299,12 @@ static void apply(const char *argument) {
         const char *value = text_after(argument, option->name);
         if (value == NULL || (*value != '\0' && !option->takes_value))
             continue;
+        if (!release_is_among(option->releases)) {
+            if (unknown_options_are_ignored())
+                return;
+            refuse("%s: JDK %s does not have this option; set MIDDEN_JDK to the folder of a newer one", argument,
+                   jdk_release->name);
+        }
         if (option->apply != NULL)
             option->apply(option, value);
         return;

@@ -44,10 +44,15 @@ int32_t walk_batch_result(const struct walk_request *request, int32_t end) {
     return jdk_release->walks_count_frames ? end - request->start : end;
 }
 
-void management_table_adapt(void *table) {
-    enum { SLOT_IN_17 = 32 };
-    void **slots = table, *moved = slots[SLOT_IN_17];
-    unsigned slot = jdk_release->total_allocated_slot;
-    memmove(&slots[slot + 1], &slots[slot], (SLOT_IN_17 - slot) * sizeof *slots);
-    slots[slot] = moved;
+void *management_table_adapt(void *table) {
+    enum { TOTAL_ALLOCATED_IN_17 = 32, TOTAL_ALLOCATED_SINCE_21 = 9 };
+    if (release_is_among(ONLY_17))
+        return table;
+    /* One function came to a new slot, which pushed up all after it. Its old slot stays, unused. */
+    static void *adapted[MANAGEMENT_SLOTS + 1];
+    void **slots = table;
+    for (size_t i = 0; i < MANAGEMENT_SLOTS; i++)
+        adapted[i + (i >= TOTAL_ALLOCATED_SINCE_21)] = slots[i];
+    adapted[TOTAL_ALLOCATED_SINCE_21] = slots[TOTAL_ALLOCATED_IN_17];
+    return adapted;
 }

@@ -38,7 +38,9 @@ struct library_call call_to_consume_frames(union value walker, void *anchor, int
 /* What fetchStackFrames returns for a later batch. */
 int32_t walk_batch_result(const struct walk_request *request, int32_t end);
 
-/* Rearranges a management table (jmm.h) that was filled in the order of JDK 17. */
-void management_table_adapt(void *table);
+enum { MANAGEMENT_SLOTS = 40 };
+
+/* The management table (jmm.h) as this release lays it out, given JDK 17's layout. Call it once. */
+void *management_table_adapt(void *table);
 
 #endif

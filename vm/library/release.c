@@ -13,7 +13,6 @@ static const struct release releases[] = {
         .class_file_major = 61,
         .jni_version = 0xa0000,
         .management_version = 0x20030000,
-        .total_allocated_slot = 32,
         .numbers_lambda_classes = true,
     },
     {
@@ -23,7 +22,6 @@ static const struct release releases[] = {
         .class_file_major = 65,
         .jni_version = 0x150000,
         .management_version = 0x20040000,
-        .total_allocated_slot = 9,
         .first_free_thread_id = 2,
         .reflects_by_handles = true,
         .describes_missing_fields = true,
@@ -35,7 +33,6 @@ static const struct release releases[] = {
         .class_file_major = 69,
         .jni_version = 0x180000,
         .management_version = 0x20040000,
-        .total_allocated_slot = 9,
         .first_free_thread_id = 4,
         .walks_count_frames = true,
         .reflects_by_handles = true,

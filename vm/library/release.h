@@ -27,7 +27,6 @@ struct release {
     enum releases bit;
     uint16_t class_file_major; /* the newest that it runs */
     int32_t jni_version, management_version;
-    unsigned total_allocated_slot; /* where the management table has that function; those after it move up */
     int64_t first_free_thread_id;  /* the library gives the main thread a fixed id, below this */
     bool numbers_lambda_classes;   /* Host$$Lambda$7, not Host$$Lambda */
     bool walks_count_frames;       /* StackWalker deals in counts of frames and the buffer's size, not in end indices */

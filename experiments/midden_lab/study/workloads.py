@@ -45,12 +45,13 @@ def workload_program(installation: Installation, text: str) -> Program:
 
 def _compiled(installation: Installation, name: str, source: Path, jars: list[str]) -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "midden"
-    classes = cache / f"{name}-{hashlib.sha256(source.read_bytes()).hexdigest()[:12]}"
+    digest = hashlib.sha256(source.read_bytes() + bytes(installation.jdk))  # An older JDK cannot run a newer's classes.
+    classes = cache / f"{name}-{digest.hexdigest()[:12]}"
     if classes.is_dir():
         return classes
     javac = installation.jdk / "bin/javac"
     if not javac.is_file():
-        raise LabError(f"compiling the {name} workload needs {javac}: sudo apt-get install openjdk-17-jdk-headless")
+        raise LabError(f"compiling the {name} workload needs {javac}: install the JDK, not only its runtime")
     cache.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
         output = Path(scratch, "classes")

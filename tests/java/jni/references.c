@@ -25,7 +25,7 @@ JNIEXPORT jint JNI_OnLoad(JavaVM *given, UNUSED void *reserved) {
 NATIVE(jboolean, loadedWithOwnLoader) {
     JavaVM *again;
     return (*env)->IsSameObject(env, self, loaded_class) && (*env)->GetJavaVM(env, &again) == JNI_OK && again == vm &&
-           (*env)->GetVersion(env) == JNI_VERSION_10;
+           (*env)->GetVersion(env) >= JNI_VERSION_10;
 }
 
 NATIVE(jstring, kinds, jobject object) {

@@ -1,5 +1,6 @@
 // Which resolutions a security manager is asked about: never those within one protection domain.
 // flags: -Djava.security.manager=allow
+// releases: 17 21
 import java.security.*;
 import java.util.*;
 

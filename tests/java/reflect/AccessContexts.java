@@ -1,4 +1,5 @@
 // Access-control contexts: the domains on the stack, privileged frames, and what a new thread inherits.
+// releases: 17 21
 import java.security.*;
 import java.util.concurrent.Callable;
 import java.util.function.Function;

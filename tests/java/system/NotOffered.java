@@ -1,6 +1,7 @@
 // What midden does not offer is refused with an exception that a library can catch. The expected output is
 // midden's own. The foreign linker is reached by reflection, as its module is not visible to javac by default.
 // flags: --add-modules=jdk.incubator.foreign --enable-native-access=ALL-UNNAMED
+// releases: 17
 import java.lang.invoke.*;
 import java.lang.reflect.*;
 import java.util.concurrent.Callable;

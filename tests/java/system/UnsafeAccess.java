@@ -1,5 +1,5 @@
 // sun.misc.Unsafe, and the buffers and atomics that stand on the internal one.
-// flags: -Xmx32m
+// flags: -Xmx32m --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
 import java.lang.reflect.Field;
 import java.nio.*;
 import java.util.Arrays;
@@ -97,9 +97,10 @@ public class UnsafeAccess {
         threads();
         System.out.println("scales " + u.arrayIndexScale(boolean[].class) + u.arrayIndexScale(char[].class) + u.arrayIndexScale(String[].class) + u.arrayIndexScale(double[].class)
             + ", aligned " + u.arrayBaseOffset(long[].class) % 8 + u.arrayBaseOffset(byte[].class) % 8 + ", address " + u.addressSize());
-        System.out.println(u.shouldBeInitialized(Lazy.class));
-        u.ensureClassInitialized(Lazy.class);
-        System.out.println(u.shouldBeInitialized(Lazy.class));
+        var internal = jdk.internal.misc.Unsafe.getUnsafe();
+        System.out.println(internal.shouldBeInitialized(Lazy.class));
+        internal.ensureClassInitialized(Lazy.class);
+        System.out.println(internal.shouldBeInitialized(Lazy.class));
         for (Class<?> type : new Class<?>[] {Abstract.class, int[].class, int.class, Class.class}) Outcomes.showWithoutMessage("allocate " + type, () -> u.allocateInstance(type));
         Outcomes.showWithoutMessage("throw", () -> { u.throwException(new java.io.IOException()); return null; });
         System.out.println("load averages " + u.getLoadAverage(new double[3], 2));

@@ -1,4 +1,5 @@
 // Thread.stop, suspend and resume, other threads' stack traces, and stack sizes.
+// releases: 17
 import java.util.*;
 
 @SuppressWarnings({"deprecation", "removal"})

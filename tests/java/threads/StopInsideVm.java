@@ -1,5 +1,6 @@
 // A ThreadDeath that arrives while the VM has called Java for its own ends is neither lost nor remembered as the
 // outcome of what the VM was doing.
+// releases: 17
 import java.io.IOException;
 
 public class StopInsideVm {

@@ -9,6 +9,7 @@
 #include "vm/loader/loading/constraints.h"
 #include "vm/loader/loading/describe.h"
 #include "vm/loader/loading/mirrors.h"
+#include "vm/loader/loading/newer_classes.h"
 #include "vm/loader/loading/supertypes.h"
 #include "vm/loader/loading/unload.h"
 #include "vm/loader/options.h"
@@ -109,6 +110,8 @@ static struct classfile *parse(struct thread *self, const struct definition *def
         return file;
     if (known.exceptions[errors[error.kind]] == NULL)
         refuse("cannot read the class library: %s", error.message);
+    if (error.major != 0)
+        newer_class_note(definition->name, error.major);
     throw_new(self, errors[error.kind], "%s", error.message);
     return NULL;
 }

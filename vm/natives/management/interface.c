@@ -167,6 +167,9 @@ static struct management_table table = {
     .reset = reset,
 };
 
+_Static_assert(sizeof table == MANAGEMENT_SLOTS * sizeof(void *), "JDK 17's layout");
+static void *adapted_table;
+
 static void initialize(void) {
     start_time_ms = (jlong)((clock_wall_ns() - clock_uptime_ns()) / NS_PER_MS);
     management_add_collections(&table);
@@ -176,11 +179,11 @@ static void initialize(void) {
     management_add_thread_infos(&table);
     management_add_thread_meters(&table);
     management_add_thresholds(&table);
-    management_table_adapt(&table);
+    adapted_table = management_table_adapt(&table);
 }
 
 JVM_EXPORT(void *, JVM_GetManagement, jint version) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, initialize);
-    return version == jdk_release->management_version ? &table : NULL;
+    return version == jdk_release->management_version ? adapted_table : NULL;
 }

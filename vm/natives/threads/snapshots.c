@@ -2,6 +2,7 @@
 #include "vm/loader/call_sites/member_objects.h"
 #include "vm/natives/entry.h"
 #include "vm/runtime/blocking.h"
+#include "vm/runtime/call.h"
 #include "vm/runtime/deadlocks.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/locked_monitors.h"
@@ -79,11 +80,18 @@ static enum blocker_kind blocker_kind(enum thread_status status) {
     return status == THREAD_BLOCKED ? BLOCKER_TO_LOCK : BLOCKER_WAITED_ON;
 }
 
+/* The library decides which names of loaders and modules each element shows. */
+static struct object *formatted_elements(struct thread *self, const stack_trace *trace) {
+    struct object *elements = stack_trace_elements(self, trace);
+    return elements == NULL ? NULL
+                            : ref_decode(CALL(self, known.stack_element_format_method, value_object(elements)).ref);
+}
+
 static struct object *snapshot_new(struct thread *self, struct handle thread_object, const struct snapshot *snapshot) {
     HANDLE_SCOPE(scope, &self->handles);
     struct handle result = handle_new(&scope, known_instance_new(self, &known.thread_snapshot_class));
     if (exception_pending(self) ||
-        !fill_field(self, result, known.thread_snapshot_trace_offset, stack_trace_elements(self, &snapshot->trace)) ||
+        !fill_field(self, result, known.thread_snapshot_trace_offset, formatted_elements(self, &snapshot->trace)) ||
         !fill_field(self, result, known.thread_snapshot_locks_offset, locks_new(self, snapshot)))
         return NULL;
     struct object *object = handle_get(result);
