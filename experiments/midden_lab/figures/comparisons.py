@@ -89,9 +89,10 @@ def _sweep(results: Results, programs: Programs) -> Figure:
     styles = collector_styles([replace(rows[0], label=label) for label, rows in series.items()])
     failures = [(index, float(x)) for index, rows in enumerate(series.values()) for x, row in zip(axis, rows)
                 if any(results.cells[program, row, results.focus].has_failed for program in programs)]
-    return Figure("sweep", f"Time against {study.sweep}", "Lower is better, and a stop is a pause or a stall. The values "
-                  "are evenly spaced, in the order given. "
-                  + (PAIRED if study.baseline else "Whiskers are 95% confidence intervals."),
+    marks = PAIRED if study.baseline else "Whiskers are 95% confidence intervals."
+    return Figure("sweep", f"Time against {study.sweep}",
+                  "Lower is better, and a stop is a pause or a stall. The values are evenly spaced, in the order "
+                  f"given. {marks}",
                   curves({title: [line(rows, metric, unit) for rows in series.values()]
                           for title, (metric, _, unit) in SWEPT.items()}, list(styles.values()), "value", "time",
                          failures),
