@@ -68,12 +68,11 @@ ALWAYS_INLINE bool barrier_must_remember(const struct barriers *barriers, const 
            ((uintptr_t)slot ^ (uintptr_t)ref_decode(value)) >> barriers->region_shift != 0;
 }
 
-/* False if this store needs at most a card mark. */
-ALWAYS_INLINE bool barrier_may_call(const struct barriers *barriers, const narrow_ref *slot, narrow_ref value) {
+/* False if `barrier_before_write` would do nothing. */
+ALWAYS_INLINE bool barrier_calls_before_write(const struct barriers *barriers, const narrow_ref *slot) {
     uint32_t kinds = barriers->kinds;
     return (kinds & BARRIER_CALL_WRITE) || ((kinds & BARRIER_SNAPSHOT) && barriers->marking) ||
-           ((kinds & BARRIER_LOG_BIT) && barrier_must_log(barriers, slot)) ||
-           ((kinds & BARRIER_CROSS_REGION) && barrier_must_remember(barriers, slot, value));
+           ((kinds & BARRIER_LOG_BIT) && barrier_must_log(barriers, slot));
 }
 
 /* `kinds` is `barriers->kinds`, passed apart so that a caller who knows it gets specialised code. */
@@ -100,16 +99,25 @@ ALWAYS_INLINE void barrier_before_write(const struct barriers *barriers, uint32_
  * then reads the slot. If neither side's read overtakes its write, the mutator sees a clean card or the cleaner sees
  * the new value. So the card is read after the store, in every engine. The processor may still reorder the two, and a
  * fence here would slow every store: the cleaner calls `host.fence_mutators` between its two steps instead. */
+ALWAYS_INLINE bool barrier_calls_after_write(const struct barriers *barriers, uint32_t kinds, const narrow_ref *slot,
+                                             narrow_ref value) {
+    if (!(kinds & BARRIER_CROSS_REGION))
+        return false;
+    __atomic_signal_fence(__ATOMIC_SEQ_CST);
+    return barrier_must_remember(barriers, slot, value);
+}
+
+ALWAYS_INLINE void barrier_remember(const struct barriers *barriers, struct mutator *mutator, narrow_ref *slot) {
+    mutator->barrier_slow_paths++;
+    barriers->remember(mutator, slot);
+}
+
 ALWAYS_INLINE void barrier_after_write(const struct barriers *barriers, uint32_t kinds, struct mutator *mutator,
                                        narrow_ref *slot, narrow_ref value) {
     if (kinds & BARRIER_CARD_MARK)
         card_table_dirty(&barriers->card_table, slot);
-    if (kinds & BARRIER_CROSS_REGION)
-        __atomic_signal_fence(__ATOMIC_SEQ_CST); /* See "Cleaning cards concurrently". */
-    if ((kinds & BARRIER_CROSS_REGION) && barrier_must_remember(barriers, slot, value)) {
-        mutator->barrier_slow_paths++;
-        barriers->remember(mutator, slot);
-    }
+    if (barrier_calls_after_write(barriers, kinds, slot, value))
+        barrier_remember(barriers, mutator, slot);
 }
 
 ALWAYS_INLINE void barrier_store(const struct barriers *barriers, uint32_t kinds, struct mutator *mutator,

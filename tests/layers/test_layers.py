@@ -10,8 +10,8 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["MIDDEN_BUILD"])
-LAYERS = ["base", "classfile", "model", "library", "thread", "heap", "instruments", "runtime",
-          "loader", "interp", "natives", "boot"]
+LAYERS = ["base", "classfile", "model", "library", "thread", "code", "heap", "instruments", "runtime",
+          "loader", "translate", "intrinsics", "interp", "natives", "boot"]
 COLLECTORS = sorted(p.name for p in (ROOT / "collectors").iterdir() if p.is_dir() and p.name != "common")
 
 

@@ -58,6 +58,11 @@ static inline bool type_is_wide(enum type type) {
     return type == TYPE_LONG || type == TYPE_DOUBLE;
 }
 
+/* The operand stack, and so every slot of a frame, holds the smaller integers as ints. */
+static inline enum type type_on_stack(enum type type) {
+    return type == TYPE_BOOLEAN || type == TYPE_CHAR || type == TYPE_BYTE || type == TYPE_SHORT ? TYPE_INT : type;
+}
+
 static inline bool type_is_floating(enum type type) {
     return type == TYPE_FLOAT || type == TYPE_DOUBLE;
 }

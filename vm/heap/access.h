@@ -10,6 +10,16 @@ extern struct barriers heap_barriers __attribute__((visibility("hidden")));
 /* A primitive field or element, as an lvalue. */
 #define FIELD_AT(type, object, offset_bytes) (*(type *)((char *)(object) + (offset_bytes)))
 
+/* The same for one that other threads may use at once. */
+#define HEAP_LOAD(type, object, offset_bytes) __atomic_load_n(&FIELD_AT(type, object, offset_bytes), __ATOMIC_ACQUIRE)
+#define HEAP_STORE(type, object, offset_bytes, value) \
+    __atomic_store_n(&FIELD_AT(type, object, offset_bytes), (type)(value), __ATOMIC_RELEASE)
+
+ALWAYS_INLINE size_t array_element_offset(size_t element_bytes, size_t index) {
+    return (element_bytes == 1 || element_bytes == 8 ? ARRAY_WIDE_BASE_OFFSET : ARRAY_BASE_OFFSET) +
+           index * element_bytes;
+}
+
 ALWAYS_INLINE void *array_elements(const struct layout *layout, struct object *array) {
     return (char *)array + layout->base_bytes;
 }

@@ -2,10 +2,10 @@
 #include "vm/heap/root_scan.h"
 
 #include "vm/base/arena.h"
+#include "vm/code/frames.h"
 #include "vm/heap/reference_processing.h"
 #include "vm/heap/root_tables.h"
 #include "vm/model/class.h"
-#include "vm/thread/frames.h"
 
 enum { BATCH_SLOTS = 256 };
 

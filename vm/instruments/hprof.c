@@ -6,12 +6,12 @@
 #include "vm/base/clock.h"
 #include "vm/base/map.h"
 #include "vm/base/vector.h"
+#include "vm/code/frames.h"
 #include "vm/heap/access.h"
 #include "vm/heap/reference_processing.h"
 #include "vm/heap/root_tables.h"
 #include "vm/instruments/survey.h"
 #include "vm/library/known.h"
-#include "vm/thread/frames.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -321,8 +321,7 @@ static void put_object(void *context, enum byte_class kind, char *start, size_t 
 struct stack_roots {
     uint32_t thread_serial;
     struct frame_cursor frame;
-    uint32_t depth;   /* how many frames the cursor has been through */
-    const char *base; /* the slots of the cursor's frame start here */
+    uint32_t depth; /* how many frames the cursor has been through */
 };
 
 static void put_thread_root(enum item_tag tag, narrow_ref value, uint32_t thread_serial, uint32_t number) {
@@ -340,11 +339,7 @@ static void put_handle_root(void *context, narrow_ref *slot) {
 /* Slots come from the innermost frame first, and the stack grows upwards. */
 static void put_frame_root(void *context, narrow_ref *slot) {
     struct stack_roots *roots = context;
-    while (roots->depth == 0 || roots->frame.scope != 0 || (char *)slot < roots->base) {
-        union value *slots = roots->frame.next.slots;
-        while (roots->frame.scope == 0 && frame_header(slots)->code == NULL)
-            slots = frame_header(slots)->caller_slots;
-        roots->base = roots->frame.scope == 0 ? (char *)slots : roots->base;
+    while (roots->depth == 0 || roots->frame.scope != 0 || (void *)slot < (void *)roots->frame.slots) {
         CHECK(frames_next(&roots->frame));
         roots->depth++;
     }

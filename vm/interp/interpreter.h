@@ -6,6 +6,13 @@
 
 #include <midden/flag.h>
 
+struct interpreter_options {
+    uint64_t threshold;
+    bool inlines, uses_intrinsics, fuses;
+    const char *tally_path;
+};
+
+extern struct interpreter_options interpreter_options;
 extern const struct flag interpreter_flags[];
 
 /* Sets `method->native`, or throws UnsatisfiedLinkError and returns false. */

@@ -4,4 +4,3 @@ set_source_files_properties(
     interp/single_handlers.c interp/fused_handlers.c interp/slow_paths.c interp/throwing.c interp/calls.c
     interp/linkage.c interp/tiers.c PROPERTIES COMPILE_OPTIONS
     "-O2;-fno-sanitize=all;-fomit-frame-pointer;-fno-stack-protector;-fcf-protection=none;-fno-math-errno;-falign-functions=32;$<$<C_COMPILER_ID:GNU>:-fno-crossjumping;-fno-tree-tail-merge;-fno-tree-slp-vectorize;-fno-reorder-blocks-and-partition>")
-target_link_libraries(midden_interp PRIVATE PkgConfig::ISAL)

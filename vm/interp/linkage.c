@@ -1,5 +1,5 @@
-/* Running a `link` instruction: resolve what the bytecode names, complete the instructions that wait for it, and step
- * aside. The link's r[1] is how many 8-byte words ahead they start. Racing threads all write the same values. */
+/* Running a `link` op: resolve what the bytecode names, complete the ops that wait for it, and step
+ * aside. Racing threads all write the same values. */
 #include "vm/interp/binding.h"
 #include "vm/interp/handlers.h"
 #include "vm/interp/slow_paths.h"
@@ -16,7 +16,6 @@ struct linking {
     struct instruction instruction;
     struct op *next;           /* the next instruction to complete */
     struct class *initialized; /* the class that had to be, if any */
-    bool selects;              /* a call that depends on its receiver's class */
 };
 
 static void complete(struct linking *linking, enum op_kind kind) {
@@ -90,9 +89,7 @@ static void link_call(struct thread *self, struct linking *linking) {
     struct method *method = resolve_method(self, holder, call.index, call.opcode);
     if (method == NULL || (call.opcode == OP_invokestatic && !initialize(self, linking, method->holder)))
         return;
-    enum dispatch dispatch = dispatch_of(call.opcode, method);
-    linking->selects = dispatch == DISPATCH_SELECTED;
-    complete(linking, bind_call(linking->next, method, dispatch));
+    complete(linking, bind_call(linking->next, method, dispatch_of(call.opcode, method)));
 }
 
 static void link_instruction(struct thread *self, struct linking *linking) {
@@ -113,19 +110,19 @@ static void link_instruction(struct thread *self, struct linking *linking) {
 /* Returns the kind that the link itself becomes. */
 OUT_OF_LINE enum op_kind link_at(struct thread *self, struct op *link, const struct code *code) {
     const struct site *site = code_site_at(code, self->stack.anchor.pc);
-    struct method *method = code->scopes[site->scope].method;
+    struct method *method = code->method;
     struct linking linking = {
         .method = method,
         .bci = site->bci,
         .instruction = instruction_decode(method->info->code, method->info->code_length, site->bci),
-        .next = (struct op *)op_at(link, link->r[1] * sizeof(uint64_t)),
+        .next = (struct op *)op_at(link, link->words_ahead * sizeof(uint64_t)),
     };
     link_instruction(self, &linking);
     if (linking.initialized != NULL && !class_is_initialized(linking.initialized)) {
         link->awaited = linking.initialized;
         return DO_await_initialization;
     }
-    return linking.selects ? DO_count_receiver : DO_count_call;
+    return DO_linked;
 }
 
 HANDLER(slow_link) {

@@ -6,8 +6,9 @@
 #ifndef VM_INTERP_MACHINE_H
 #define VM_INTERP_MACHINE_H
 
+#include "vm/code/frames.h"
 #include "vm/interp/ops.h"
-#include "vm/thread/frames.h"
+#include "vm/interp/threaded_code.h"
 
 struct machine {
     const struct op *pc;
@@ -16,7 +17,7 @@ struct machine {
     uint64_t last;
     float last_f;
     double last_d;
-    unsigned form; /* a constant. 0: all operands come from slots; n: r[n - 1] is known to be in its carrier */
+    unsigned form; /* a constant. 0: all operands come from slots; n: slots[n - 1] is known to be in its carrier */
 };
 
 enum { FORM_LIMIT = 4 };
@@ -39,6 +40,7 @@ enum { FORM_LIMIT = 4 };
 #define GO(next, pc, fp, self, last) TAIL_CALL(next, pc, fp, self, last, last_f, last_d)
 #define GO_FROM_MACHINE(next) TAIL_CALL(next, m.pc, m.fp, m.self, m.last, m.last_f, m.last_d)
 
+/* GO and what is built on it are jumps: they leave the handler. */
 #define RUN_STEP(name, step_form)          \
     m.form = step_form;                    \
     next = step_##name(&m);                \
@@ -64,9 +66,9 @@ ALWAYS_INLINE void op_set_handler(struct op *op, handler *run) {
     __atomic_store_n(&op->run, run, __ATOMIC_RELEASE);
 }
 
-#define DEFINE_INPUT(name, type, member, carried)                                             \
-    ALWAYS_INLINE type name(const struct machine *m, unsigned position) {                     \
-        return m->form == position + 1 ? (type)m->carried : m->fp[m->pc->r[position]].member; \
+#define DEFINE_INPUT(name, type, member, carried)                                                 \
+    ALWAYS_INLINE type name(const struct machine *m, unsigned position) {                         \
+        return m->form == position + 1 ? (type)m->carried : m->fp[m->pc->slots[position]].member; \
     }
 
 DEFINE_INPUT(in_bits, uint64_t, bits, last)
@@ -78,7 +80,7 @@ DEFINE_INPUT(in_ref, narrow_ref, ref, last)
 
 /* A slot is always written whole: an 8-byte load cannot be forwarded from a 4-byte store. */
 ALWAYS_INLINE handler *out_bits(struct machine *m, uint64_t bits) {
-    m->fp[m->pc->r[0]].bits = m->last = bits;
+    m->fp[m->pc->slots[0]].bits = m->last = bits;
     return NULL;
 }
 
@@ -93,12 +95,12 @@ ALWAYS_INLINE handler *out_l(struct machine *m, uint64_t value) {
 ALWAYS_INLINE handler *out_f(struct machine *m, float value) {
     typedef float floats __attribute__((vector_size(16)));
     typedef double doubles __attribute__((vector_size(16)));
-    m->fp[m->pc->r[0]].d = ((doubles)(floats){m->last_f = value})[0];
+    m->fp[m->pc->slots[0]].d = ((doubles)(floats){m->last_f = value})[0];
     return NULL;
 }
 
 ALWAYS_INLINE handler *out_d(struct machine *m, double value) {
-    m->fp[m->pc->r[0]].d = m->last_d = value;
+    m->fp[m->pc->slots[0]].d = m->last_d = value;
     return NULL;
 }
 

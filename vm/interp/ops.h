@@ -1,4 +1,5 @@
-/* The instruction set that methods are translated to. Operands are slots of the frame, so there is no operand stack. */
+/* The interpreter's instructions, called ops: the translator's, bound to what they name, to the width of what they move
+ * and to the collector's barriers. */
 #ifndef VM_INTERP_OPS_H
 #define VM_INTERP_OPS_H
 
@@ -14,23 +15,50 @@ enum carrier { CARRIER_BITS, CARRIER_f, CARRIER_d, CARRIER_LIMIT };
 typedef uint64_t handler(const struct op *pc, union value *fp, struct thread *self, uint64_t last, float last_f,
                          double last_d);
 
-/* An instruction is the first 16, 24 or 32 bytes of this. */
+/* An op is the first 16, 24 or 32 bytes of this. The members of a union are what different ops keep in that word. */
 struct op {
     handler *run;
     union {
-        uint16_t r[4]; /* the slot written, if any; then the slots read; then small constants */
+        uint16_t slots[4]; /* the one written, if any, and then those read */
         struct {
-            uint32_t : 32;
-            int32_t k; /* a constant, a field's offset, or a branch's distance in bytes */
+            uint16_t : 16;
+            union {
+                int16_t small_constant;    /* that a branch compares with */
+                uint16_t vtable_index;     /* that a guard looks at */
+                uint16_t constants_offset; /* of the array of constants, in a Class object */
+                uint16_t first_length;     /* the slot where a multi-dimensional array's lengths start */
+                uint16_t words_ahead;      /* from a link to the first op that it completes */
+            };
+            union {
+                int32_t constant;
+                int32_t distance_bytes; /* to a branch's target */
+                uint32_t offset_bytes;  /* of a field, or of a constant in its array */
+                uint32_t size_bytes;    /* of a new instance, or of a frame */
+                uint32_t display_depth; /* of the class that is tested for */
+                uint32_t last_answer;   /* of a type test; see `remembered_answer` */
+                int32_t countdown;      /* to the next tier */
+                uint32_t insn;          /* a position in the translation */
+                uint32_t dimension_count;
+                struct {
+                    uint16_t element_shift, base_bytes; /* of a new array */
+                };
+                struct {
+                    uint16_t : 16;
+                    uint16_t boolean_array_index; /* the class whose elements take only the lowest bit */
+                };
+            };
         };
     };
     union {
-        uint64_t bits;
+        uint64_t wide_constant;
+        uint64_t header; /* of a new object */
+        uint64_t count;
+        uint32_t *counter;
+        struct class_profile *classes;
         struct class *class;
         struct method *method;
         const narrow_ref *root;
         const int32_t *table;
-        struct profile_cell *cell;
     };
     union {
         struct {
@@ -38,18 +66,20 @@ struct op {
             uint16_t base;   /* where the callee's slots start, */
             uint32_t key;    /* and its vtable index or dispatch hash */
         };
-        struct class *awaited;
+        struct class *awaited;   /* whose initialisation a link waits for */
+        struct profile *profile; /* that a counter belongs to */
     };
 };
 
-/* A call reads its first four arguments through `r`; further ones are already in the callee's slots. */
+/* A call reads its first four arguments through `slots`; further ones are already in the callee's slots. */
 enum { CALL_OPERANDS = 4 };
 
 enum op_trait {
-    PURE = 1 << 0,   /* does nothing but write its result */
+    PURE = 0,
+    TESTS = 1 << 0,  /* a conditional branch that has an opposite */
     THROWS = 1 << 1, /* so it has a site */
     STOPS = 1 << 2,  /* may reach a safepoint and then carry on */
-    JUMPS = 1 << 3,  /* to `k` */
+    JUMPS = 1 << 3,  /* by `distance_bytes` */
     ENDS = 1 << 4,   /* never reaches the next instruction */
     CALLS = 1 << 5,
     ALONE = 1 << 6, /* its handler is replaced while the program runs, so it is never fused */
@@ -61,7 +91,7 @@ enum { READS_SHIFT = 8, WRITES_SHIFT = 10 };
 #define WRITES(t) (CARRIER_##t << WRITES_SHIFT)
 
 /* clang-format off */
-/* A shape says which of `r` are slots: D is the one written, and each U is one read. N has none. */
+/* A shape says how it uses `slots`: D is the one written, and each U is one read. N has none. */
 #define INTEGER_OPS(X, t)                                                                                       \
     X(t##add, DUU, 16, PURE)   X(t##sub, DUU, 16, PURE)   X(t##mul, DUU, 16, PURE)   X(t##div, DUU, 16, THROWS) \
     X(t##rem, DUU, 16, THROWS) X(t##and, DUU, 16, PURE)   X(t##or, DUU, 16, PURE)    X(t##xor, DUU, 16, PURE)   \
@@ -86,24 +116,24 @@ enum { READS_SHIFT = 8, WRITES_SHIFT = 10 };
     X(i2b, DU, 16, PURE)                        X(i2c, DU, 16, PURE)                        \
     X(i2s, DU, 16, PURE)                        X(lcmp, DUU, 16, PURE)
 
-/* Each even row is followed by its opposite. The _k forms compare with the signed 16 bits of r[1]. */
+/* The _k forms compare with `small_constant`. */
 #define INTEGER_BRANCHES(X, t)                                                                \
-    X(if_##t##eq, UU, 16, JUMPS)  X(if_##t##ne, UU, 16, JUMPS)  X(if_##t##lt, UU, 16, JUMPS)  \
-    X(if_##t##ge, UU, 16, JUMPS)  X(if_##t##eq_k, U, 16, JUMPS) X(if_##t##ne_k, U, 16, JUMPS) \
-    X(if_##t##lt_k, U, 16, JUMPS) X(if_##t##ge_k, U, 16, JUMPS)
+    X(if_##t##eq, UU, 16, JUMPS | TESTS)  X(if_##t##ne, UU, 16, JUMPS | TESTS)  X(if_##t##lt, UU, 16, JUMPS | TESTS)  \
+    X(if_##t##ge, UU, 16, JUMPS | TESTS)  X(if_##t##eq_k, U, 16, JUMPS | TESTS) X(if_##t##ne_k, U, 16, JUMPS | TESTS) \
+    X(if_##t##lt_k, U, 16, JUMPS | TESTS) X(if_##t##ge_k, U, 16, JUMPS | TESTS)
 
 #define FLOATING_BRANCHES(X, t)                                                       \
-    X(if_##t##eq, UU, 16, JUMPS | READS(t))  X(if_##t##ne, UU, 16, JUMPS | READS(t))  \
-    X(if_##t##lt, UU, 16, JUMPS | READS(t))  X(if_##t##nlt, UU, 16, JUMPS | READS(t)) \
-    X(if_##t##le, UU, 16, JUMPS | READS(t))  X(if_##t##nle, UU, 16, JUMPS | READS(t))
+    X(if_##t##eq, UU, 16, JUMPS | TESTS | READS(t))  X(if_##t##ne, UU, 16, JUMPS | TESTS | READS(t))  \
+    X(if_##t##lt, UU, 16, JUMPS | TESTS | READS(t))  X(if_##t##nlt, UU, 16, JUMPS | TESTS | READS(t)) \
+    X(if_##t##le, UU, 16, JUMPS | TESTS | READS(t))  X(if_##t##nle, UU, 16, JUMPS | TESTS | READS(t))
 
 #define CONDITIONAL_OPS(X)                                                                                     \
-    X(if_zero, U, 16, JUMPS)    X(if_nonzero, U, 16, JUMPS) INTEGER_BRANCHES(X, i)      INTEGER_BRANCHES(X, l) \
+    X(if_zero, U, 16, JUMPS | TESTS)    X(if_nonzero, U, 16, JUMPS | TESTS) INTEGER_BRANCHES(X, i)      INTEGER_BRANCHES(X, l) \
     FLOATING_BRANCHES(X, f)     FLOATING_BRANCHES(X, d)
 
 #define CONTROL_OPS(X)                                                                                                \
     X(jump, N, 16, JUMPS | ENDS)          X(switch_table, U, 24, JUMPS | ENDS)  X(switch_search, U, 24, JUMPS | ENDS) \
-    X(unless_class, U, 24, JUMPS)         X(unless_method, U, 24, JUMPS)        X(return_value, U, 16, ENDS)          \
+    X(count_jump, N, 24, JUMPS | ENDS)    X(unless_method, U, 24, JUMPS)        X(return_value, U, 16, ENDS)          \
     X(return_boolean, U, 16, ENDS)        X(return_void, N, 16, ENDS)           X(throw, U, 16, THROWS | ENDS)        \
     X(catch, D, 16, 0)                    X(lock, U, 16, THROWS | STOPS)        X(unlock, U, 16, THROWS)
 
@@ -139,20 +169,26 @@ enum { READS_SHIFT = 8, WRITES_SHIFT = 10 };
     CALL_OP(X, link_direct)           CALL_OP(X, link_selected)         X(native, D, 24, THROWS | STOPS) \
     X(abstract, N, 16, THROWS | ENDS) X(check_stack, N, 16, 0)          INTRINSICS(AS_CALL_OP, X)
 
-/* `link` stands before an instruction that is not resolved yet, and becomes one of the three after it. */
+/* `link` stands before an op that is not resolved yet, and becomes `linked` or `await_initialization`. */
 #define LINKAGE_OPS(X)                                                                                        \
     X(link, N, 32, THROWS | STOPS | ALONE)                 X(link_unless_null, U, 32, THROWS | STOPS | ALONE) \
-    X(await_initialization, N, 32, THROWS | STOPS | ALONE) X(count_call, N, 32, 0)                            \
-    X(count_receiver, N, 32, THROWS)                       X(count_entry, N, 16, 0)                           \
-    X(count_loop, N, 24, 0)                                X(tally, N, 24, ALONE)
+    X(await_initialization, N, 32, THROWS | STOPS | ALONE) X(linked, N, 32, ALONE)
 
-/* These take no space. `poll` is a site where a branch to it may stop; `keep` keeps a reference alive up to there. */
-#define PSEUDO_OPS(X) X(label, N, 0, 0) X(poll, N, 0, THROWS | STOPS) X(keep, U, 0, 0)
+/* The first two rows lead to the next tier (see tiers.h), and the second and third fill in the profile. */
+#define COUNTING_OPS(X)                                                                      \
+    X(count_entry, N, 16, ALONE)                   X(count_loop, N, 24, ALONE)               \
+    X(profile_entry, N, 32, STOPS | ALONE)         X(profile_loop, N, 32, STOPS | ALONE)     \
+    X(count, N, 24, 0)                             X(count_class, U, 24, 0)                  \
+    X(tally, N, 24, ALONE)
+
+/* These take no space. `poll` is a site where a branch to it may stop. */
+#define PSEUDO_OPS(X) X(label, N, 0, 0) X(poll, N, 0, THROWS | STOPS)
 
 #define OPS(X) /* name, shape, size_bytes, traits */                           \
     CONDITIONAL_OPS(X) CONTROL_OPS(X)     INTEGER_OPS(X, i)  INTEGER_OPS(X, l) \
     FLOATING_OPS(X, f) FLOATING_OPS(X, d) CONVERSION_OPS(X)  MEMORY_OPS(X)     \
-    OBJECT_OPS(X)      CALL_OPS(X)        LINKAGE_OPS(X)
+    OBJECT_OPS(X)      CALL_OPS(X)        LINKAGE_OPS(X)     \
+    COUNTING_OPS(X)
 /* clang-format on */
 
 #define AS_ENUM(name, ...) DO_##name,
@@ -165,20 +201,12 @@ enum { OPS(AS_SIZE) };
 
 struct op_info {
     const char *name;
-    uint8_t first_read, read_count; /* positions in `r`; `first_read` is 1 if r[0] is written */
+    uint8_t first_read, read_count; /* positions in `slots`; `first_read` is 1 if the first is written */
     uint8_t size_bytes;
     uint16_t traits;
 };
 
 extern const struct op_info op_infos[OP_KIND_LIMIT];
-
-static inline bool op_is_conditional(enum op_kind kind) {
-    return kind < DO_jump;
-}
-
-static inline enum op_kind op_opposite(enum op_kind conditional) {
-    return conditional ^ 1;
-}
 
 ALWAYS_INLINE const struct op *op_at(const struct op *op, ptrdiff_t distance_bytes) {
     return (const struct op *)((const char *)op + distance_bytes);

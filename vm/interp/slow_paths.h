@@ -12,7 +12,7 @@ handler slow_unwind, slow_throw, slow_null, slow_divide, slow_load_index, slow_s
 
 /* slow_paths.c */
 handler slow_new, slow_new_array, slow_new_multi, slow_constructed, slow_lock, slow_unlock, slow_cast_other,
-    slow_is_other, slow_store_ref, slow_put_ref, slow_put_volatile;
+    slow_is_other, slow_store_ref, slow_put_ref, slow_put_volatile, slow_remember_field, slow_remember_element;
 handler slow_poll; /* at a branch's target */
 
 /* calls.c */
@@ -23,12 +23,13 @@ handler slow_enter, slow_translate, slow_overflow; /* in the callee's new frame,
 handler slow_link;
 
 /* tiers.c */
-handler slow_hot, slow_hot_loop, slow_new_receiver;
+handler slow_hot, slow_hot_loop, slow_compile, slow_compile_loop, slow_new_class;
 
 #pragma GCC visibility pop
 
-/* Ends a slow path: to the next instruction, or with a result, or to the handler of a pending exception. */
-#define CARRY_ON(name)                          \
+/* These end a slow path with a jump: to the next instruction, or with a result, or to the handler of a pending
+ * exception. */
+#define GO_ON(name)                             \
     do {                                        \
         if (exception_pending(self))            \
             GO(slow_unwind, pc, fp, self, 0);   \
@@ -36,12 +37,12 @@ handler slow_hot, slow_hot_loop, slow_new_receiver;
         GO(op_handler(pc), pc, fp, self, last); \
     } while (0)
 
-#define CARRY_ON_WITH(name, result)   \
-    do {                              \
-        last = (result);              \
-        if (!exception_pending(self)) \
-            fp[pc->r[0]].bits = last; \
-        CARRY_ON(name);               \
+#define GO_ON_WITH(name, result)          \
+    do {                                  \
+        last = (result);                  \
+        if (!exception_pending(self))     \
+            fp[pc->slots[0]].bits = last; \
+        GO_ON(name);                      \
     } while (0)
 
 /* For work that a slow path calls: were it inlined, its locals could stop the path's own tail call. */

@@ -39,7 +39,8 @@ enum linker {
 enum { VTABLE_DIRECT = -1, VTABLE_INTERFACE = -2 };
 
 struct method {
-    const struct code *code; /* the entry point: `code_untranslated` at first; replaced with release */
+    const struct code *code; /* what an interpreted caller enters; replaced with release */
+    const char *entry;       /* the machine code that a compiled caller calls; replaced with release */
     struct class *holder;
     const struct method_info *info;
     const struct symbol *name, *descriptor;
@@ -52,9 +53,10 @@ struct method {
     uint8_t linker;               /* enum linker */
     uint8_t intrinsic;            /* enum intrinsic */
     bool is_called_virtually;     /* see method_called_virtually */
-    bool is_overridden;           /* by some loaded class; a hint, read racily */
+    bool is_overridden;           /* by some loaded class; see vm/code/dependencies.h */
     native_function *native;      /* NULL until bound */
     void *native_binding;         /* the native layer's, in the holder's metadata */
+    struct profile *profile;      /* NULL until it is warm */
     struct call_site *call_sites; /* the linked invokedynamic instructions; the loader's */
 };
 

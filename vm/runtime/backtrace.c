@@ -2,13 +2,13 @@
  * unloaded, it is instead an Object[] that holds the long[] and then those classes' mirrors. */
 #include "vm/runtime/backtrace.h"
 
+#include "vm/code/frames.h"
 #include "vm/heap/heap.h"
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/objects.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
-#include "vm/thread/frames.h"
 
 /* An entry is a method's address, under its bytecode index and over a flag. */
 enum { ENTRY_BCI_SHIFT = 48, ENTRY_FOLLOWS_HIDDEN = 1 };

@@ -2,11 +2,11 @@
 #include "vm/runtime/stack_text.h"
 
 #include "vm/base/log.h"
+#include "vm/code/frames.h"
 #include "vm/heap/access.h"
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/threads.h"
-#include "vm/thread/frames.h"
 
 enum { MAX_PRINTED_CAUSES = 16 };
 

@@ -2,6 +2,7 @@
 #include "vm/runtime/thread_dump.h"
 
 #include "vm/base/build.h"
+#include "vm/code/frames.h"
 #include "vm/heap/pause.h"
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/deadlocks.h"
@@ -10,7 +11,6 @@
 #include "vm/runtime/synchronizers.h"
 #include "vm/runtime/thread_holder.h"
 #include "vm/runtime/threads.h"
-#include "vm/thread/frames.h"
 #include "vm/thread/safepoint.h"
 
 #include <time.h>

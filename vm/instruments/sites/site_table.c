@@ -5,8 +5,8 @@
 #include "vm/base/map.h"
 #include "vm/base/symbol.h"
 #include "vm/base/text.h"
+#include "vm/code/frames.h"
 #include "vm/heap/roots.h"
-#include "vm/thread/frames.h"
 
 #include <string.h>
 

@@ -3,6 +3,7 @@
 #define VM_INTERP_STEPS_CALLS_H
 
 #include "vm/interp/steps/memory.h"
+#include "vm/intrinsics/method_handles.h"
 #include "vm/model/dispatch.h"
 
 /* Copying more operands than the call has is harmless: the rest name slot 0, and land in slots not yet in use. */
@@ -15,17 +16,17 @@ ALWAYS_INLINE handler *call_with(struct machine *m, struct method *method, unsig
     /* Acquire: pairs with the release that publishes a translation. */
     const struct code *code = __atomic_load_n(&method->code, __ATOMIC_ACQUIRE);
     struct frame_header *header = frame_header(slots);
-    header->return_pc = (const char *)(call + 1);
-    header->caller_slots = m->fp;
+    header->return_op = (const char *)(call + 1);
+    header->distance_bytes = call->base * sizeof *slots;
     header->code = code;
     m->fp = slots;
-    m->pc = (const struct op *)code->instructions;
+    m->pc = code_first_op(code);
     m->last = (uintptr_t)method;
     return must_poll(m) ? slow_enter : JUMPED;
 }
 
 ALWAYS_INLINE union value call_argument(const struct machine *m, unsigned position) {
-    return position < CALL_OPERANDS ? m->fp[m->pc->r[position]] : m->fp[m->pc->base + position];
+    return position < CALL_OPERANDS ? m->fp[m->pc->slots[position]] : m->fp[m->pc->base + position];
 }
 
 /* `last` carries the declared method to the slow path. */
@@ -46,11 +47,15 @@ ALWAYS_INLINE handler *call_cached(struct machine *m, const struct object *recei
         return UNLIKELY(in_ref(m, 0) == 0) ? slow_null : call_with(m, m->pc->method, count); \
     }                                                                                        \
     STEP(virtual_##count) {                                                                  \
-        OBJECT_IN(receiver, 0);                                                              \
+        struct object *receiver = in_object(m, 0);                                           \
+        if (is_null(m, 0))                                                                   \
+            return slow_null;                                                                \
         return call_with(m, object_class(receiver)->vtable[m->pc->key], count);              \
     }                                                                                        \
     STEP(interface_##count) {                                                                \
-        OBJECT_IN(receiver, 0);                                                              \
+        struct object *receiver = in_object(m, 0);                                           \
+        if (is_null(m, 0))                                                                   \
+            return slow_null;                                                                \
         return call_cached(m, receiver, m->pc->method, m->pc->key, count);                   \
     }
 
@@ -63,15 +68,11 @@ STEP(static_0) {
     return call_with(m, m->pc->method, 0);
 }
 
-ALWAYS_INLINE struct method *member_target(const struct object *member_name) {
-    return HEAP_LOAD(struct method *, member_name, known.member_name_target_offset);
-}
-
 STEP(invoke_basic) {
-    OBJECT_IN(handle, 0);
-    struct object *form = field_load_ref(&m->self->mutator, handle, known.method_handle_form_offset);
-    return call_with(m, member_target(field_load_ref(&m->self->mutator, form, known.lambda_form_entry_offset)),
-                     CALL_OPERANDS);
+    struct object *handle = in_object(m, 0);
+    if (is_null(m, 0))
+        return slow_null;
+    return call_with(m, handle_target(&m->self->mutator, handle), CALL_OPERANDS);
 }
 
 /* For the linkTo methods, `key` is the position of the trailing MemberName. */
@@ -83,7 +84,9 @@ STEP(link_direct) {
 }
 
 STEP(link_selected) {
-    OBJECT_IN(receiver, 0);
+    struct object *receiver = in_object(m, 0);
+    if (is_null(m, 0))
+        return slow_null;
     struct method *target = member_target(ref_decode(call_argument(m, m->pc->key).ref));
     if (target->vtable_index == VTABLE_INTERFACE)
         return call_cached(m, receiver, target, dispatch_hash(target), CALL_OPERANDS);
@@ -100,9 +103,9 @@ STEP(abstract) {
     return slow_abstract;
 }
 
-/* Starts a frame of `k` slots, too large for the slack that calls count on. */
+/* Starts a frame that is too large for the slack that calls count on. */
 STEP(check_stack) {
-    return m->fp + m->pc->k > m->self->stack.end ? slow_overflow : NULL;
+    return (char *)m->fp + m->pc->size_bytes > (char *)m->self->stack.end ? slow_overflow : NULL;
 }
 
 #endif

@@ -1,4 +1,4 @@
-/* Branches, returns, exceptions, locks, and the counters that find hot code. */
+/* Branches, returns, exceptions, locks, and links. */
 #ifndef VM_INTERP_STEPS_CONTROL_H
 #define VM_INTERP_STEPS_CONTROL_H
 
@@ -11,14 +11,14 @@ ALWAYS_INLINE handler *jump_by(struct machine *m, int32_t distance_bytes) {
     return must_poll(m) ? slow_poll : JUMPED;
 }
 
-#define BRANCH(name, condition)                           \
-    STEP(name) {                                          \
-        return (condition) ? jump_by(m, m->pc->k) : NULL; \
+#define BRANCH(name, condition)                                        \
+    STEP(name) {                                                       \
+        return (condition) ? jump_by(m, m->pc->distance_bytes) : NULL; \
     }
 
 #define INTEGER_BRANCH(name, t, operator)                    \
     BRANCH(if_##t##name, in_##t(m, 0) operator in_##t(m, 1)) \
-    BRANCH(if_##t##name##_k, in_##t(m, 0) operator(int16_t) m->pc->r[1])
+    BRANCH(if_##t##name##_k, in_##t(m, 0) operator m->pc->small_constant)
 
 #define FLOATING_BRANCH(name, opposite, t, operator)         \
     BRANCH(if_##t##name, in_##t(m, 0) operator in_##t(m, 1)) \
@@ -39,17 +39,15 @@ BRANCH(if_zero, in_i(m, 0) == 0)
 BRANCH(if_nonzero, in_i(m, 0) != 0)
 BRANCH(jump, true)
 
-/* Guards before an inlined method. A null receiver fails them, and the real call throws. */
-BRANCH(unless_class,
-       UNLIKELY(in_ref(m, 0) == 0 || object_class_index(ref_decode(in_ref(m, 0))) != (uint32_t)m->pc->bits))
-BRANCH(unless_method,
-       UNLIKELY(in_ref(m, 0) == 0 || object_class(ref_decode(in_ref(m, 0)))->vtable[m->pc->r[1]] != m->pc->method))
+/* The guard before an inlined accessor. A null receiver fails it, and the real call throws. */
+BRANCH(unless_method, UNLIKELY(in_ref(m, 0) == 0 ||
+                               object_class(ref_decode(in_ref(m, 0)))->vtable[m->pc->vtable_index] != m->pc->method))
 
 /* A switch's table holds the number of cases, then each case's key and distance, by rising key. */
 STEP(switch_table) {
     const int32_t *table = m->pc->table;
     size_t position = (uint32_t)in_i(m, 0) - (uint32_t)table[1];
-    return jump_by(m, position < (uint32_t)table[0] ? table[2 + 2 * position] : m->pc->k);
+    return jump_by(m, position < (uint32_t)table[0] ? table[2 + 2 * position] : m->pc->distance_bytes);
 }
 
 STEP(switch_search) {
@@ -58,13 +56,13 @@ STEP(switch_search) {
     for (size_t count = (uint32_t)found[-1]; count > 1; count -= count / 2)
         if (found[count / 2 * 2] <= key)
             found += count / 2 * 2;
-    return jump_by(m, found[0] == key ? found[1] : m->pc->k);
+    return jump_by(m, found[0] == key ? found[1] : m->pc->distance_bytes);
 }
 
 STEP(return_void) {
     const struct frame_header *header = frame_header(m->fp);
-    m->pc = (const struct op *)header->return_pc;
-    m->fp = header->caller_slots;
+    m->pc = (const struct op *)header->return_op;
+    m->fp = (union value *)((char *)m->fp - header->distance_bytes);
     return JUMPED;
 }
 
@@ -117,43 +115,6 @@ STEP(await_initialization) {
                    class->initializing_thread == m->self
                ? NULL
                : slow_link;
-}
-
-/* Counters race, and may lose a count. `k` counts down to the next translation. */
-ALWAYS_INLINE bool count_down(struct machine *m) {
-    return UNLIKELY(--((struct op *)m->pc)->k < 0);
-}
-
-ALWAYS_INLINE void count_up(uint16_t *count) {
-    if (*count != UINT16_MAX)
-        ++*count;
-}
-
-STEP(count_entry) {
-    return count_down(m) ? slow_hot : NULL;
-}
-
-STEP(count_loop) {
-    count_up(&m->pc->cell->loops);
-    return count_down(m) ? slow_hot_loop : NULL;
-}
-
-STEP(count_call) {
-    count_up(&m->pc->cell->calls);
-    return step_count_entry(m);
-}
-
-STEP(count_receiver) {
-    uint32_t seen = m->pc->cell->receiver;
-    narrow_ref receiver = in_ref(m, 0);
-    if (seen != PROFILE_MANY && receiver != 0 && UNLIKELY(object_class_index(ref_decode(receiver)) != seen))
-        return slow_new_receiver;
-    return step_count_call(m);
-}
-
-STEP(tally) {
-    ((struct op *)m->pc)->bits++;
-    return NULL;
 }
 
 #endif

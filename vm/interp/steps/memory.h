@@ -1,5 +1,5 @@
 /* Moves, constants, fields and array elements. Every heap load is an acquire and every store a release, which costs
- * nothing on x86-64; so only a volatile store needs an instruction of its own. */
+ * nothing on x86-64; so only a volatile store needs an op of its own. */
 #ifndef VM_INTERP_STEPS_MEMORY_H
 #define VM_INTERP_STEPS_MEMORY_H
 
@@ -7,57 +7,57 @@
 #include "vm/interp/slow_paths.h"
 #include "vm/library/known.h"
 
-#define HEAP_LOAD(type, object, offset) __atomic_load_n(&FIELD_AT(type, object, offset), __ATOMIC_ACQUIRE)
-#define HEAP_STORE(type, object, offset, value) \
-    __atomic_store_n(&FIELD_AT(type, object, offset), (type)(value), __ATOMIC_RELEASE)
+ALWAYS_INLINE bool is_null(const struct machine *m, unsigned position) {
+    return UNLIKELY(in_ref(m, position) == 0);
+}
 
-/* Declares the object that an operand names, or leaves the step if it is null. */
-#define OBJECT_IN(name, position)                \
-    narrow_ref name##_ref = in_ref(m, position); \
-    if (UNLIKELY(name##_ref == 0))               \
-        return slow_null;                        \
-    struct object *name = ref_decode(name##_ref)
+ALWAYS_INLINE struct object *in_object(const struct machine *m, unsigned position) {
+    return ref_decode(in_ref(m, position));
+}
 
-/* Declares `array` and `index` from two operands, or leaves the step. */
-#define ELEMENT_IN(position, slow_index)                  \
-    OBJECT_IN(array, position);                           \
-    size_t index = (uint32_t)in_i(m, (position) + 1);     \
-    if (UNLIKELY((uint32_t)index >= array_length(array))) \
-    return slow_index
+/* An array is the operand at `position`, and its index the next. */
+ALWAYS_INLINE size_t in_index(const struct machine *m, unsigned position) {
+    return (uint32_t)in_i(m, position + 1);
+}
 
-#define ELEMENT_OFFSET(type) \
-    ((sizeof(type) == 1 || sizeof(type) == 8 ? ARRAY_WIDE_BASE_OFFSET : ARRAY_BASE_OFFSET) + index * sizeof(type))
+/* NULL if that element exists, else the slow path that throws. */
+ALWAYS_INLINE handler *check_element(const struct machine *m, unsigned position, handler *slow_index) {
+    if (is_null(m, position))
+        return slow_null;
+    return UNLIKELY((uint32_t)in_index(m, position) >= array_length(in_object(m, position))) ? slow_index : NULL;
+}
 
 STEP(move) {
     return out_bits(m, in_bits(m, 1));
 }
 
 STEP(const32) {
-    return out_i(m, m->pc->k);
+    return out_i(m, m->pc->constant);
 }
 
 STEP(const64) {
-    return out_bits(m, m->pc->bits);
+    return out_bits(m, m->pc->wide_constant);
 }
 
 STEP(root) {
-    return out_i(m, *m->pc->root);
+    return out_i(m, ref_encode(root_load(m->pc->root)));
 }
 
-/* Under a read barrier the translator spells this out as a root and two loads. */
+/* Under a read barrier this is spelt out as a root and two loads. */
 STEP(constant) {
-    narrow_ref constants = HEAP_LOAD(narrow_ref, ref_decode(*m->pc->root), m->pc->r[1]);
-    return out_i(m, HEAP_LOAD(narrow_ref, ref_decode(constants), (uint32_t)m->pc->k));
+    narrow_ref constants = HEAP_LOAD(narrow_ref, root_load(m->pc->root), m->pc->constants_offset);
+    return out_i(m, HEAP_LOAD(narrow_ref, ref_decode(constants), m->pc->offset_bytes));
 }
 
-#define READ_STEPS(name, type, t)                                        \
-    STEP(get_##name) {                                                   \
-        OBJECT_IN(object, 1);                                            \
-        return out_##t(m, HEAP_LOAD(type, object, (uint32_t)m->pc->k));  \
-    }                                                                    \
-    STEP(load_##name) {                                                  \
-        ELEMENT_IN(1, slow_load_index);                                  \
-        return out_##t(m, HEAP_LOAD(type, array, ELEMENT_OFFSET(type))); \
+#define READ_STEPS(name, type, t)                                                                                \
+    STEP(get_##name) {                                                                                           \
+        return is_null(m, 1) ? slow_null : out_##t(m, HEAP_LOAD(type, in_object(m, 1), m->pc->offset_bytes));    \
+    }                                                                                                            \
+    STEP(load_##name) {                                                                                          \
+        handler *slow = check_element(m, 1, slow_load_index);                                                    \
+        if (slow != NULL)                                                                                        \
+            return slow;                                                                                         \
+        return out_##t(m, HEAP_LOAD(type, in_object(m, 1), array_element_offset(sizeof(type), in_index(m, 1)))); \
     }
 
 READ_STEPS(i8, int8_t, i)
@@ -66,103 +66,104 @@ READ_STEPS(i16, int16_t, i)
 READ_STEPS(32, uint32_t, i)
 READ_STEPS(64, uint64_t, l)
 
-#define PUT_STEP(name, type, value)                          \
-    STEP(put_##name) {                                       \
-        OBJECT_IN(object, 0);                                \
-        HEAP_STORE(type, object, (uint32_t)m->pc->k, value); \
-        return NULL;                                         \
+#define PUT_STEP(name, type, value, order)                                                             \
+    STEP(put_##name) {                                                                                 \
+        if (is_null(m, 0))                                                                             \
+            return slow_null;                                                                          \
+        __atomic_store_n(&FIELD_AT(type, in_object(m, 0), m->pc->offset_bytes), (type)(value), order); \
+        return NULL;                                                                                   \
     }
 
-#define STORE_STEP(name, type, value)                         \
-    STEP(store_##name) {                                      \
-        ELEMENT_IN(0, slow_store_index);                      \
-        HEAP_STORE(type, array, ELEMENT_OFFSET(type), value); \
-        return NULL;                                          \
+#define STORE_STEP(name, type, value)                                                                     \
+    STEP(store_##name) {                                                                                  \
+        handler *slow = check_element(m, 0, slow_store_index);                                            \
+        if (slow == NULL)                                                                                 \
+            HEAP_STORE(type, in_object(m, 0), array_element_offset(sizeof(type), in_index(m, 0)), value); \
+        return slow;                                                                                      \
     }
 
-PUT_STEP(bit, uint8_t, in_i(m, 1) & 1)
-PUT_STEP(8, uint8_t, in_i(m, 1))
-PUT_STEP(16, uint16_t, in_i(m, 1))
-PUT_STEP(32, uint32_t, in_i(m, 1))
-PUT_STEP(64, uint64_t, in_l(m, 1))
-/* r[3] is the class index of boolean[], whose elements take only the lowest bit. */
-STORE_STEP(8, uint8_t, object_class_index(array) == m->pc->r[3] ? in_i(m, 2) & 1 : in_i(m, 2))
+PUT_STEP(bit, uint8_t, in_i(m, 1) & 1, __ATOMIC_RELEASE)
+PUT_STEP(8, uint8_t, in_i(m, 1), __ATOMIC_RELEASE)
+PUT_STEP(16, uint16_t, in_i(m, 1), __ATOMIC_RELEASE)
+PUT_STEP(32, uint32_t, in_i(m, 1), __ATOMIC_RELEASE)
+PUT_STEP(64, uint64_t, in_l(m, 1), __ATOMIC_RELEASE)
+PUT_STEP(fenced_32, uint32_t, in_i(m, 1), __ATOMIC_SEQ_CST)
+PUT_STEP(fenced_64, uint64_t, in_l(m, 1), __ATOMIC_SEQ_CST)
+STORE_STEP(8, uint8_t, object_class_index(in_object(m, 0)) == m->pc->boolean_array_index ? in_i(m, 2) & 1 : in_i(m, 2))
 STORE_STEP(16, uint16_t, in_i(m, 2))
 STORE_STEP(32, uint32_t, in_i(m, 2))
 STORE_STEP(64, uint64_t, in_l(m, 2))
 
-STEP(length) {
-    OBJECT_IN(array, 1);
-    return out_i(m, array_length(array));
-}
-
-STEP(get_ref) {
-    OBJECT_IN(object, 1);
-    return out_i(m, ref_encode(field_load_ref(&m->self->mutator, object, (uint32_t)m->pc->k)));
-}
-
-STEP(get_referent) {
-    OBJECT_IN(reference, 1);
-    return out_i(m, ref_encode(referent_load(&m->self->mutator, reference)));
-}
-
-STEP(load_ref) {
-    ELEMENT_IN(1, slow_load_index);
-    return out_i(m, ref_encode(array_load_ref(&m->self->mutator, array, index)));
-}
-
-STEP(put_card) {
-    OBJECT_IN(object, 0);
-    barrier_store(&heap_barriers, BARRIER_CARD_MARK, &m->self->mutator, object, object_slot(object, (uint32_t)m->pc->k),
-                  in_ref(m, 1));
-    return NULL;
-}
-
-/* For any barriers. Their calls are left to the slow path, so that the step needs no C frame. */
-ALWAYS_INLINE bool try_store(struct machine *m, struct object *holder, narrow_ref *slot, narrow_ref value) {
-    if (UNLIKELY(barrier_may_call(&heap_barriers, slot, value)))
-        return false;
-    barrier_store(&heap_barriers, heap_barriers.kinds & BARRIER_CARD_MARK, &m->self->mutator, holder, slot, value);
-    return true;
-}
-
-STEP(put_ref) {
-    OBJECT_IN(object, 0);
-    return try_store(m, object, object_slot(object, (uint32_t)m->pc->k), in_ref(m, 1)) ? NULL : slow_put_ref;
-}
-
-#define FENCED_STEP(width, t)                                                                                    \
-    STEP(put_fenced_##width) {                                                                                   \
-        OBJECT_IN(object, 0);                                                                                    \
-        __atomic_store_n(&FIELD_AT(int##width##_t, object, (uint32_t)m->pc->k), in_##t(m, 1), __ATOMIC_SEQ_CST); \
-        return NULL;                                                                                             \
-    }
-
-FENCED_STEP(32, i)
-FENCED_STEP(64, l)
-
-/* For the other volatile fields. `k` holds the field's offset and, in its lowest bits, its type. */
+/* For the other volatile fields. Below its offset, `offset_bytes` holds the field's type in this many bits. */
 enum { VOLATILE_TYPE_BITS = 4 };
 
 STEP(put_volatile) {
-    return in_ref(m, 0) == 0 ? slow_null : slow_put_volatile;
+    return is_null(m, 0) ? slow_null : slow_put_volatile;
 }
 
-/* True in the usual cases; false means that a search is needed. */
-ALWAYS_INLINE bool is_plainly_storable(const struct object *array, narrow_ref value) {
-    if (value == 0)
-        return true;
-    const struct class *component = object_class(array)->component;
-    return LIKELY(object_class(ref_decode(value))->display[component->display_slot] == component);
+STEP(length) {
+    return is_null(m, 1) ? slow_null : out_i(m, array_length(in_object(m, 1)));
+}
+
+STEP(get_ref) {
+    if (is_null(m, 1))
+        return slow_null;
+    return out_i(m, ref_encode(field_load_ref(&m->self->mutator, in_object(m, 1), m->pc->offset_bytes)));
+}
+
+STEP(get_referent) {
+    return is_null(m, 1) ? slow_null : out_i(m, ref_encode(referent_load(&m->self->mutator, in_object(m, 1))));
+}
+
+STEP(load_ref) {
+    handler *slow = check_element(m, 1, slow_load_index);
+    return slow != NULL ? slow
+                        : out_i(m, ref_encode(array_load_ref(&m->self->mutator, in_object(m, 1), in_index(m, 1))));
+}
+
+STEP(put_card) {
+    if (is_null(m, 0))
+        return slow_null;
+    struct object *object = in_object(m, 0);
+    barrier_store(&heap_barriers, BARRIER_CARD_MARK, &m->self->mutator, object,
+                  object_slot(object, m->pc->offset_bytes), in_ref(m, 1));
+    return NULL;
+}
+
+/* A store under any barriers. Their calls are left to slow paths, so that the step needs no C frame: `slow_store` makes
+ * the whole store, and `slow_remember` only the barrier after it. */
+ALWAYS_INLINE handler *store_with_any_barriers(struct machine *m, struct object *holder, narrow_ref *slot,
+                                               narrow_ref value, handler *slow_store, handler *slow_remember) {
+    if (UNLIKELY(barrier_calls_before_write(&heap_barriers, slot)))
+        return slow_store;
+    barrier_store(&heap_barriers, heap_barriers.kinds & BARRIER_CARD_MARK, &m->self->mutator, holder, slot, value);
+    return barrier_calls_after_write(&heap_barriers, heap_barriers.kinds, slot, value) ? slow_remember : NULL;
+}
+
+STEP(put_ref) {
+    if (is_null(m, 0))
+        return slow_null;
+    struct object *object = in_object(m, 0);
+    return store_with_any_barriers(m, object, object_slot(object, m->pc->offset_bytes), in_ref(m, 1), slow_put_ref,
+                                   slow_remember_field);
+}
+
+/* NULL in the usual cases; slow_store_ref if a search of the value's supertypes is needed. */
+ALWAYS_INLINE handler *check_reference_store(const struct machine *m) {
+    handler *slow = check_element(m, 0, slow_store_index);
+    if (slow != NULL || in_ref(m, 2) == 0)
+        return slow;
+    const struct class *component = object_class(in_object(m, 0))->component;
+    return LIKELY(object_class(in_object(m, 2))->display[component->display_slot] == component) ? NULL : slow_store_ref;
 }
 
 ALWAYS_INLINE handler *store_with(struct machine *m, uint32_t barrier_kinds) {
-    ELEMENT_IN(0, slow_store_index);
-    narrow_ref value = in_ref(m, 2);
-    if (UNLIKELY(!is_plainly_storable(array, value)))
-        return slow_store_ref;
-    barrier_store(&heap_barriers, barrier_kinds, &m->self->mutator, array, &array_slots(array)[index], value);
-    return NULL;
+    handler *slow = check_reference_store(m);
+    struct object *array = in_object(m, 0);
+    if (slow == NULL)
+        barrier_store(&heap_barriers, barrier_kinds, &m->self->mutator, array, &array_slots(array)[in_index(m, 0)],
+                      in_ref(m, 2));
+    return slow;
 }
 
 STEP(store_plain) {
@@ -174,10 +175,11 @@ STEP(store_card) {
 }
 
 STEP(store_ref) {
-    ELEMENT_IN(0, slow_store_index);
-    narrow_ref value = in_ref(m, 2);
-    return is_plainly_storable(array, value) && try_store(m, array, &array_slots(array)[index], value) ? NULL
-                                                                                                       : slow_store_ref;
+    handler *slow = check_reference_store(m);
+    struct object *array = in_object(m, 0);
+    return slow != NULL ? slow
+                        : store_with_any_barriers(m, array, &array_slots(array)[in_index(m, 0)], in_ref(m, 2),
+                                                  slow_store_ref, slow_remember_element);
 }
 
 #endif

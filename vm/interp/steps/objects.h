@@ -4,25 +4,23 @@
 
 #include "vm/interp/steps/memory.h"
 
-/* `bits` is the new object's header, and `k` its size. */
 STEP(new) {
-    struct object *object = mutator_try_allocate(&m->self->mutator, (uint32_t)m->pc->k);
+    struct object *object = mutator_try_allocate(&m->self->mutator, m->pc->size_bytes);
     if (UNLIKELY(object == NULL))
         return slow_new;
-    FIELD_AT(uint64_t, object, 0) = m->pc->bits;
+    FIELD_AT(uint64_t, object, 0) = m->pc->header;
     return out_i(m, ref_encode(object));
 }
 
-/* r[2] is log2 of an element's size, and r[3] the offset of the first. */
 STEP(new_array) {
     int32_t length = in_i(m, 1);
     if (UNLIKELY(length < 0))
         return slow_new_array;
-    struct object *array =
-        mutator_try_allocate(&m->self->mutator, object_align(((size_t)length << m->pc->r[2]) + m->pc->r[3]));
+    struct object *array = mutator_try_allocate(
+        &m->self->mutator, object_align(((size_t)length << m->pc->element_shift) + m->pc->base_bytes));
     if (UNLIKELY(array == NULL))
         return slow_new_array;
-    FIELD_AT(uint64_t, array, 0) = m->pc->bits;
+    FIELD_AT(uint64_t, array, 0) = m->pc->header;
     array_set_length(array, length);
     return out_i(m, ref_encode(array));
 }
@@ -35,7 +33,6 @@ STEP(new_array_slowly) {
     return slow_new_array;
 }
 
-/* The r[2] lengths are in the slots from r[1] on. */
 STEP(new_multi) {
     return slow_new_multi;
 }
@@ -49,9 +46,9 @@ STEP(null_check) {
     return UNLIKELY(in_ref(m, 0) == 0) ? slow_null : NULL;
 }
 
-/* For a class in the display, at depth `k`. */
+/* For a class that every subclass has in its display. */
 ALWAYS_INLINE bool is_in_display(const struct machine *m, narrow_ref object) {
-    return object_class(ref_decode(object))->display[(uint32_t)m->pc->k] == m->pc->class;
+    return object_class(ref_decode(object))->display[m->pc->display_depth] == m->pc->class;
 }
 
 STEP(cast_class) {
@@ -64,9 +61,9 @@ STEP(is_class) {
     return out_i(m, object != 0 && is_in_display(m, object));
 }
 
-/* For other types `k` remembers one answer: twice the class index tested, plus 1 if it passed. */
+/* For other types the op remembers one answer: twice the class index tested, plus 1 if it passed. */
 ALWAYS_INLINE uint32_t remembered_answer(const struct machine *m, narrow_ref object) {
-    return (uint32_t)__atomic_load_n(&m->pc->k, __ATOMIC_RELAXED) - 2 * object_class_index(ref_decode(object));
+    return __atomic_load_n(&m->pc->last_answer, __ATOMIC_RELAXED) - 2 * object_class_index(ref_decode(object));
 }
 
 STEP(cast_other) {

@@ -3,15 +3,11 @@
 #define VM_INTERP_STEPS_STEPS_H
 
 #include "vm/interp/steps/arithmetic.h"
-#include "vm/interp/steps/array_intrinsics.h"
 #include "vm/interp/steps/calls.h"
-#include "vm/interp/steps/checksum_intrinsics.h"
 #include "vm/interp/steps/control.h"
+#include "vm/interp/steps/counting.h"
 #include "vm/interp/steps/intrinsics.h"
 #include "vm/interp/steps/memory.h"
-#include "vm/interp/steps/number_intrinsics.h"
 #include "vm/interp/steps/objects.h"
-#include "vm/interp/steps/string_intrinsics.h"
-#include "vm/interp/steps/unsafe_intrinsics.h"
 
 #endif

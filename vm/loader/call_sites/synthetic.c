@@ -1,8 +1,8 @@
 /* Members that the VM makes up. */
 #include "vm/loader/call_sites/synthetic.h"
 
+#include "vm/code/code.h"
 #include "vm/loader/call_sites/signatures.h"
-#include "vm/model/code.h"
 
 struct method *synthetic_native_new(struct class *holder, const struct symbol *name, const struct symbol *descriptor,
                                     uint16_t access) {
@@ -18,7 +18,6 @@ struct method *synthetic_native_new(struct class *holder, const struct symbol *n
         types[count++] = type_of_letter(*p);
     struct method *method = class_metadata_new(holder, sizeof *method);
     *method = (struct method){
-        .code = code_untranslated,
         .holder = holder,
         .info = info,
         .name = name,
@@ -29,5 +28,6 @@ struct method *synthetic_native_new(struct class *holder, const struct symbol *n
         .argument_count = count,
         .result_type = type_of_letter(*descriptor_result(descriptor->text)),
     };
+    method_set_first_code(method);
     return method;
 }

@@ -3,8 +3,8 @@
 
 #include "vm/base/memory.h"
 #include "vm/classfile/opcodes.h"
+#include "vm/code/code.h"
 #include "vm/loader/options.h"
-#include "vm/model/code.h"
 #include "vm/model/dispatch.h"
 #include "vm/model/metaspace.h"
 
@@ -125,8 +125,12 @@ static void add_methods(struct class *class) {
     for (uint32_t i = 0; i < class->method_count; i++) {
         const struct method_info *info = &class->file->methods[i];
         struct method *method = &class->methods[i];
-        *method = (struct method){
-            code_untranslated, class, info, info->member.name, info->member.descriptor, .access = info->member.access};
+        *method = (struct method){.holder = class,
+                                  .info = info,
+                                  .name = info->member.name,
+                                  .descriptor = info->member.descriptor,
+                                  .access = info->member.access};
+        method_set_first_code(method);
         describe_arguments(method);
         if (class_is_interface(class) && !(method->access & (ACC_ABSTRACT | ACC_STATIC)))
             class->has_default_methods = true;

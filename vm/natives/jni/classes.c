@@ -1,11 +1,11 @@
 /* JNI: finding and defining classes, and asking about them. */
 #include "vm/natives/jni/functions.h"
 
+#include "vm/code/frames.h"
 #include "vm/heap/access.h"
 #include "vm/loader/linking/link.h"
 #include "vm/loader/loading/load.h"
 #include "vm/runtime/call.h"
-#include "vm/thread/frames.h"
 
 static jclass define_class(JNIEnv *env, const char *name, jobject loader, const jbyte *bytes, jsize length_bytes) {
     JNI_ENTRY(env);

@@ -2,6 +2,7 @@
  * made into Java objects afterwards. */
 #include "vm/base/clock.h"
 #include "vm/base/map.h"
+#include "vm/code/frames.h"
 #include "vm/heap/pause.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/management/interface.h"
@@ -10,7 +11,6 @@
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/locked_monitors.h"
 #include "vm/runtime/synchronizers.h"
-#include "vm/thread/frames.h"
 #include "vm/thread/handshake.h"
 
 enum { NOT_TIMED = -1 };

@@ -1,13 +1,13 @@
 /* Who is calling: the walks of the stack behind caller-sensitive methods and access control. The classes that they
  * collect stay loaded because their frames are on the stack. */
 #include "vm/base/vector.h"
+#include "vm/code/frames.h"
 #include "vm/library/methods.h"
 #include "vm/loader/call_sites/member_objects.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
 #include "vm/runtime/exceptions.h"
-#include "vm/thread/frames.h"
 
 /* `ancestor` may not be loaded yet. */
 static bool extends(const struct class *class, const struct class *ancestor) {

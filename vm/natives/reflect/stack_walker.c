@@ -1,6 +1,7 @@
 /* java.lang.StackWalker. A walk's cursor lives in the C frame of `begin_walk`, which calls back into Java; the
  * library passes its address to each further batch, having checked that the walk is still open and on this thread. */
 #include "vm/base/memory.h"
+#include "vm/code/frames.h"
 #include "vm/loader/call_sites/member_names.h"
 #include "vm/loader/call_sites/member_objects.h"
 #include "vm/natives/binding.h"
@@ -9,7 +10,6 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"
-#include "vm/thread/frames.h"
 
 /* StackStreamFactory's modes. */
 enum { WALK_CLASSES_ONLY = 0x2, WALK_FOR_CALLER = 0x4, WALK_HIDDEN_FRAMES = 0x20, WALK_LIVE_FRAMES = 0x100 };

@@ -1,8 +1,8 @@
 /* Closing a shared memory scope. Java has marked it as closing, so no new access can begin; the memory may be freed
  * once every thread has been seen outside the methods that check a scope and then access it. */
 #include "vm/base/map.h"
+#include "vm/code/frames.h"
 #include "vm/natives/binding.h"
-#include "vm/thread/frames.h"
 #include "vm/thread/handshake.h"
 
 #include <sched.h>

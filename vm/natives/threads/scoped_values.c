@@ -1,10 +1,10 @@
 /* java.lang.ScopedValue. The library caches look-ups in an array that the VM keeps for each thread. When the VM has
  * made a thread forget its bindings (see throw_stack_overflow), the library asks it to find them again on the stack. */
+#include "vm/code/frames.h"
 #include "vm/heap/access.h"
 #include "vm/library/known.h"
 #include "vm/library/methods.h"
 #include "vm/natives/binding.h"
-#include "vm/thread/frames.h"
 
 BUILTIN(get_scoped_value_cache) {
     return value_object(

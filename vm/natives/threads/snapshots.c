@@ -1,4 +1,5 @@
 /* Looking at one other thread: Thread.getStackTrace, and the ThreadSnapshot behind the library's own thread dumps. */
+#include "vm/code/frames.h"
 #include "vm/loader/call_sites/member_objects.h"
 #include "vm/natives/entry.h"
 #include "vm/runtime/blocking.h"
@@ -7,7 +8,6 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/locked_monitors.h"
 #include "vm/runtime/threads.h"
-#include "vm/thread/frames.h"
 #include "vm/thread/handshake.h"
 
 /* The ordinals of ThreadSnapshot.BlockerLockType. */

@@ -1,0 +1,12 @@
+/* All the bodies, for the files that make steps and functions of them. */
+#ifndef VM_INTRINSICS_BODIES_H
+#define VM_INTRINSICS_BODIES_H
+
+#include "vm/intrinsics/arrays.h"
+#include "vm/intrinsics/checksums.h"
+#include "vm/intrinsics/numbers.h"
+#include "vm/intrinsics/objects.h"
+#include "vm/intrinsics/strings.h"
+#include "vm/intrinsics/unsafe.h"
+
+#endif

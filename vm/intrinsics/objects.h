@@ -1,0 +1,34 @@
+/* Intrinsics for objects, classes and threads. */
+#ifndef VM_INTRINSICS_OBJECTS_H
+#define VM_INTRINSICS_OBJECTS_H
+
+#include "vm/intrinsics/body.h"
+
+INTRINSIC(object_get_class) {
+    const struct object *object = OBJECT_ARGUMENT(0);
+    return UNLIKELY(object == NULL) ? DECLINED : give_i(ref_encode(class_mirror(object_class(object))));
+}
+
+INTRINSIC(object_hash) {
+    const struct object *object = OBJECT_ARGUMENT(0);
+    uint32_t hash = UNLIKELY(object == NULL) ? 0 : __atomic_load_n(&object->hash, __ATOMIC_RELAXED);
+    return UNLIKELY(hash == 0) ? DECLINED : give_i(hash);
+}
+
+INTRINSIC(identity_hash) {
+    return intrinsic_object_hash(call);
+}
+
+INTRINSIC(current_thread) {
+    return give_i(ref_encode(thread_java_object(call.self)));
+}
+
+INTRINSIC(class_is_instance) {
+    const struct object *mirror = OBJECT_ARGUMENT(0), *object = OBJECT_ARGUMENT(1);
+    if (UNLIKELY(mirror == NULL))
+        return DECLINED;
+    const struct class *class = FIELD_AT(struct class *, mirror, known.class_pointer_offset);
+    return give_i(object != NULL && class_is_subtype(object_class(object), class));
+}
+
+#endif
