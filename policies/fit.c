@@ -197,15 +197,33 @@ static struct hole take_from_class(void *context, size_t size_bytes) {
     return node_release(index, id);
 }
 
-static const struct policy *const built_in[] = {
-    &(const struct policy){MIDDEN_POLICY_VERSION, POLICY_FIT, "segregated",
-                           .fit = {create, destroy, add_to_class, take_from_class, clear}},
-    &(const struct policy){MIDDEN_POLICY_VERSION, POLICY_FIT, "first",
-                           .fit = {create, destroy, add_by_address, take_leftmost, clear}},
-    &(const struct policy){MIDDEN_POLICY_VERSION, POLICY_FIT, "best",
-                           .fit = {create, destroy, add_by_size, take_leftmost, clear, .needs_every_hole = true}},
-    NULL,
+static const struct policy segregated_fit = {
+    .version = MIDDEN_POLICY_VERSION,
+    .kind = POLICY_FIT,
+    .name = "segregated",
+    .fit = {.create = create, .destroy = destroy, .add = add_to_class, .take = take_from_class, .clear = clear},
 };
+
+static const struct policy first_fit = {
+    .version = MIDDEN_POLICY_VERSION,
+    .kind = POLICY_FIT,
+    .name = "first",
+    .fit = {.create = create, .destroy = destroy, .add = add_by_address, .take = take_leftmost, .clear = clear},
+};
+
+static const struct policy best_fit = {
+    .version = MIDDEN_POLICY_VERSION,
+    .kind = POLICY_FIT,
+    .name = "best",
+    .fit = {.create = create,
+            .destroy = destroy,
+            .add = add_by_size,
+            .take = take_leftmost,
+            .clear = clear,
+            .needs_every_hole = true},
+};
+
+static const struct policy *const built_in[] = {&segregated_fit, &first_fit, &best_fit, NULL};
 
 struct policy_family fit_policies = {POLICY_FIT, "FreeListFit", "segregated", built_in};
 

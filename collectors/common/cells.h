@@ -1,6 +1,7 @@
-/* Per-thread allocation from a free-list space. For each small size, a thread takes a batch of the places that the fit
- * policy would give to its next objects of that size, and the VM pops them inline. Larger objects are placed one by
- * one. A batch grows with what the thread has allocated so far, so a thread that does little holds little. */
+/* Per-thread allocation from a free-list space (GC Handbook, 7.7). For each small size, a thread takes a batch of
+ * cells: the places that the fit policy would give to its next objects of that size, and the VM pops them inline.
+ * Larger objects are placed one by one. A batch grows with what the thread has allocated so far, so a thread that does
+ * little holds little. */
 #ifndef COMMON_CELLS_H
 #define COMMON_CELLS_H
 

@@ -52,14 +52,14 @@ struct free_list;
 
 /* Finds the holes that start from `scan` to `end`, and calls `free_list_reclaim` for each. Returns where it stopped,
  * which is past `end` if the last hole is. */
-typedef char *sweeper(struct free_list *space, char *scan, char *end);
+typedef char *free_list_sweeper(struct free_list *space, char *scan, char *end);
 
 struct free_list {
     const char *name;
     char *start, *end;
     struct sizer sizer;
     const struct fit_operations *fit;
-    sweeper *sweep; /* the owner may replace it with its own */
+    free_list_sweeper *sweep; /* the owner may replace it with its own */
 
     pthread_mutex_t lock; /* guards the rest, unless the world is stopped */
     char *limit;          /* a page below it is committed, unless it was free and has been given to the system */

@@ -18,6 +18,7 @@ enum { BASE_ALIGN_BYTES = 32 * MEGABYTE, LARGE_HEAP_BYTES = 512 * MEGABYTE };
 /* A gap at each end keeps null out of the heap, and lets the address just past the heap be encoded. */
 #define CEILING (ADDRESSABLE_BYTES - BASE_ALIGN_BYTES)
 #define LARGEST_HEAP_BYTES (CEILING - BASE_ALIGN_BYTES)
+#define LOW_ADDRESS_BYTES ((size_t)4096 * MEGABYTE)
 
 static size_t side_table_bytes; /* relaxed: a statistic */
 
@@ -39,9 +40,11 @@ static char *reserve_highest(size_t size_bytes) {
     return NULL;
 }
 
-/* As many as the heap has, if they fit below the ceiling and the system allows. Returns the base, or NULL. */
+/* As many as the heap has, if they leave the lowest addresses to native libraries, and most of a limited address space
+ * to the rest of the process. Returns the base, or NULL. */
 static char *reserve_with_spare(size_t max_bytes, size_t *reserved_bytes) {
-    *reserved_bytes = MIN(2 * max_bytes, LARGEST_HEAP_BYTES);
+    size_t most_bytes = whole_pages(MIN(LARGEST_HEAP_BYTES - LOW_ADDRESS_BYTES, sizing_address_space_share_bytes()));
+    *reserved_bytes = MAX(MIN(2 * max_bytes, most_bytes), max_bytes);
     return reserve_highest(*reserved_bytes);
 }
 

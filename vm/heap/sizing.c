@@ -32,7 +32,7 @@ static size_t share_of(size_t memory_bytes, const char *flag_name, const char *p
 }
 
 /* Under `ulimit -v`, the VM's tables, the class library and the threads' stacks need most of the address space. */
-static size_t address_space_share_bytes(void) {
+size_t sizing_address_space_share_bytes(void) {
     struct rlimit limit;
     return getrlimit(RLIMIT_AS, &limit) == 0 ? limit.rlim_cur / 4 : SIZE_MAX;
 }
@@ -47,7 +47,7 @@ struct heap_sizes sizing_choose(void) {
     size_t small_bytes = share_of(memory_bytes, "MinRAMPercentage", given->small_percentage);
     if (!given->has_max_percentage)
         max_bytes = MAX(max_bytes, MIN(small_bytes, SMALL_HEAP_BYTES));
-    max_bytes = given->max_bytes != 0 ? given->max_bytes : MIN(max_bytes, address_space_share_bytes());
+    max_bytes = given->max_bytes != 0 ? given->max_bytes : MIN(max_bytes, sizing_address_space_share_bytes());
 
     size_t initial_bytes = DEFAULT_INITIAL_BYTES;
     if (given->initial_percentage != NULL)

@@ -15,4 +15,7 @@ struct heap_sizes {
 /* Refuses sizes that are wrong. The initial size may be above a maximum that the user left open. */
 struct heap_sizes sizing_choose(void);
 
+/* The most addresses that the heap should take unless -Xmx asks for more. */
+size_t sizing_address_space_share_bytes(void);
+
 #endif

@@ -5,13 +5,14 @@
 enum {
     BATCH_MAX_BYTES = 4 * KB,
     BATCH_MAX_PIECES = 64,
-    EARNED_DIVISOR = 64, /* a batch is at most this part of what its thread has allocated */
-    HELD_DIVISOR = 8,    /* all threads' batches together are at most this part of the space */
+    ALLOCATED_DIVISOR = 64, /* a batch is at most this part of what its thread has allocated */
+    HELD_DIVISOR = 8,       /* all threads' batches together are at most this part of the space */
 };
 
 static size_t batch_limit_bytes = BATCH_MAX_BYTES; /* changed in a pause */
 
-/* Links the piece's cells in order of address, in front of `next`. Returns the first. */
+/* Links the piece's cells in order of address, in front of `next`. Returns the first. Each cell is made a filler,
+ * a dummy object that keeps the heap parsable, by copying the header of `model`. */
 static narrow_ref link_cells(struct extent piece, size_t cell_bytes, narrow_ref next) {
     struct {
         struct object header;
@@ -36,7 +37,7 @@ struct object *cells_allocate(struct free_list *space, struct mutator *mutator, 
             observe(mutator, &(struct extent){object, object + size_bytes}, 1);
         return (struct object *)object;
     }
-    size_t batch_bytes = MAX(MIN(mutator->cell_bytes / EARNED_DIVISOR, batch_limit_bytes), size_bytes);
+    size_t batch_bytes = MAX(MIN(mutator->cell_bytes / ALLOCATED_DIVISOR, batch_limit_bytes), size_bytes);
     struct extent pieces[BATCH_MAX_PIECES];
     size_t count = free_list_take_cells(space, size_bytes, batch_bytes, pieces, BATCH_MAX_PIECES);
     if (observe != NULL)
@@ -48,7 +49,7 @@ struct object *cells_allocate(struct free_list *space, struct mutator *mutator, 
 }
 
 void cells_give_back(struct free_list *space, struct mutator *mutator) {
-    struct free_run run = {space};
+    struct free_run run = {.space = space};
     pthread_mutex_lock(&space->lock);
     for (size_t words = 1; words < CELL_CLASSES; words++) {
         for (struct object *cell; (cell = ref_decode(mutator->cells[words])) != NULL;) {

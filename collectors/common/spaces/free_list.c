@@ -180,7 +180,7 @@ void free_list_flush(struct free_run *run) {
 void free_list_give_back(struct free_list *space, const struct extent *pieces, size_t count) {
     pthread_mutex_lock(&space->lock);
     for (size_t i = 0; i < count; i++)
-        free_list_flush(&(struct free_run){space, pieces[i]});
+        free_list_flush(&(struct free_run){.space = space, .extent = pieces[i]});
     pthread_mutex_unlock(&space->lock);
 }
 

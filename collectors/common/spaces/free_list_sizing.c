@@ -45,7 +45,8 @@ static size_t excess_bytes(const struct free_list *space, size_t capacity_bytes)
 
 /* False if an object is in the way. */
 static bool lower_limit(struct free_list *space, size_t size_bytes) {
-    char *limit = page_up(occupied_end(space, space->limit - MIN(size_bytes, (size_t)(space->limit - space->start))));
+    char *limit =
+        pages_round_up(occupied_end(space, space->limit - MIN(size_bytes, (size_t)(space->limit - space->start))));
     if (limit == space->limit)
         return false;
     pages_uncommit(&space->pages, (struct extent){limit, space->limit});
@@ -68,7 +69,7 @@ void free_list_resize(struct free_list *space, size_t capacity_bytes) {
 
 /* The capacity at which there would be a hole above the last object. Growth fills the gaps below the limit first. */
 static size_t capacity_to_extend(const struct free_list *space, size_t size_bytes) {
-    char *limit = MAX(page_up(occupied_end(space, space->start) + size_bytes), space->limit);
+    char *limit = MAX(pages_round_up(occupied_end(space, space->start) + size_bytes), space->limit);
     if (limit > space->end)
         return SIZE_MAX;
     return free_list_capacity_bytes(space) +

@@ -65,7 +65,7 @@ void large_objects_initialize(struct free_list *space) {
 static struct extent next_free_pages(const struct free_list *space, char *from) {
     const struct large_object_area *area = &space->large;
     while (from < area->fresh && bitmap_test(space->occupied, from))
-        from = page_up(bitmap_next_clear(space->occupied, from, area->fresh));
+        from = pages_round_up(bitmap_next_clear(space->occupied, from, area->fresh));
     char *end = bitmap_next_set(space->occupied, from, area->fresh);
     return (struct extent){from, end == area->fresh ? area->end : end};
 }
@@ -92,7 +92,7 @@ static size_t release_spare_pages(struct free_list *space, size_t size_bytes, st
     for (char *next = space->large.start; next < space->large.fresh && released_bytes < size_bytes;) {
         struct extent rest = next_free_pages(space, next), run;
         next = rest.end;
-        rest.end = MIN(rest.end, page_up(space->large.fresh));
+        rest.end = MIN(rest.end, pages_round_up(space->large.fresh));
         if (extent_contains(rest, kept.start)) {
             next = kept.end;
             rest.end = kept.start;
@@ -115,7 +115,7 @@ static void release_pages_of_holes(struct free_list *space, size_t size_bytes) {
     static ARRAY(struct extent) remains; /* guarded by the lock of the one space that has spare addresses */
     ASSERT(size_bytes <= space->indexed_page_bytes);
     while (size_bytes > 0) {
-        struct extent hole = holes_remove(space, PAGE_BYTES), pages = whole_pages(hole.start, hole.end);
+        struct extent hole = holes_remove(space, PAGE_BYTES), pages = pages_between(hole.start, hole.end);
         if (extent_bytes(pages) == 0) {
             ARRAY_PUSH(&remains, hole);
             continue;
@@ -174,7 +174,7 @@ size_t large_objects_capacity_to_exchange(const struct free_list *space, size_t 
 }
 
 void large_objects_free(struct free_list *space, struct extent objects) {
-    ASSERT(objects.start == page_down(objects.start));
+    ASSERT(objects.start == pages_round_down(objects.start));
     space->large.spare_bytes += align_up(extent_bytes(objects), PAGE_BYTES);
     space->large.rover = MIN(space->large.rover, objects.start);
 }
@@ -186,7 +186,7 @@ void large_objects_sweep(struct free_list *space) {
     for (char *next = area->start; next < area->fresh;) {
         struct extent rest = next_free_pages(space, next), run;
         next = rest.end;
-        rest.end = MIN(rest.end, page_up(area->fresh));
+        rest.end = MIN(rest.end, pages_round_up(area->fresh));
         while (pages_next_committed(&space->pages, &rest, &run)) {
             poison(run.start, MIN(run.end, area->fresh));
             area->spare_bytes += extent_bytes(run);

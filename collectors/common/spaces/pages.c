@@ -13,7 +13,7 @@ struct pages pages_none(void) {
 static char *find(const struct pages *pages, struct extent extent, bool is_committed) {
     if (extent.start >= extent.end)
         return extent.end;
-    size_t first = (uintptr_t)extent.start >> PAGE_SHIFT, end = (uintptr_t)page_up(extent.end) >> PAGE_SHIFT;
+    size_t first = (uintptr_t)extent.start >> PAGE_SHIFT, end = (uintptr_t)pages_round_up(extent.end) >> PAGE_SHIFT;
     const uint8_t *found = memchr(&pages->is_committed[first], is_committed, end - first);
     return found == NULL ? extent.end
                          : MAX((char *)((size_t)(found - pages->is_committed) << PAGE_SHIFT), extent.start);

@@ -15,17 +15,17 @@ ALWAYS_INLINE size_t pages_committed_bytes(const struct pages *pages) {
     return __atomic_load_n(&pages->committed_bytes, __ATOMIC_RELAXED);
 }
 
-ALWAYS_INLINE char *page_down(const char *address) {
+ALWAYS_INLINE char *pages_round_down(const char *address) {
     return (char *)align_down((uintptr_t)address, PAGE_BYTES);
 }
 
-ALWAYS_INLINE char *page_up(const char *address) {
+ALWAYS_INLINE char *pages_round_up(const char *address) {
     return (char *)align_up((uintptr_t)address, PAGE_BYTES);
 }
 
 /* The pages that lie wholly between the two addresses. There may be none. */
-ALWAYS_INLINE struct extent whole_pages(const char *start, const char *end) {
-    return (struct extent){page_up(start), MAX(page_down(end), page_up(start))};
+ALWAYS_INLINE struct extent pages_between(const char *start, const char *end) {
+    return (struct extent){pages_round_up(start), MAX(pages_round_down(end), pages_round_up(start))};
 }
 
 /* Takes the first stretch of `*rest` that is on committed pages, or that is not. False if there is none. */

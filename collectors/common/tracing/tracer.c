@@ -19,7 +19,7 @@ static void visit_batch(void *context, narrow_ref *const *slots, size_t count) {
 }
 
 void roots_scan(unsigned root_sets, slot_visitor *visit, void *context) {
-    gc_host->scan_roots(root_sets, visit_batch, &(struct root_scan){visit, context});
+    gc_host->scan_roots(root_sets, visit_batch, &(struct root_scan){.visit = visit, .context = context});
 }
 
 void tracer_scan_roots(struct tracer *tracer, slot_visitor *visit) {
