@@ -88,6 +88,7 @@ void known_bind(struct class *class) {
     const struct known_class *rows = known_class_named(class->name);
     if (rows == NULL)
         return;
+    ASSERT(*rows->entry == NULL || *rows->entry == class);
     for (const struct known_member **member = rows->members; *member != NULL; member++)
         if (!bind_member(class, *member))
             refuse("this class library's %s has no member %s, which OpenJDK %s has", class->external_name,

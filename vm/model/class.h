@@ -1,4 +1,5 @@
-/* Classes, fields and methods at run time, and the questions about them that need no loading. */
+/* Classes, fields and methods at run time, and the questions about them that need no loading. As in HotSpot, a class's
+ * mirror is its java.lang.Class object. */
 #ifndef VM_MODEL_CLASS_H
 #define VM_MODEL_CLASS_H
 
@@ -77,7 +78,8 @@ struct member_index {
 };
 
 struct class {
-    /* display[d] is the superclass at depth d (Object is 0), this class included, or NULL. Arrays have depth 1, where
+    /* For subtype tests in constant time (Cohen's display).
+     * display[d] is the superclass at depth d (Object is 0), this class included, or NULL. Arrays have depth 1, where
      * every array of references has Object[]. The spare slots hold its other supertypes, unless two share a slot. */
     struct class *display[DISPLAY_DEPTH + DISPLAY_SPARES];
     struct method **vtable;                      /* of methods that classes declare; a selected one may be abstract */
@@ -85,8 +87,8 @@ struct class {
     struct class *component;                     /* NULL unless an array */
     uint32_t index;
     uint32_t depth;
-    uint8_t display_slot; /* where its subtypes may have it */
-    bool is_in_display;   /* they all do: the slot is its depth */
+    uint8_t display_slot; /* where to look for it in a subtype's display */
+    bool is_in_display;   /* every subtype has it in that slot, which is its depth */
     bool has_finalizer, is_cloneable, is_hidden;
     bool is_unloadable;
     bool dies_with_loader; /* false for a hidden class that may be unloaded alone, and for its arrays */

@@ -1,6 +1,8 @@
 /* Building vtables, and growing the caches for interface calls. */
 #include "vm/model/dispatch.h"
 
+#include "vm/base/fatal.h"
+
 static const union {
     struct dispatch_cache cache;
     char one_unused_entry[sizeof(struct dispatch_cache) + sizeof(struct dispatch_entry)];
@@ -9,6 +11,7 @@ static const union {
 const struct dispatch_cache *const dispatch_cache_empty = &empty.cache;
 
 static void cache_insert(struct dispatch_cache *cache, const struct method *declared, struct method *selected) {
+    ASSERT(2 * (cache->count + 1) <= cache->mask + 1 && selected != NULL);
     uintptr_t hash = dispatch_hash(declared);
     while (cache->entries[hash & cache->mask].declared != NULL)
         hash++;
@@ -104,5 +107,6 @@ void vtable_build(struct class *class) {
             class->vtable[length++] = method;
         }
     }
+    ASSERT(length <= (class->super == NULL ? 0 : class->super->vtable_length) + unassigned_count);
     class->vtable_length = length;
 }

@@ -81,6 +81,7 @@ uint32_t class_index_new(struct class *class, bool is_for_mirror) {
     pthread_mutex_lock(&lock);
     uint32_t index = pool->free.count > 0 ? pool->free.items[--pool->free.count] : index_end++;
     CHECK(index < CLASS_INDEX_LIMIT);
+    ASSERT(class_table[index] == NULL);
     class_table[index] = class;
     pthread_mutex_unlock(&lock);
     return index;

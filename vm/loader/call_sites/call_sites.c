@@ -5,7 +5,7 @@
 #include "vm/loader/call_sites/upcalls.h"
 #include "vm/loader/resolving/constants.h"
 #include "vm/loader/resolving/resolve.h"
-#include "vm/loader/stand_ins/shortcuts.h"
+#include "vm/loader/stand_ins/stand_ins.h"
 #include "vm/runtime/exceptions.h"
 
 static const struct call_site *find_site(const struct call_site *site, uint32_t bci) {
@@ -20,6 +20,7 @@ const struct call_site *resolved_call_site(struct method *from, uint32_t bci) {
 }
 
 static struct call_site *site_copy(struct class *from, const struct call_site *linked) {
+    ASSERT(linked->target != NULL);
     struct call_site *site = class_metadata_new(from, sizeof *site);
     *site = *linked;
     return site;
@@ -38,7 +39,7 @@ static const struct call_site *publish_site(struct method *from, const struct ca
 }
 
 static bool link_call_site(struct thread *self, struct class *from, unsigned index, struct call_site *site) {
-    site->target = shortcut_link(self, from, index);
+    site->target = stand_in_link(self, from, index);
     if (site->target != NULL)
         return site->target->holder == from || call_site_keep_target(self, from, site);
     return !exception_pending(self) && upcall_link_call_site(self, from, index, site);

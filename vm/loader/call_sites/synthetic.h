@@ -12,7 +12,7 @@ static inline bool name_is_secret(const struct symbol *name) {
 }
 
 /* A hidden native method that lives in its holder's metadata, but is not among its methods. The caller gives it a body,
- * and keeps the symbols as long. */
+ * and keeps the symbols for as long as the holder. */
 struct method *synthetic_native_new(struct class *holder, const struct symbol *name, const struct symbol *descriptor,
                                     uint16_t access);
 

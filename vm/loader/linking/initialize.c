@@ -21,6 +21,7 @@ static enum class_state claim(struct thread *self, struct class *class) {
     while (class->state == CLASS_INITIALIZING && class->initializing_thread != self)
         thread_wait(self, &finished, &lock);
     enum class_state state = class->state;
+    ASSERT(state != CLASS_LOADED && (state == CLASS_INITIALIZING) == (class->initializing_thread != NULL));
     if (state == CLASS_LINKED) {
         class->initializing_thread = self;
         __atomic_store_n(&class->state, CLASS_INITIALIZING, __ATOMIC_RELAXED);
@@ -31,6 +32,8 @@ static enum class_state claim(struct thread *self, struct class *class) {
 
 static void finish(struct thread *self, struct class *class, enum class_state state) {
     thread_lock(self, &lock);
+    ASSERT(class->state == CLASS_INITIALIZING && class->initializing_thread == self);
+    ASSERT(state == CLASS_INITIALIZED || state == CLASS_ERRONEOUS);
     class->initializing_thread = NULL;
     /* Release: pairs with class_is_initialized, so that its callers see the statics. */
     __atomic_store_n(&class->state, state, __ATOMIC_RELEASE);

@@ -96,6 +96,7 @@ bool class_link(struct thread *self, struct class *class) {
             return false;
     if (!verify(self, class) || !prepare(self, class))
         return false;
+    ASSERT(class->super == NULL || __atomic_load_n(&class->super->state, __ATOMIC_RELAXED) != CLASS_LOADED);
     uint8_t loaded = CLASS_LOADED;
     /* Another thread may have linked it, and gone on to initialise it. */
     __atomic_compare_exchange_n(&class->state, &loaded, CLASS_LINKED, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);

@@ -10,6 +10,7 @@ struct group {
 static struct map groups_by_name; /* holds a use of each name; under the loaders' lock */
 
 static struct group *group_of(const struct loader *loader, const struct symbol *name) {
+    ASSERT(loaders_are_locked());
     struct group *group = map_get(&groups_by_name, name);
     while (group != NULL && map_get(&group->loaders, loader) == NULL)
         group = group->next;
@@ -132,5 +133,6 @@ static bool purge_name(struct map_entry *entry) {
 }
 
 void constraints_purge(void) {
+    ASSERT(loaders_are_locked());
     map_remove_if(&groups_by_name, purge_name);
 }

@@ -22,7 +22,7 @@ struct class *class_new_primitive(enum type type, struct loader *loader, struct 
 
 /* Places the static fields and sets `mirror_index`, once java.lang.Class is known. */
 void class_lay_out_statics(struct class *class);
-/* Makes every instance keep the mirror alive. */
+/* Makes every instance keep the mirror alive, so that the class is not unloaded before them. */
 void class_set_holder(struct class *class);
 /* A dead class gives up its indices and its share of metaspace with the world stopped, and its memory at any time
  * after. */

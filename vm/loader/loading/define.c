@@ -37,8 +37,8 @@ struct conflict {
     bool is_duplicate;
 };
 
-/* Under the lock. */
 static struct conflict enter(struct loader *loader, struct class *class) {
+    ASSERT(loaders_are_locked());
     struct class *other = map_get(&loader->classes, class->name);
     if (other != NULL)
         return (struct conflict){other == class ? NULL : other, true};

@@ -32,8 +32,10 @@ static void place(struct class *class, uint16_t static_bit, struct field_space *
     struct field *end = class->fields + class->field_count + class->injected_count;
     for (unsigned turn = 0; turn <= 4; turn++)
         for (struct field *field = class->fields; field < end; field++)
-            if ((field->access & ACC_STATIC) == static_bit && rank(field) == turn)
+            if ((field->access & ACC_STATIC) == static_bit && rank(field) == turn) {
                 field->offset_bytes = space_take(space, type_size_shift(field->type));
+                ASSERT(field->offset_bytes % (1U << type_size_shift(field->type)) == 0);
+            }
 
     size_t far_count = (space->end_bytes - 1) / MASK_BYTES;
     uint64_t *far_masks = far_count == 0 ? NULL : memory_new(far_count * sizeof *far_masks);

@@ -101,6 +101,7 @@ static void keep_mirror(struct mutator *mutator, const struct class *class) {
 }
 
 void class_publish(struct mutator *mutator, struct class *class) {
+    ASSERT(loaders_are_locked() && !class->is_published);
     class->is_published = true;
     registry.loaded_count += class->file != NULL;
     if (class->is_unloadable) {
@@ -112,6 +113,7 @@ void class_publish(struct mutator *mutator, struct class *class) {
 }
 
 void class_discard(struct class *class) {
+    ASSERT(loaders_are_locked() && !class->is_published);
     if (!class->is_unloadable) {
         narrow_ref *strong = class->mirror;
         class->mirror = root_new(ROOT_CLASS, class_mirror(class));

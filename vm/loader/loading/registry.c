@@ -12,12 +12,22 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct loader boot = {
     .resolver = &boot, .is_built_in = true, .is_permanent = true, .unnamed = {.loader = &boot, .is_open = true}};
 
+static _Thread_local bool holds_lock; /* for assertions */
+
 void loaders_lock(void) {
+    ASSERT(!holds_lock);
     pthread_mutex_lock(&lock);
+    holds_lock = true;
 }
 
 void loaders_unlock(void) {
+    ASSERT(holds_lock);
+    holds_lock = false;
     pthread_mutex_unlock(&lock);
+}
+
+bool loaders_are_locked(void) {
+    return holds_lock;
 }
 
 void registry_initialize(void) {
@@ -93,6 +103,7 @@ void classes_visit(void (*visit)(void *context, struct class *class), void *cont
 }
 
 struct package *package_add(struct module *module, const struct symbol *name) {
+    ASSERT(loaders_are_locked());
     struct package *package = memory_new(sizeof *package);
     *package = (struct package){.name = symbol_retain(name), .module = module};
     map_put(&module->loader->packages, name, package);

@@ -45,6 +45,7 @@ extern struct registry registry;
 /* The loaders' lock guards the registry and every record above. It is never held across a safepoint. */
 void loaders_lock(void);
 void loaders_unlock(void);
+bool loaders_are_locked(void); /* by this thread */
 
 static inline void loaders_unlock_scoped(__attribute__((unused)) const bool *guard) {
     loaders_unlock();

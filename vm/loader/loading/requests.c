@@ -1,5 +1,6 @@
-/* Taking turns at a loader that gives up its own monitor. The notifications are HotSpot's, which such loaders expect.
- */
+/* An old-style class loader may call `wait` on itself while it loads, which lets a second thread ask it for the same
+ * name. That thread waits here for the first. The calls of `notifyAll` are those that HotSpot makes, which such loaders
+ * expect. */
 #include "vm/loader/loading/requests.h"
 
 #include "vm/runtime/blocking.h"
@@ -12,7 +13,8 @@ static bool is_held_up(const struct loader *loader, const struct thread *thread)
     return false;
 }
 
-/* Never one whose thread is itself waiting here, so that circular classes end in their error and not in deadlock. */
+/* Another thread's request for the same name. A thread that is itself waiting here does not count, so that circular
+ * classes end in their error and not in deadlock. */
 static struct load_request *rival_of(const struct load_request *request) {
     for (struct load_request *other = request->loader->requests; other != NULL; other = other->next)
         if (other->name == request->name && !is_held_up(request->loader, other->thread))

@@ -21,6 +21,7 @@ static size_t pending_count;
 /* Among this thread's own, or among those of the others. */
 static const struct pending_class *find_pending(const struct thread *thread, bool is_own, const struct loader *loader,
                                                 const struct symbol *name) {
+    ASSERT(loaders_are_locked());
     const struct pending_class *entry = pending;
     while (entry != NULL &&
            ((entry->thread == thread) != is_own || entry->plan->loader != loader || entry->plan->name != name))

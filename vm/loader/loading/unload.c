@@ -105,6 +105,7 @@ static void retire_dead_classes(void) {
             registry.unloaded_count++;
             log_line("class+unload", "unloading class %s 0x%016tx", class->external_name, (uintptr_t) class);
         }
+        ASSERT(class->is_unloadable && class->state != CLASS_INITIALIZING);
         root_free(class->mirror);
         class_retire(class);
         VECTOR_PUSH(&retired_classes, class);

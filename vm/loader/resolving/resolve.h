@@ -31,7 +31,7 @@ struct field *class_lookup_field(struct class *class, const struct symbol *name,
 struct method *class_lookup_method(struct class *class, const struct symbol *name, const struct symbol *descriptor);
 
 /* What invokevirtual selects by. If it resolved to an interface's method, through a class that inherits it, that is a
- * stand-in which is good only for selection; else the method itself. */
+ * selector (see select.c), which has no code; else the method itself. */
 struct method *method_called_virtually(struct method *resolved);
 
 /* What a call of `declared` runs on an instance of `receiver` (JVMS 5.4.6), never an abstract method. Fills the

@@ -27,12 +27,13 @@ static void throw_abstract(struct thread *self, const struct class *receiver, co
               class_kind_name(declared->holder), declared->holder->external_name, remark == NULL ? "" : remark);
 }
 
-/* A stand-in is never run. It is the key under which a kind of call site finds its selection in the receiver's cache,
- * so that a selection which passed one site's checks is not taken by a site with stricter ones. */
-static struct method *stand_in_new(struct class *interface, const struct method *resolved) {
+/* A selector is a copy of a method's record that is never run. It is the key under which one kind of call site finds
+ * its selection in the receiver's cache, so that a selection which passed one site's checks is not taken by a site with
+ * stricter ones. */
+static struct method *selector_new(struct class *interface, const struct method *resolved) {
     ASSERT(class_is_interface(interface));
-    struct method *stand_in = class_metadata_new(interface, sizeof *stand_in);
-    *stand_in = (struct method){.holder = interface,
+    struct method *selector = class_metadata_new(interface, sizeof *selector);
+    *selector = (struct method){.holder = interface,
                                 .info = resolved->info,
                                 .name = resolved->name,
                                 .descriptor = resolved->descriptor,
@@ -41,38 +42,38 @@ static struct method *stand_in_new(struct class *interface, const struct method 
                                 .access = resolved->access,
                                 .argument_count = resolved->argument_count,
                                 .result_type = resolved->result_type};
-    return stand_in;
+    return selector;
 }
 
-/* An interface is never a receiver's class, so its own dispatch cache is free to hold its stand-ins. */
+/* An interface is never a receiver's class, so its own dispatch cache is free to hold its selectors. */
 struct method *method_seen_through(struct class *named, struct method *resolved) {
     if (resolved->holder == named && resolved->vtable_index == VTABLE_INTERFACE)
         return resolved;
     LOADERS_LOCKED;
-    struct method *stand_in = dispatch_cached(named, resolved, dispatch_hash(resolved));
-    if (stand_in == NULL) {
-        stand_in = stand_in_new(named, resolved);
-        dispatch_cache_add(named, resolved, stand_in);
+    struct method *selector = dispatch_cached(named, resolved, dispatch_hash(resolved));
+    if (selector == NULL) {
+        selector = selector_new(named, resolved);
+        dispatch_cache_add(named, resolved, selector);
     }
-    return stand_in;
+    return selector;
 }
 
-/* Kept beside the stand-ins, under a key that is unique to the method but is not the method itself. */
+/* Kept beside the selectors, under a key that is unique to the method but is not the method itself. */
 struct method *method_called_virtually(struct method *resolved) {
     if (resolved->vtable_index != VTABLE_INTERFACE)
         return resolved;
     const struct method *key = (const void *)resolved->info;
     LOADERS_LOCKED;
-    struct method *stand_in = dispatch_cached(resolved->holder, key, dispatch_hash(key));
-    if (stand_in == NULL) {
-        stand_in = stand_in_new(resolved->holder, resolved);
-        stand_in->is_called_virtually = true;
-        dispatch_cache_add(resolved->holder, key, stand_in);
+    struct method *selector = dispatch_cached(resolved->holder, key, dispatch_hash(key));
+    if (selector == NULL) {
+        selector = selector_new(resolved->holder, resolved);
+        selector->is_called_virtually = true;
+        dispatch_cache_add(resolved->holder, key, selector);
     }
-    return stand_in;
+    return selector;
 }
 
-static struct method *without_stand_in(struct method *method) {
+static struct method *without_selector(struct method *method) {
     return class_lookup_method(method->holder, method->name, method->descriptor);
 }
 
@@ -87,7 +88,7 @@ static struct method *select_for_interface(struct thread *self, struct class *re
     }
     struct specific_methods found =
         declared->access & ACC_PRIVATE
-            ? (struct specific_methods){without_stand_in(declared)}
+            ? (struct specific_methods){without_selector(declared)}
             : inherited_method(receiver, declared->name, declared->descriptor, ACC_PRIVATE | ACC_STATIC);
     if (found.rival != NULL) {
         throw_conflict(self, found);
@@ -113,7 +114,7 @@ struct method *method_select(struct thread *self, struct class *receiver, struct
         selected = receiver->vtable[declared->vtable_index];
     if (selected == NULL || !(selected->access & ACC_ABSTRACT))
         return selected;
-    throw_abstract(self, receiver, without_stand_in(declared), selected);
+    throw_abstract(self, receiver, without_selector(declared), selected);
     return NULL;
 }
 

@@ -1,10 +1,10 @@
-/* The shortcut for StringConcatFactory: one native method for each site, which measures the pieces and then copies
+/* The stand-in for StringConcatFactory: one native method for each site, which measures the pieces and then copies
  * them into the new string. As in the library, objects are asked for their text first, from left to right. */
 #include "vm/base/utf8.h"
 #include "vm/heap/access.h"
 #include "vm/loader/call_sites/synthetic.h"
 #include "vm/loader/loading/load.h"
-#include "vm/loader/stand_ins/shortcuts.h"
+#include "vm/loader/stand_ins/stand_ins.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/objects.h"

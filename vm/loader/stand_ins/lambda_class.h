@@ -4,7 +4,7 @@
 
 #include "vm/base/vector.h"
 #include "vm/loader/call_sites/member_names.h"
-#include "vm/loader/stand_ins/shortcuts.h"
+#include "vm/loader/stand_ins/stand_ins.h"
 
 /* The method that a lambda forwards to. */
 struct lambda_body {

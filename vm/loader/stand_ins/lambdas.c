@@ -1,4 +1,4 @@
-/* The shortcut for LambdaMetafactory: reads a site's arguments, and accepts only what the library would. The class is
+/* The stand-in for LambdaMetafactory: reads a site's arguments, and accepts only what the library would. The class is
  * not verified, so these checks are what keep it type-safe. False is a refusal, which may have thrown. */
 #include "vm/library/rows/generated.h"
 #include "vm/loader/call_sites/call_sites.h"

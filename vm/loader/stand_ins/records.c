@@ -1,8 +1,8 @@
-/* The shortcut for ObjectMethods: a record's equals, hashCode or toString as a static method of a hidden nestmate. */
+/* The stand-in for ObjectMethods: a record's equals, hashCode or toString as a static method of a hidden nestmate. */
 #include "vm/library/rows/generated.h"
 #include "vm/loader/call_sites/member_names.h"
 #include "vm/loader/stand_ins/class_writer.h"
-#include "vm/loader/stand_ins/shortcuts.h"
+#include "vm/loader/stand_ins/stand_ins.h"
 
 enum { COMPONENTS_MAX = 255, NAME_BYTES_MAX = 4096, STACK_SLOTS = 4 };
 

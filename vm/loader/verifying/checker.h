@@ -43,14 +43,14 @@ struct checker {
     bool handlers_are_stale; /* the locals have changed since the handlers last agreed with them */
 };
 
-/* Each returns false. */
+/* These reject the class, and return false. */
 __attribute__((cold)) bool checker_reject(struct checker *checker, const char *format, ...) PRINTF_LIKE(2);
 __attribute__((cold)) bool checker_reject_format(struct checker *checker, enum verdict verdict, const char *format, ...)
     PRINTF_LIKE(3);
 /* Adds a reason to the rejection just made; `place` is "locals" or "stack". */
 __attribute__((cold)) bool checker_explain(struct checker *checker, const char *place, unsigned slot, vtype found,
                                            vtype wanted);
-/* False too if the host failed, which then is the verdict. */
+/* If the host could not answer, this records that failure as the verdict, and returns false. */
 bool checker_is_yes(struct checker *checker, enum answer answer);
 
 static inline bool checker_is_instruction(const struct checker *checker, uint32_t bci) {

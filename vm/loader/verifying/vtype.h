@@ -20,7 +20,7 @@ enum {
     VTYPE_NULL,
     VTYPE_UNINITIALIZED_THIS,
     VTYPE_UPPER_HALF,
-    VTYPE_ANY_REFERENCE, /* only ever wanted; it admits uninitialised objects too */
+    VTYPE_ANY_REFERENCE, /* any reference, even an uninitialised one; no value has this type */
     VTYPE_UNINITIALIZED, /* plus the bci of the `new` */
 };
 

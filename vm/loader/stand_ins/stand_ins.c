@@ -1,24 +1,24 @@
-/* Recognising the bootstrap methods that have a shortcut. */
-#include "vm/loader/stand_ins/shortcuts.h"
+/* Recognising the bootstrap methods that have a stand-in. */
+#include "vm/loader/stand_ins/stand_ins.h"
 
 #include "vm/library/rows/generated.h"
 #include "vm/loader/call_sites/member_names.h"
 #include "vm/runtime/exceptions.h"
 
-#define AS_ROW(stand_in, ...) {__VA_ARGS__, link_##stand_in},
+#define AS_ROW(id, ...) {__VA_ARGS__, link_##id},
 static const struct {
     const char *class_name, *name, *descriptor;
-    shortcut *link;
-} shortcuts[] = {BOOTSTRAP_METHODS(AS_ROW)};
+    stand_in *link;
+} stand_ins[] = {BOOTSTRAP_METHODS(AS_ROW)};
 
-static shortcut *find_shortcut(const struct classfile *file, union constant handle) {
+static stand_in *find_stand_in(const struct classfile *file, union constant handle) {
     if (handle.first != HANDLE_INVOKE_STATIC || file->tags[handle.second] != CONSTANT_METHODREF)
         return NULL;
-    for (size_t i = 0; i < COUNT_OF(shortcuts); i++)
-        if (strcmp(pool_member_name(file, handle.second)->text, shortcuts[i].name) == 0 &&
-            strcmp(pool_text(file, file->constants[handle.second].first)->text, shortcuts[i].class_name) == 0 &&
-            strcmp(pool_member_descriptor(file, handle.second)->text, shortcuts[i].descriptor) == 0)
-            return shortcuts[i].link;
+    for (size_t i = 0; i < COUNT_OF(stand_ins); i++)
+        if (strcmp(pool_member_name(file, handle.second)->text, stand_ins[i].name) == 0 &&
+            strcmp(pool_text(file, file->constants[handle.second].first)->text, stand_ins[i].class_name) == 0 &&
+            strcmp(pool_member_descriptor(file, handle.second)->text, stand_ins[i].descriptor) == 0)
+            return stand_ins[i].link;
     return NULL;
 }
 
@@ -29,10 +29,10 @@ unsigned site_take_argument(struct site_request *request, enum constant_tag tag)
     return *request->arguments++;
 }
 
-struct method *shortcut_link(struct thread *self, struct class *from, unsigned index) {
+struct method *stand_in_link(struct thread *self, struct class *from, unsigned index) {
     const struct classfile *file = from->file;
     const struct bootstrap_info *bootstrap = &file->bootstraps[file->constants[index].first];
-    shortcut *link = find_shortcut(file, file->constants[bootstrap->method_handle]);
+    stand_in *link = find_stand_in(file, file->constants[bootstrap->method_handle]);
     if (link == NULL)
         return NULL;
     struct site_request request = {.from = from,
