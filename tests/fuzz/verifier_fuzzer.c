@@ -31,7 +31,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t length_bytes) {
     struct classfile *file = classfile_parse(bytes, length_bytes, &(struct parse_options){0}, &error);
     if (file == NULL)
         return 0;
-    struct verifier_host host = {.class_name = pool_text(file, file->this_class), .is_interface = is_interface, .is_subclass = is_subclass, .is_protected_elsewhere = is_protected_elsewhere};
+    struct verifier_host host = {.class_name = pool_text(file, file->this_class),
+                                 .is_interface = is_interface,
+                                 .is_subclass = is_subclass,
+                                 .is_protected_elsewhere = is_protected_elsewhere};
     SCOPED_FREE char *message = NULL;
     enum verdict verdict = type_check(file, &host, &message);
     CHECK(verdict == VERDICT_HOST_FAILED || (message == NULL) == (verdict == VERDICT_SOUND));

@@ -122,3 +122,9 @@ def test_every_flag_of_the_release_is_known():
     switches = [f"-XX:-{name}" for name in re.findall(r"^ *bool (\w+) += false", listing, re.M)]
     assert len(switches) > 100
     assert run(MIDDEN, *switches, "-version").returncode == 0
+
+
+@since(21)
+def test_what_is_not_offered_can_be_done_without():
+    assert output(MIDDEN, "--enable-preview", "Absent").splitlines() == [
+        "no linker", "segment 42", "alive false", "flight recorder false false"]

@@ -76,7 +76,7 @@
 #define LINKAGE_CLASS "java/lang/invoke/MethodHandleNatives"
 #define HANDLE_NATIVES(X)                                                                       \
     X(nothing_to_do, LINKAGE_CLASS, "registerNatives getNamedCon")                              \
-    X(nothing_to_do, LINKAGE_CLASS, "clearCallSiteContext", ONLY_17)                           \
+    X(nothing_to_do, LINKAGE_CLASS, "clearCallSiteContext", ONLY_17)                            \
     X(member_init, LINKAGE_CLASS, "init")                                                       \
     X(member_expand, LINKAGE_CLASS, "expand")                                                   \
     X(member_resolve, LINKAGE_CLASS, "resolve")                                                 \

@@ -5,9 +5,9 @@
 #include "vm/model/class.h"
 #include "vm/thread/thread.h"
 
-/* A linked call. It runs exactly `target`, whose class is initialised and stays loaded as long as the caller's. It passes
- * the call's arguments and then the appendix, if there is one: an extra object, such as the CallSite, that the class
- * library chose when it linked the call. `target` may be one of `enum linker`. */
+/* A linked call. It runs exactly `target`, whose class is initialised and stays loaded as long as the caller's. It
+ * passes the call's arguments and then the appendix, if there is one: an extra object, such as the CallSite, that the
+ * class library chose when it linked the call. `target` may be one of `enum linker`. */
 struct call_site {
     struct method *target;
     uint32_t appendix; /* a position among the calling class's constants, or 0 */

@@ -92,7 +92,8 @@ static bool check_construction(struct checker *checker, unsigned member) {
     }
     replace_all(checker->locals, checker->local_count, object, made);
     replace_all(checker->stack, checker->stack_depth, object, made);
-    /* A constructor that throws leaves its object half made, so a handler may use it neither as new nor as initialised. */
+    /* A constructor that throws leaves its object half made, so a handler may use it neither as new nor as initialised.
+     */
     if (!frames_check_handlers(checker))
         return false;
     checker->this_is_uninitialized &= object != VTYPE_UNINITIALIZED_THIS;

@@ -67,7 +67,12 @@ static enum answer is_protected_elsewhere(struct verifier_host *host, struct nam
 bool class_verify(struct thread *self, struct class *class) {
     if (class->file->major < JAVA_6)
         return verify_by_inference(self, class);
-    struct verification verification = {{.class_name = class->name, .is_interface = is_interface, .is_subclass = is_subclass, .is_protected_elsewhere = is_protected_elsewhere}, self, class};
+    struct verification verification = {{.class_name = class->name,
+                                         .is_interface = is_interface,
+                                         .is_subclass = is_subclass,
+                                         .is_protected_elsewhere = is_protected_elsewhere},
+                                        self,
+                                        class};
     SCOPED_FREE char *message = NULL;
     enum verdict verdict = type_check(class->file, &verification.host, &message);
     if (verdict == VERDICT_SOUND || verdict == VERDICT_HOST_FAILED)
