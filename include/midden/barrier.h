@@ -14,6 +14,7 @@ enum barrier_kind {
     BARRIER_WEAK_LOAD = 1 << 4,    /* after reading a referent or a weak root, while `marking`: `shade` it */
     BARRIER_CALL_READ = 1 << 5,    /* `on_read` before every load */
     BARRIER_CALL_WRITE = 1 << 6,   /* `on_write` before every store */
+    BARRIER_LOAD = 1 << 7,         /* after a load, while `healing`, if the value is in the collection set: `heal` */
 };
 
 enum { CARD_SHIFT = 9, CARD_BYTES = 1 << CARD_SHIFT, CARD_CLEAN = 0, CARD_DIRTY = 1 };
@@ -25,15 +26,20 @@ struct card_table {
     uint8_t *groups; /* groups[address >> CARD_GROUP_SHIFT]; cleaned only while the world is stopped */
 };
 
-/* The collector fills this in `initialize`. After that only `marking` changes, and only while the world is stopped.
+/* The collector fills this in `initialize`. After that only `marking`, `healing` and the tables' contents change.
+ * `marking` changes only in a pause. `healing` is set only in a pause, and may be cleared once no thread can meet a
+ * stale reference any more. So a thread may keep either flag in a register from one safepoint to the next.
  * All tables are biased: they are indexed by shifted address, with no heap base to subtract. */
 struct barriers {
     uint32_t kinds;
-    bool marking;
+    bool marking, healing;
     uint8_t region_shift;         /* log2 of a region's size; regions are aligned to it */
     uint8_t log_shift;            /* log2 of the bytes that one log bit covers; 2 gives a bit to each slot */
     struct card_table card_table; /* BARRIER_CROSS_REGION needs only its cards */
     const uint8_t *log_bits;      /* with n = address >> log_shift, bit n % 8 of log_bits[n / 8] */
+    /* collection_set[address >> region_shift] is not 0 for a region whose objects are being moved. The table starts at
+     * address 0, so that null needs no test of its own. */
+    const uint8_t *collection_set;
 
     /* Slow paths. They run on the mutator's thread, race with other mutators, and must not wait for a pause. */
     void (*shade)(struct mutator *mutator, struct object *object);
@@ -41,6 +47,9 @@ struct barriers {
     void (*remember)(struct mutator *mutator, narrow_ref *slot);
     void (*on_read)(struct mutator *mutator, struct object *holder, narrow_ref *slot); /* may heal the slot */
     void (*on_write)(struct mutator *mutator, struct object *holder, narrow_ref *slot, narrow_ref value);
+    /* Returns the reference to use in place of the stale `value`, and leaves no stale one in the slot. The slot may be
+     * a root. Then the caller may be a thread that has stopped the world, and `mutator` may be NULL. */
+    narrow_ref (*heal)(struct mutator *mutator, narrow_ref *slot, narrow_ref value);
 };
 
 /* Release: a collector thread that sees the dirty card also sees the store. The group is tested first, as threads that
@@ -128,13 +137,32 @@ ALWAYS_INLINE void barrier_store(const struct barriers *barriers, uint32_t kinds
     barrier_after_write(barriers, kinds, mutator, slot, value);
 }
 
+/* The load barrier's two tests. A stale reference points into the collection set, perhaps to an old copy of its object.
+ * No thread may use one: so all reads, writes, locks and hashes go to the one current copy (the to-space invariant). */
+ALWAYS_INLINE bool barrier_is_stale(const struct barriers *barriers, narrow_ref value) {
+    return UNLIKELY(__atomic_load_n(&barriers->healing, __ATOMIC_RELAXED)) &&
+           __atomic_load_n(&barriers->collection_set[(uintptr_t)ref_decode(value) >> barriers->region_shift],
+                           __ATOMIC_RELAXED) != 0;
+}
+
+/* For a value just read from a field, an element or a root. A thread's own frames and registers need no barrier: they
+ * are healed before it runs again after the pause that sets `healing`. */
+ALWAYS_INLINE narrow_ref barrier_loaded(const struct barriers *barriers, struct mutator *mutator, narrow_ref *slot,
+                                        narrow_ref value) {
+    if (LIKELY(!barrier_is_stale(barriers, value)))
+        return value;
+    mutator->barrier_slow_paths++;
+    return barriers->heal(mutator, slot, value);
+}
+
 ALWAYS_INLINE narrow_ref barrier_load(const struct barriers *barriers, uint32_t kinds, struct mutator *mutator,
                                       struct object *holder, narrow_ref *slot) {
     if (kinds & BARRIER_CALL_READ) {
         mutator->barrier_slow_paths++;
         barriers->on_read(mutator, holder, slot);
     }
-    return __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    narrow_ref value = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
+    return kinds & BARRIER_LOAD ? barrier_loaded(barriers, mutator, slot, value) : value;
 }
 
 /* For a value just read from a referent or a weak root, before the mutator may keep it. */
