@@ -104,8 +104,9 @@ static struct object *snapshot_new(struct thread *self, struct handle thread_obj
 }
 
 /* The snapshot, or only its StackTraceElement[]. Null if the thread is not alive. */
-static struct object *describe(struct thread *self, struct handle thread_object, bool is_whole) {
-    HANDLE_SCOPE(scope, &self->handles);
+static struct object *describe(struct thread *self, jobject thread, bool is_whole) {
+    HANDLE_SCOPE(scope, &self->handles); /* It also drops the snapshot's handles. */
+    struct handle thread_object = handle_new(&scope, jni_object(self, thread));
     struct snapshot snapshot;
     if (!take(self, thread_object, is_whole, &snapshot))
         return NULL;
@@ -118,10 +119,10 @@ static struct object *describe(struct thread *self, struct handle thread_object,
 
 JVM_EXPORT(jobject, JVM_GetStackTrace, JNIEnv *env, jobject thread) {
     VM_ENTRY(env);
-    return local_ref(self, describe(self, jni_handle(self, thread), false));
+    return local_ref(self, describe(self, thread, false));
 }
 
 JVM_EXPORT(jobject, JVM_CreateThreadSnapshot, JNIEnv *env, jobject thread) {
     VM_ENTRY(env);
-    return local_ref(self, describe(self, jni_handle(self, thread), true));
+    return local_ref(self, describe(self, thread, true));
 }
