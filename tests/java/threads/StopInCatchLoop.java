@@ -1,4 +1,5 @@
 // An exception that Thread.stop sends is never delivered to a handler of another type.
+// releases: 17
 public class StopInCatchLoop {
     static class Mine extends RuntimeException { long field; }
     static volatile boolean started;
