@@ -17,6 +17,8 @@ static bool by_occupancy(const struct trigger_input *input) {
 /* Starts when the free space would only just outlast a cycle. The first starts early, to learn how long one takes. */
 static bool adaptive(const struct trigger_input *input) {
     double arriving_bytes = input->fill_bytes_per_ns * (double)input->cycle_ns * SAFETY_FACTOR;
+    if (input->is_all_new) /* A cycle would free nothing. */
+        return by_occupancy(input);
     if (input->cycle_ns == 0 && is_filled_to(input, FIRST_CYCLE_PERCENT))
         return true;
     return by_occupancy(input) ||

@@ -37,6 +37,7 @@ struct trigger_input {
     double fill_bytes_per_ns; /* how fast it has been filling lately */
     size_t step_bytes;        /* how much may arrive at once, as from one young collection */
     uint64_t cycle_ns;        /* how long a cycle has taken lately; 0 until one has finished */
+    bool is_all_new;          /* the space was empty when last measured, so nothing in it has had time to die */
 };
 
 struct hole {

@@ -23,6 +23,12 @@ static void test_adaptive_starts_in_a_nearly_full_space_that_is_not_filling(void
     assert_true(starts("adaptive", (struct trigger_input){950, .cycle_ns = 100}));
 }
 
+static void test_adaptive_waits_while_nothing_can_have_died(void **state) {
+    (void)state;
+    assert_false(starts("adaptive", (struct trigger_input){600, .step_bytes = 600, .is_all_new = true}));
+    assert_true(starts("adaptive", (struct trigger_input){950, .is_all_new = true}));
+}
+
 static void test_occupancy_starts_at_its_flag(void **state) {
     (void)state;
     set_flag(trigger_flags, "CMSInitiatingOccupancyFraction", 70);
@@ -35,6 +41,7 @@ int main(void) {
         cmocka_unit_test(test_adaptive_starts_the_first_cycle_at_half),
         cmocka_unit_test(test_adaptive_starts_earlier_when_the_space_fills_faster),
         cmocka_unit_test(test_adaptive_starts_in_a_nearly_full_space_that_is_not_filling),
+        cmocka_unit_test(test_adaptive_waits_while_nothing_can_have_died),
         cmocka_unit_test(test_occupancy_starts_at_its_flag),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

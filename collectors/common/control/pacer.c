@@ -5,6 +5,7 @@ enum { RATE_INTERVAL_NS = 1000000 }; /* the filling is measured over at least th
 static const struct policy *trigger;
 static struct trigger_input measured;
 static uint64_t measured_at_ns;
+static bool was_empty = true;
 
 void pacer_initialize(void) {
     trigger = policy_choose(&trigger_policies, gc_host->refuse);
@@ -28,6 +29,8 @@ bool pacer_should_start(size_t used_bytes, size_t capacity_bytes, size_t step_by
     input.used_bytes = used_bytes;
     input.capacity_bytes = capacity_bytes;
     input.step_bytes = step_bytes;
+    input.is_all_new = was_empty;
+    was_empty = used_bytes == 0;
     return trigger->should_start(&input);
 }
 
