@@ -27,7 +27,7 @@ bool frames_next(struct frame_cursor *cursor) {
         cursor->bci = inlined->caller_bci;
     } else {
         cursor->code = settle(&cursor->next);
-        if (cursor->code == NULL)
+        if (cursor->code == NULL || cursor->next.slots == cursor->floor)
             return false;
         cursor->site = code_site_at(cursor->code, cursor->next.pc);
         cursor->scope = cursor->site->scope;
@@ -62,14 +62,6 @@ struct object *frame_object_in(const struct frame_cursor *cursor, int32_t local)
 void frames_visit_roots(const struct thread *thread, slot_visitor *visit,
                         void (*keep)(void *context, struct class *class), void *context) {
     const struct code *code;
-    for (struct frame_anchor frame = thread->stack.anchor; (code = settle(&frame)) != NULL;
-         frame = frame_caller(frame)) {
-        const uint32_t *map = code_map_of(code, code_site_at(code, frame.pc));
-        for (uint32_t word = 0; word < code->map_words; word++)
-            for (uint32_t bits = map[word]; bits != 0; bits &= bits - 1)
-                visit(context, &frame.slots[word * 32 + __builtin_ctz(bits)].ref);
-        /* The method's class in turn keeps those whose methods are inlined. */
-        if (code->method->holder->is_unloadable && keep != NULL)
-            keep(context, code->method->holder);
-    }
+    for (struct frame_anchor frame = thread->stack.anchor; (code = settle(&frame)) != NULL; frame = frame_caller(frame))
+        frame_visit_roots(frame, code, visit, keep, context);
 }

@@ -71,6 +71,7 @@ struct frame_cursor {
     uint32_t bci;             /* 0 in a native method */
     const union value *slots; /* of the frame that it runs in; if that is interpreted, its arguments come first */
     struct frame_anchor next;
+    const union value *floor; /* the walk ends before the frame that has these slots; NULL for none */
     const struct code *code;
     const struct site *site;
     uint32_t scope;
@@ -89,6 +90,18 @@ extern uint32_t (*frame_slot_of_local)(struct method *method, int32_t local);
 
 /* Visits each slot that holds a live reference or null, and gives `keep`, unless that is NULL, each unloadable
  * class that has a method running. */
+ALWAYS_INLINE void frame_visit_roots(struct frame_anchor frame, const struct code *code, slot_visitor *visit,
+                                     void (*keep)(void *context, struct class *class), void *context) {
+    const uint32_t *map = code_map_of(code, code_site_at(code, frame.pc));
+    for (uint32_t word = 0; word < code->map_words; word++)
+        for (uint32_t bits = map[word]; bits != 0; bits &= bits - 1)
+            visit(context, &frame.slots[word * 32 + __builtin_ctz(bits)].ref);
+    /* The method's class in turn keeps those whose methods are inlined. */
+    if (code->method->holder->is_unloadable && keep != NULL)
+        keep(context, code->method->holder);
+}
+
+/* The same for all the frames of a stack. */
 void frames_visit_roots(const struct thread *thread, slot_visitor *visit,
                         void (*keep)(void *context, struct class *class), void *context);
 

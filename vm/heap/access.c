@@ -98,8 +98,7 @@ static void move_slots(narrow_ref *to, const narrow_ref *from, size_t count) {
     }
 }
 
-/* Runs the read barrier on the slots, which may then be read plainly. */
-ALWAYS_INLINE const narrow_ref *read_slots(struct mutator *mutator, struct object *array, size_t index, size_t count) {
+const narrow_ref *array_read_refs(struct mutator *mutator, struct object *array, size_t index, size_t count) {
     if (UNLIKELY(heap_barriers.kinds & BARRIER_CALL_READ))
         for (size_t i = 0; i < count; i++)
             array_load_ref(mutator, array, index + i);
@@ -123,8 +122,8 @@ static void before_writes(struct mutator *mutator, struct object *array, narrow_
     }
 }
 
-static void write_slots(struct mutator *mutator, struct object *array, size_t index, const narrow_ref *values,
-                        size_t count) {
+void array_write_refs(struct mutator *mutator, struct object *array, size_t index, const narrow_ref *values,
+                      size_t count) {
     if (count == 0)
         return;
     narrow_ref *target = array_slots(array) + index;
@@ -142,7 +141,7 @@ static void write_slots(struct mutator *mutator, struct object *array, size_t in
 
 void array_copy_refs(struct mutator *mutator, struct object *from, size_t from_index, struct object *to,
                      size_t to_index, size_t count) {
-    write_slots(mutator, to, to_index, read_slots(mutator, from, from_index, count), count);
+    array_write_refs(mutator, to, to_index, array_read_refs(mutator, from, from_index, count), count);
 }
 
 /* The elements wait in a buffer, so that a racing store to the source cannot slip in one that was not checked. */
@@ -153,7 +152,7 @@ bool array_copy_storable_refs(struct mutator *mutator, struct object *from, size
     for (size_t done = 0; done < count; done += CHECKED_BATCH_SLOTS) {
         narrow_ref batch[CHECKED_BATCH_SLOTS];
         size_t batch_count = MIN(count - done, CHECKED_BATCH_SLOTS), fitting = 0;
-        move_slots(batch, read_slots(mutator, from, from_index + done, batch_count), batch_count);
+        move_slots(batch, array_read_refs(mutator, from, from_index + done, batch_count), batch_count);
         for (; fitting < batch_count; fitting++) {
             const struct object *element = ref_decode(batch[fitting]);
             if (LIKELY(element == NULL || object_class_index(element) == accepted_index))
@@ -162,7 +161,7 @@ bool array_copy_storable_refs(struct mutator *mutator, struct object *from, size
                 break;
             accepted_index = object_class_index(element);
         }
-        write_slots(mutator, to, to_index + done, batch, fitting);
+        array_write_refs(mutator, to, to_index + done, batch, fitting);
         if (fitting < batch_count)
             return false;
     }

@@ -369,7 +369,7 @@ static void put_roots(struct thread *const *threads, size_t count) {
     for (uint32_t serial = 1; serial <= count; serial++) {
         struct thread *thread = threads[serial - 1];
         struct stack_roots roots = {serial, frames_begin(thread)};
-        put_thread_root(ITEM_THREAD_ROOT, thread->object, serial, EMPTY_TRACE + serial);
+        put_thread_root(ITEM_THREAD_ROOT, thread->platform_object, serial, EMPTY_TRACE + serial);
         thread_visit_roots(thread, put_handle_root, &roots);
         frames_visit_roots(thread, put_frame_root, put_running_class, &roots);
     }

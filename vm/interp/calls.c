@@ -7,6 +7,7 @@
 #include "vm/intrinsics/intrinsics.h"
 #include "vm/loader/resolving/resolve.h"
 #include "vm/runtime/call.h"
+#include "vm/runtime/continuation.h"
 #include "vm/runtime/exceptions.h"
 
 static native_binder *bind_native;
@@ -36,7 +37,10 @@ HANDLER(slow_native) {
     struct method *method = pc->method;
     if (__atomic_load_n(&method->native, __ATOMIC_ACQUIRE) == NULL && !bind_native(self, method))
         GO(slow_unwind, pc, fp, self, 0);
-    GO_ON_WITH(native, method->native(self, method, fp).bits);
+    uint64_t result = method->native(self, method, fp).bits;
+    if (UNLIKELY(continuation_has_left(self, fp)))
+        return 0;
+    GO_ON_WITH(native, result);
 }
 
 /* Translation reaches no safepoint, so the arguments need no reference map yet. */
@@ -115,6 +119,7 @@ const struct code *threaded_stub_new(handler *first) {
 
 void interpreter_initialize(native_binder *bind) {
     code_untranslated = threaded_stub_new(slow_translate);
+    continuation_resumer.code = threaded_stub_new(slow_thaw);
     bind_native = bind;
     call_engine = run;
     frame_slot_of_local = translation_slot_of_local;

@@ -2,6 +2,7 @@
 #include "vm/interp/slow_paths.h"
 
 #include "vm/interp/steps/memory.h"
+#include "vm/runtime/continuation.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/objects.h"
 #include "vm/thread/safepoint.h"
@@ -40,7 +41,9 @@ HANDLER(slow_constructed) {
 
 HANDLER(slow_lock) {
     anchor_at(self, pc, fp);
-    monitor_enter(self, handle_of(&fp[pc->slots[0]]));
+    monitor_enter_or_unmount(self, handle_of(&fp[pc->slots[0]]));
+    if (continuation_has_left(self, fp))
+        return 0;
     GO_ON(lock);
 }
 

@@ -19,6 +19,9 @@ handler slow_poll; /* at a branch's target */
 handler slow_call, slow_select, slow_native;
 handler slow_enter, slow_translate, slow_overflow; /* in the callee's new frame, with the method in `last` */
 
+/* continuations.c */
+handler slow_thaw; /* in the new frame of `continuation_resumer` */
+
 /* linkage.c */
 handler slow_link;
 

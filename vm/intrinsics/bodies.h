@@ -7,6 +7,7 @@
 #include "vm/intrinsics/numbers.h"
 #include "vm/intrinsics/objects.h"
 #include "vm/intrinsics/strings.h"
+#include "vm/intrinsics/threads.h"
 #include "vm/intrinsics/unsafe.h"
 
 #endif

@@ -19,10 +19,6 @@ INTRINSIC(identity_hash) {
     return intrinsic_object_hash(call);
 }
 
-INTRINSIC(current_thread) {
-    return give_i(ref_encode(thread_java_object(call.self)));
-}
-
 INTRINSIC(class_is_instance) {
     const struct object *mirror = OBJECT_ARGUMENT(0), *object = OBJECT_ARGUMENT(1);
     if (UNLIKELY(mirror == NULL))

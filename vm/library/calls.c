@@ -32,6 +32,10 @@ struct walk_request walk_request_of(const struct method *method, union value *ar
                                  .buffer = buffer};
 }
 
+struct walk_origin walk_origin_of(const union value *arguments) {
+    return release_is_among(ONLY_17) ? (struct walk_origin){0} : (struct walk_origin){arguments[3], arguments[4]};
+}
+
 struct library_call call_to_consume_frames(union value walker, void *anchor, int32_t skip_count,
                                            const struct walk_request *request, int32_t end) {
     int32_t count = (jdk_release->walks_count_frames ? end : request->limit) - request->start;

@@ -32,6 +32,14 @@ struct walk_request {
 
 /* From the arguments of callStackWalk or of fetchStackFrames. */
 struct walk_request walk_request_of(const struct method *method, union value *arguments);
+/* Which frames a walk is of: those of an unmounted Continuation, or the caller's as far as the innermost one of a
+ * ContinuationScope. Either may be null. */
+struct walk_origin {
+    union value scope, continuation;
+};
+
+/* From the arguments of callStackWalk. */
+struct walk_origin walk_origin_of(const union value *arguments);
 /* doStackWalk, which consumes the first batch. `end` is the index past the last frame in the buffer. */
 struct library_call call_to_consume_frames(union value walker, void *anchor, int32_t skip_count,
                                            const struct walk_request *request, int32_t end);

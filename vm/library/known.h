@@ -8,6 +8,7 @@
 #ifndef VM_LIBRARY_KNOWN_H
 #define VM_LIBRARY_KNOWN_H
 
+#include "vm/library/rows/continuations.h"
 #include "vm/library/rows/core.h"
 #include "vm/library/rows/reflection.h"
 #include "vm/library/rows/runtime.h"
@@ -16,9 +17,10 @@
 #include "vm/library/release.h"
 #include "vm/model/class.h"
 
-#define JDK_TABLE(CLASS, FIELD, INJECT, METHOD) \
-    JDK_CORE(CLASS, FIELD, INJECT, METHOD)      \
-    JDK_RUNTIME(CLASS, FIELD, INJECT, METHOD)   \
+#define JDK_TABLE(CLASS, FIELD, INJECT, METHOD)     \
+    JDK_CORE(CLASS, FIELD, INJECT, METHOD)          \
+    JDK_RUNTIME(CLASS, FIELD, INJECT, METHOD)       \
+    JDK_CONTINUATIONS(CLASS, FIELD, INJECT, METHOD) \
     JDK_REFLECTION(CLASS, FIELD, INJECT, METHOD) JDK_SYSTEM(CLASS, FIELD, INJECT, METHOD)
 
 #define AS_EXCEPTION(id, name) EXC_##id,

@@ -31,6 +31,7 @@ struct release {
     bool numbers_lambda_classes;   /* Host$$Lambda$7, not Host$$Lambda */
     bool walks_count_frames;       /* StackWalker deals in counts of frames and the buffer's size, not in end indices */
     bool reflects_by_handles;      /* core reflection needs java.lang.invoke to be initialised */
+    bool unmounts_with_monitors;   /* a virtual thread that holds a monitor, or waits for one, is not pinned */
     bool describes_missing_fields; /* NoSuchFieldError gives the class and the type, and not just the name */
 };
 

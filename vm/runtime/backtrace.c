@@ -9,6 +9,7 @@
 #include "vm/runtime/objects.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/strings.h"
+#include "vm/runtime/thread_view.h"
 
 /* An entry is a method's address, under its bytecode index and over a flag. */
 enum { ENTRY_BCI_SHIFT = 48, ENTRY_FOLLOWS_HIDDEN = 1 };
@@ -18,11 +19,11 @@ static trace_entry entry_at(const struct frame_cursor *frame) {
     return (uintptr_t)frame->method | (uint64_t)frame->bci << ENTRY_BCI_SHIFT;
 }
 
-static struct method *entry_method(trace_entry entry) {
+struct method *trace_entry_method(trace_entry entry) {
     return (struct method *)(entry & ((1ULL << ENTRY_BCI_SHIFT) - 1) & ~(uint64_t)ENTRY_FOLLOWS_HIDDEN);
 }
 
-static uint32_t entry_bci(trace_entry entry) {
+uint32_t trace_entry_bci(trace_entry entry) {
     return (uint32_t)(entry >> ENTRY_BCI_SHIFT);
 }
 
@@ -48,7 +49,7 @@ static size_t capture(struct thread *thread, const struct class *throwable, size
     trace->count = 0;
     size_t mirror_count = 0;
     bool top_is_hidden = false;
-    struct frame_cursor frame = frames_begin(thread);
+    struct frame_cursor frame = view_of_current_thread(thread).frames;
     for (bool more = skip_construction(&frame, throwable); more && trace->count < max_depth;
          more = frames_next(&frame)) {
         if (method_is_hidden(frame.method)) {
@@ -91,7 +92,7 @@ static void store_scratch(struct thread *thread, struct object *throwable, struc
     if (depth != 0)
         memcpy(storage_entries(&thread->mutator, storage), trace->items, depth * sizeof(trace_entry));
     for (size_t i = 0; i < depth && mirror_count != 0; i++) {
-        const struct class *class = entry_method(trace->items[i])->holder;
+        const struct class *class = trace_entry_method(trace->items[i])->holder;
         if (class->is_unloadable)
             array_store_ref(&thread->mutator, storage, mirror_count--, class_mirror(class));
     }
@@ -139,8 +140,8 @@ bool backtrace_frame(struct mutator *mutator, struct object *throwable, uint32_t
     trace_entry entry;
     if (!read_entry(mutator, throwable, position, &entry))
         return false;
-    *method = entry_method(entry);
-    *bci = entry_bci(entry);
+    *method = trace_entry_method(entry);
+    *bci = trace_entry_bci(entry);
     return true;
 }
 
@@ -160,7 +161,7 @@ bool backtrace_fill_elements(struct thread *self, struct handle backtrace, struc
             return false;
         }
         trace_entry entry = storage_entries(&self->mutator, handle_get(backtrace))[i];
-        if (!stack_element_fill(self, element, entry_method(entry), entry_bci(entry)))
+        if (!stack_element_fill(self, element, trace_entry_method(entry), trace_entry_bci(entry)))
             return false;
     }
     return true;
@@ -193,8 +194,8 @@ bool stack_element_fill(struct thread *self, struct handle element, struct metho
            store_text(self, element, known.stack_element_module_version_offset, class_module_version(class));
 }
 
-void stack_trace_capture(struct thread *keeper, const struct thread *thread, size_t max_depth, stack_trace *trace) {
-    for (struct frame_cursor frame = frames_begin(thread); trace->count < max_depth && frames_next(&frame);) {
+void stack_trace_capture(struct thread *keeper, struct frame_cursor frame, size_t max_depth, stack_trace *trace) {
+    while (trace->count < max_depth && frames_next(&frame)) {
         VECTOR_PUSH(trace, entry_at(&frame));
         if (frame.method->holder->is_unloadable)
             handle_push(&keeper->handles, class_mirror(frame.method->holder));
@@ -204,7 +205,7 @@ void stack_trace_capture(struct thread *keeper, const struct thread *thread, siz
 void stack_trace_drop_hidden(stack_trace *trace) {
     size_t kept_count = 0;
     for (size_t i = 0; i < trace->count; i++)
-        if (!method_is_hidden(entry_method(trace->items[i])))
+        if (!method_is_hidden(trace_entry_method(trace->items[i])))
             trace->items[kept_count++] = trace->items[i];
     trace->count = kept_count;
 }
@@ -217,7 +218,7 @@ struct object *stack_trace_elements(struct thread *self, const stack_trace *trac
     for (size_t i = 0; i < trace->count && !exception_pending(self); i++) {
         root_store(element.slot, instance_new(self, known.stack_element_class));
         if (handle_get(element) != NULL &&
-            stack_element_fill(self, element, entry_method(trace->items[i]), entry_bci(trace->items[i])))
+            stack_element_fill(self, element, trace_entry_method(trace->items[i]), trace_entry_bci(trace->items[i])))
             array_store_ref(&self->mutator, handle_get(elements), i, handle_get(element));
     }
     return exception_pending(self) ? NULL : handle_get(elements);

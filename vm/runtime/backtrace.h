@@ -3,6 +3,7 @@
 #define VM_RUNTIME_BACKTRACE_H
 
 #include "vm/base/vector.h"
+#include "vm/code/frames.h"
 #include "vm/heap/heap.h"
 #include "vm/model/class.h"
 #include "vm/thread/thread.h"
@@ -30,8 +31,11 @@ typedef uint64_t trace_entry;
 /* Any thread's frames, the innermost first, hidden ones too. Zeroed, it is empty; VECTOR_FREE frees it. */
 typedef VECTOR(trace_entry) stack_trace;
 
-/* `thread` is `keeper` or is stopped. Handles in the keeper's innermost scope keep the classes loaded. */
-void stack_trace_capture(struct thread *keeper, const struct thread *thread, size_t max_depth, stack_trace *trace);
+struct method *trace_entry_method(trace_entry entry);
+uint32_t trace_entry_bci(trace_entry entry);
+
+/* Adds the frames from there on. Handles in the keeper's innermost scope keep the classes loaded. */
+void stack_trace_capture(struct thread *keeper, struct frame_cursor frame, size_t max_depth, stack_trace *trace);
 void stack_trace_drop_hidden(stack_trace *trace);
 MUST_CHECK struct object *stack_trace_elements(struct thread *self, const stack_trace *trace); /* StackTraceElement[] */
 

@@ -92,7 +92,7 @@ static struct wait_totals *totals_for(struct java_thread *java, enum thread_stat
 
 void thread_set_status(struct thread *thread, enum thread_status status) {
     enum thread_status previous = thread_status(thread);
-    if (thread->object == 0 || status == previous)
+    if (thread->platform_object == 0 || status == previous)
         return;
     struct java_thread *java = thread->java;
     struct wait_totals *ended = totals_for(java, previous), *begun = totals_for(java, status);
@@ -113,7 +113,7 @@ static uint8_t *interrupt_flag(const struct thread *thread) {
 }
 
 bool thread_is_interrupted(const struct thread *thread) {
-    return thread->object != 0 && __atomic_load_n(interrupt_flag(thread), __ATOMIC_SEQ_CST);
+    return thread->platform_object != 0 && __atomic_load_n(interrupt_flag(thread), __ATOMIC_SEQ_CST);
 }
 
 bool blocking_finish(struct thread *self, bool may_throw, const char *message) {

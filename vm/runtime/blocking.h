@@ -5,6 +5,7 @@
 #include "vm/heap/access.h"
 #include "vm/library/known.h"
 #include "vm/runtime/backtrace.h"
+#include "vm/runtime/stack_chunk.h"
 
 /* Thread.threadStatus, in the bits that JVMTI defines. */
 enum thread_status {
@@ -29,7 +30,7 @@ struct wait_totals {
     uint64_t count, duration_ns;
 };
 
-/* A Java thread, as opposed to the carrier that runs it. It is what owns a monitor, waits for one, and is woken.
+/* A platform thread as Java sees it. It is what blocks and is woken, also on behalf of a pinned virtual thread.
  * Thread.eetop points at this. Records are reused and never freed, so a late wake-up is spurious and no worse. */
 struct java_thread {
     struct permit park_permit; /* Unsafe.park's */
@@ -39,13 +40,13 @@ struct java_thread {
     enum thread_status status; /* as its Thread object has it; stored with release */
     bool is_daemon;
     bool is_ending;                     /* Thread.stop no longer reaches it */
-    uint32_t monitor_count;             /* the inflated monitors that name it as owner */
     struct wait_totals blocked, waited; /* for ThreadMXBean; read racily */
     uint64_t idle_since_ns;             /* 0 unless it is blocked or waiting, and that is being timed */
     struct direct_memory_wait {
         unsigned refusal_count, collection_count;
     } direct_memory_wait; /* see direct_memory.c */
     stack_trace scratch;
+    struct slice slice;
     struct java_thread *next_spare;
 };
 

@@ -2,7 +2,7 @@
 #include "vm/runtime/deadlocks.h"
 
 #include "vm/runtime/blocking.h"
-#include "vm/runtime/monitor.h"
+#include "vm/runtime/monitor_owners.h"
 #include "vm/runtime/threads.h"
 
 static bool is_parked(const struct thread *thread) {
@@ -19,10 +19,8 @@ struct thread *thread_blocker_owner(struct mutator *mutator, const struct thread
     struct object *blocker = thread_blocker(mutator, thread);
     if (blocker == NULL)
         return NULL;
-    if (!is_parked(thread)) {
-        const struct java_thread *owner = monitor_owner(blocker);
-        return owner == NULL ? NULL : owner->carrier;
-    }
+    if (!is_parked(thread))
+        return monitor_owner(blocker);
     if (!class_is_subtype(object_class(blocker), known.synchronizer_class))
         return NULL;
     struct object *owner = field_load_ref(mutator, blocker, known.synchronizer_owner_offset);

@@ -75,7 +75,7 @@ static void forget_scoped_values(struct thread *thread) {
     if (known.thread_scoped_value_bindings_offset == 0 || thread->object == 0)
         return;
     field_store_ref(&thread->mutator, thread_java_object(thread), known.thread_scoped_value_cache_offset, NULL);
-    field_store_ref(&thread->mutator, thread_java_object(thread), known.thread_scoped_value_bindings_offset, NULL);
+    field_store_ref(&thread->mutator, thread_current_object(thread), known.thread_scoped_value_bindings_offset, NULL);
 }
 
 void throw_stack_overflow(struct thread *self) {

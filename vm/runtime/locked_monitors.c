@@ -7,7 +7,7 @@
 #include "vm/base/vector.h"
 #include "vm/classfile/opcodes.h"
 #include "vm/code/frames.h"
-#include "vm/runtime/monitor.h"
+#include "vm/runtime/monitor_owners.h"
 
 struct search {
     VECTOR(struct object *) held;
@@ -58,11 +58,11 @@ static void search_frame(struct search *search, const struct frame_cursor *frame
         place(search, frame, LOCAL_METHOD_LOCK, depth);
 }
 
-void locked_monitors_visit(const struct thread *thread, locked_monitor_visitor *visit, void *context) {
+void locked_monitors_visit(struct thread_view view, locked_monitor_visitor *visit, void *context) {
     struct search search = {.visit = visit, .context = context};
-    monitors_visit_held(thread, add_held, &search);
+    monitors_visit_held(view.locks, add_held, &search);
     int32_t depth = 0;
-    for (struct frame_cursor frame = frames_begin(thread); search.held.count != 0 && frames_next(&frame); depth++)
+    for (struct frame_cursor frame = view.frames; search.held.count != 0 && frames_next(&frame); depth++)
         search_frame(&search, &frame, depth);
     for (size_t i = 0; i < search.held.count; i++)
         if (map_get(&search.placed, search.held.items[i]) == UNPLACED)

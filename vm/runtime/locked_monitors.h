@@ -2,13 +2,13 @@
 #ifndef VM_RUNTIME_LOCKED_MONITORS_H
 #define VM_RUNTIME_LOCKED_MONITORS_H
 
-#include "vm/thread/thread.h"
+#include "vm/runtime/thread_view.h"
 
 enum { DEPTH_UNKNOWN = -1 };
 
 typedef void locked_monitor_visitor(void *context, struct object *object, int32_t depth);
 
-/* With the world stopped. The innermost frame, whose depth is 0, comes first; unknown depths come last. */
-void locked_monitors_visit(const struct thread *thread, locked_monitor_visitor *visit, void *context);
+/* The innermost frame, whose depth is 0, comes first; unknown depths come last. */
+void locked_monitors_visit(struct thread_view view, locked_monitor_visitor *visit, void *context);
 
 #endif

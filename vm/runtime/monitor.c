@@ -1,16 +1,21 @@
 /* Entering, leaving, waiting and notifying (JLS 17.1, 17.2), past the inline paths.
  *
  * A thread's hold on a lock is counted on its lock stack or in the monitor, never in both. An exit hands nothing over:
- * it wakes one successor, who competes with newcomers, so a busy lock does not wait for the scheduler. */
+ * it wakes one successor, who competes with newcomers, so a busy lock does not wait for the scheduler.
+ *
+ * A virtual thread takes the same steps, but where a platform thread would sleep it unmounts, and when the library has
+ * mounted it again it goes on in `monitor_resume`. */
 #include "vm/runtime/monitor.h"
 
+#include "vm/heap/roots.h"
 #include "vm/runtime/blocking.h"
+#include "vm/runtime/continuation.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/monitor_owners.h"
 #include "vm/runtime/monitor_table.h"
+#include "vm/runtime/virtual_thread.h"
 #include "vm/thread/futex.h"
 #include "vm/thread/safepoint.h"
-
-#include <sched.h>
 
 enum { FIRST_BACKOFF_PAUSES = 4, LAST_BACKOFF_PAUSES = 128 };
 
@@ -67,11 +72,11 @@ static uint32_t stack_remove_all(struct lock_stack *locks, const struct object *
     return count - kept;
 }
 
-static void own(struct monitor *monitor, struct java_thread *owner, uint64_t count) {
-    ASSERT(monitor->owner == NULL || monitor->owner == OWNER_UNKNOWN);
-    monitor->owner = owner;
+static void own(struct monitor *monitor, struct lock_stack *locks, uint64_t count) {
+    ASSERT(monitor->owner == OWNER_NONE || monitor->owner == OWNER_UNKNOWN);
+    monitor->owner = locks->owner;
     monitor->count = count;
-    owner->monitor_count++;
+    locks->monitor_holds += count;
 }
 
 /* The object's monitor with the thread's count in it, or NULL if the thread does not hold the lock. */
@@ -79,28 +84,70 @@ static struct monitor *claim(struct monitor_bucket *bucket, struct thread *threa
     uint32_t count = stack_remove_all(&thread->locks, object);
     struct monitor *monitor = count != 0 ? monitor_inflate(bucket, object) : monitor_find(bucket, object);
     if (count != 0)
-        own(monitor, thread->java, count);
-    return monitor != NULL && monitor->owner == thread->java ? monitor : NULL;
+        own(monitor, &thread->locks, count);
+    return monitor != NULL && monitor->owner == thread->locks.owner ? monitor : NULL;
 }
 
-/* Frees the lock whatever its count, and unlocks the bucket. */
-static void release(struct monitor_bucket *bucket, struct monitor *monitor) {
-    struct permit *wakeup = NULL;
-    ASSERT(monitor->owner->monitor_count > 0);
-    monitor->owner->monitor_count--;
-    monitor->owner = NULL;
-    if (monitor->users == 0) {
+static struct entry_list *list_for(const struct waiter *waiter) {
+    return waiter->thread != NULL ? &waiter->monitor->blocked : &waiter->monitor->unmounted;
+}
+
+/* Leaves it in the entry list, where it may be already. A successor that has failed keeps its turn. */
+static void enqueue(struct waiter *waiter) {
+    struct entry_list *list = list_for(waiter);
+    if (waiter->place != WAITER_IN_ENTRY_LIST)
+        ring_add_last(&list->ring, waiter);
+    if (waiter->place == WAITER_SUCCESSOR)
+        *list = (struct entry_list){.ring = waiter};
+    waiter->place = WAITER_IN_ENTRY_LIST;
+}
+
+/* NULL if none need be woken. */
+static const struct waiter *choose_successor(struct entry_list *list) {
+    struct waiter *successor = list->ring;
+    if (successor == NULL || list->has_successor)
+        return NULL;
+    ring_remove(&list->ring, successor);
+    successor->place = WAITER_SUCCESSOR;
+    list->has_successor = true;
+    return successor;
+}
+
+/* Frees the lock whatever its count, and unlocks the bucket. A waiter's record may go as soon as that is done. */
+static void release(struct thread *thread, struct monitor_bucket *bucket, struct monitor *monitor) {
+    thread->locks.monitor_holds -= monitor->count;
+    monitor->owner = OWNER_NONE;
+    const struct waiter *blocked = choose_successor(&monitor->blocked);
+    const struct waiter *unmounted = choose_successor(&monitor->unmounted);
+    struct permit *wakeup = blocked == NULL ? NULL : &blocked->thread->wakeup;
+    struct object *virtual_thread = unmounted == NULL ? NULL : root_load(unmounted->virtual_thread);
+    if (monitor->users == 0)
         monitor_deflate(bucket, monitor);
-    } else if (monitor->entry_list != NULL && !monitor->has_successor) {
-        struct waiter *successor = monitor->entry_list;
-        ring_remove(&monitor->entry_list, successor);
-        successor->place = WAITER_SUCCESSOR;
-        monitor->has_successor = true;
-        wakeup = &successor->thread->wakeup;
-    }
     monitor_bucket_unlock(bucket);
     if (wakeup != NULL)
         permit_grant(wakeup);
+    if (virtual_thread != NULL)
+        virtual_thread_unblock(&thread->mutator, virtual_thread);
+}
+
+/* Makes a waiter the owner of its monitor, which is free. */
+static void acquire(struct thread *thread, struct waiter *waiter) {
+    if (waiter->place == WAITER_IN_ENTRY_LIST)
+        ring_remove(&list_for(waiter)->ring, waiter);
+    else if (waiter->place == WAITER_SUCCESSOR)
+        list_for(waiter)->has_successor = false;
+    waiter->monitor->users--;
+    own(waiter->monitor, &thread->locks, waiter->count);
+}
+
+/* After a time-out or an interrupt. A thread that was notified first returns normally, even if it is interrupted too,
+ * so that no notification is lost (JLS 17.2.4). */
+static void stop_waiting(struct waiter *waiter) {
+    if (waiter->place != WAITER_IN_WAIT_SET)
+        return;
+    ring_remove(&waiter->monitor->wait_set, waiter);
+    waiter->place = WAITER_AWAKE;
+    waiter->was_not_notified = true;
 }
 
 static void back_off(unsigned pauses) {
@@ -108,24 +155,16 @@ static void back_off(unsigned pauses) {
         __builtin_ia32_pause();
 }
 
-/* Blocks until `waiter`, one of the monitor's users, owns it. Called with the bucket locked; unlocks it. */
-static void contend(struct thread *self, struct monitor_bucket *bucket, struct monitor *monitor, struct waiter *waiter,
-                    uint64_t count) {
+/* Blocks until `waiter` owns its monitor. Called with the bucket locked; unlocks it. */
+static void contend(struct thread *self, struct monitor_bucket *bucket, struct waiter *waiter) {
     unsigned pauses = FIRST_BACKOFF_PAUSES;
-    while (monitor->owner != NULL) {
-        bool is_successor = waiter->place == WAITER_SUCCESSOR;
-        if (is_successor && pauses <= LAST_BACKOFF_PAUSES && spinning_can_help()) {
+    while (waiter->monitor->owner != OWNER_NONE) {
+        if (waiter->place == WAITER_SUCCESSOR && pauses <= LAST_BACKOFF_PAUSES && spinning_can_help()) {
             monitor_bucket_unlock(bucket);
             back_off(pauses);
             pauses *= 2;
         } else {
-            if (waiter->place != WAITER_IN_ENTRY_LIST)
-                ring_add_last(&monitor->entry_list, waiter);
-            if (is_successor) { /* It keeps its turn. */
-                monitor->entry_list = waiter;
-                monitor->has_successor = false;
-            }
-            waiter->place = WAITER_IN_ENTRY_LIST;
+            enqueue(waiter);
             thread_set_status(self, THREAD_BLOCKED);
             monitor_bucket_unlock(bucket);
             permit_take(self, &self->java->wakeup, NO_DEADLINE);
@@ -133,26 +172,37 @@ static void contend(struct thread *self, struct monitor_bucket *bucket, struct m
         }
         monitor_bucket_lock(root_load(&self->awaited));
     }
-    if (waiter->place == WAITER_IN_ENTRY_LIST)
-        ring_remove(&monitor->entry_list, waiter);
-    else if (waiter->place == WAITER_SUCCESSOR)
-        monitor->has_successor = false;
-    monitor->users--;
-    own(monitor, self->java, count);
+    acquire(self, waiter);
     monitor_bucket_unlock(bucket);
     thread_set_status(self, THREAD_RUNNABLE);
     self->awaited = 0;
+}
+
+/* These two make the thread one of the monitor's users. */
+static struct waiter blocking_waiter(struct thread *thread, struct monitor *monitor, uint64_t count) {
+    monitor->users++;
+    root_store(&thread->awaited, root_load(monitor->object));
+    return (struct waiter){.monitor = monitor, .thread = thread->java, .count = count};
+}
+
+static struct waiter *unmounting_waiter_new(const struct thread *thread, struct monitor *monitor, uint64_t count) {
+    monitor->users++;
+    struct waiter *waiter = memory_new(sizeof *waiter);
+    *waiter = (struct waiter){
+        .monitor = monitor, .virtual_thread = root_new(ROOT_STRONG, thread_current_object(thread)), .count = count};
+    return waiter;
 }
 
 /* Succeeds if the monitor is free or is the thread's own. */
 static bool try_enter_monitor(struct monitor *monitor, struct thread *thread) {
     if (monitor == NULL)
         return false;
-    if (monitor->owner == NULL)
-        own(monitor, thread->java, 0);
-    if (monitor->owner != thread->java)
+    if (monitor->owner == OWNER_NONE)
+        own(monitor, &thread->locks, 0);
+    if (monitor->owner != thread->locks.owner)
         return false;
     monitor->count++;
+    thread->locks.monitor_holds++;
     return true;
 }
 
@@ -173,30 +223,82 @@ static void make_room(struct thread *thread) {
     monitor_bucket_unlock(bucket);
 }
 
-void monitor_enter(struct thread *self, struct handle object) {
-    struct object *target = handle_get(object);
-    if (self->locks.count == LOCK_STACK_DEPTH)
-        make_room(self);
-    int position = stack_find(&self->locks, target);
+void monitors_inflate_held(struct thread *thread) {
+    while (thread->locks.count != 0)
+        make_room(thread);
+}
+
+bool monitor_enter_briefly(struct thread *thread, struct object *object) {
+    if (thread->locks.count == LOCK_STACK_DEPTH)
+        make_room(thread);
+    int position = stack_find(&thread->locks, object);
     if (position >= 0) {
-        stack_repeat(&self->locks, position);
+        stack_repeat(&thread->locks, position);
+        return true;
+    }
+    for (unsigned pauses = FIRST_BACKOFF_PAUSES; !try_enter(thread, object); pauses *= 2) {
+        if (pauses > LAST_BACKOFF_PAUSES || !spinning_can_help() || thread_is_wanted(thread))
+            return false;
+        back_off(pauses);
+    }
+    return true;
+}
+
+/* Returns the monitor that another thread owns, with its bucket locked; or NULL if this one has entered after all. */
+static struct monitor *enter_or_inflate(struct thread *thread, struct object *object, struct monitor_bucket **bucket) {
+    do {
+        *bucket = monitor_bucket_lock(object);
+        struct monitor *monitor = monitor_inflate(*bucket, object);
+        if (monitor != NULL && monitor->owner != OWNER_NONE)
+            return monitor;
+        monitor_bucket_unlock(*bucket);
+    } while (!try_enter(thread, object));
+    return NULL;
+}
+
+static void enter(struct thread *self, struct handle object, bool may_unmount) {
+    if (monitor_enter_briefly(self, handle_get(object)))
         return;
-    }
-    for (unsigned pauses = FIRST_BACKOFF_PAUSES; !try_enter(self, target); pauses *= 2) {
-        if (pauses <= LAST_BACKOFF_PAUSES && spinning_can_help() && !thread_is_wanted(self)) {
-            back_off(pauses);
-            continue;
-        }
-        struct monitor_bucket *bucket = monitor_bucket_lock(target);
-        struct monitor *monitor = monitor_inflate(bucket, target);
-        if (monitor != NULL) {
-            root_store(&self->awaited, target);
-            monitor->users++;
-            contend(self, bucket, monitor, &(struct waiter){.thread = self->java}, 1);
-            return;
-        }
+    bool unmounts = may_unmount && continuation_prepare_to_unmount(self);
+    struct monitor_bucket *bucket;
+    struct monitor *monitor = enter_or_inflate(self, handle_get(object), &bucket);
+    if (monitor == NULL)
+        return;
+    if (unmounts) {
+        struct waiter *waiter = unmounting_waiter_new(self, monitor, 1);
+        enqueue(waiter);
         monitor_bucket_unlock(bucket);
+        virtual_thread_begin_blocking(thread_current_object(self));
+        continuation_unmount(self, (struct suspension_cause){SUSPENDED_AT_LOCK, waiter});
+    } else {
+        struct waiter waiter = blocking_waiter(self, monitor, 1);
+        contend(self, bucket, &waiter);
     }
+}
+
+void monitor_enter(struct thread *self, struct handle object) {
+    enter(self, object, false);
+}
+
+void monitor_enter_or_unmount(struct thread *self, struct handle object) {
+    enter(self, object, true);
+}
+
+enum resumption monitor_resume(struct thread *thread, struct waiter *waiter) {
+    struct monitor_bucket *bucket = monitor_bucket_lock(root_load(waiter->monitor->object));
+    stop_waiting(waiter);
+    if (waiter->monitor->owner != OWNER_NONE) {
+        enqueue(waiter);
+        monitor_bucket_unlock(bucket);
+        virtual_thread_begin_blocking(thread_current_object(thread));
+        return RESUMPTION_BLOCKED;
+    }
+    acquire(thread, waiter);
+    monitor_bucket_unlock(bucket);
+    enum resumption resumption = waiter->was_not_notified ? RESUMPTION_NOT_NOTIFIED : RESUMPTION_ENTERED;
+    root_free(waiter->virtual_thread);
+    free(waiter);
+    return resumption;
 }
 
 static bool throw_not_owner(struct thread *self) {
@@ -218,10 +320,15 @@ static bool try_exit(struct thread *thread, struct object *object) {
     }
     struct monitor_bucket *bucket = monitor_bucket_lock(object);
     struct monitor *monitor = claim(bucket, thread, object);
-    if (monitor != NULL && --monitor->count == 0)
-        release(bucket, monitor);
-    else
-        monitor_bucket_unlock(bucket);
+    if (monitor != NULL && monitor->count == 1) {
+        release(thread, bucket, monitor);
+        return true;
+    }
+    if (monitor != NULL) {
+        monitor->count--;
+        thread->locks.monitor_holds--;
+    }
+    monitor_bucket_unlock(bucket);
     return monitor != NULL;
 }
 
@@ -229,42 +336,63 @@ bool monitor_exit(struct thread *self, struct handle object) {
     return try_exit(self, handle_get(object)) || throw_not_owner(self);
 }
 
-bool monitor_wait(struct thread *self, struct handle object, int64_t timeout_ms) {
+static void begin_waiting(struct thread *thread, struct monitor_bucket *bucket, struct waiter *waiter) {
+    waiter->place = WAITER_IN_WAIT_SET;
+    ring_add_last(&waiter->monitor->wait_set, waiter);
+    release(thread, bucket, waiter->monitor);
+}
+
+/* The library sees to the time-out and to interrupts, by resuming the thread. */
+static void wait_unmounted(struct thread *thread, struct monitor_bucket *bucket, struct monitor *monitor,
+                           int64_t timeout_ms) {
+    struct waiter *waiter = unmounting_waiter_new(thread, monitor, monitor->count);
+    virtual_thread_begin_waiting(thread_current_object(thread), timeout_ms);
+    begin_waiting(thread, bucket, waiter);
+    continuation_unmount(thread, (struct suspension_cause){SUSPENDED_IN_NATIVE, waiter});
+}
+
+static bool wait_blocked(struct thread *self, struct monitor_bucket *bucket, struct monitor *monitor,
+                         int64_t timeout_ms) {
+    uint64_t deadline_ns = timeout_ms == 0 ? NO_DEADLINE : deadline_after_ms(timeout_ms);
+    struct waiter waiter = blocking_waiter(self, monitor, monitor->count);
+    thread_set_status(self, timeout_ms == 0 ? THREAD_WAITING : THREAD_WAITING_TIMED);
+    begin_waiting(self, bucket, &waiter);
+    for (;;) {
+        bool timed_out = !permit_take(self, &self->java->wakeup, deadline_ns);
+        monitor_bucket_lock(root_load(&self->awaited));
+        if (waiter.place != WAITER_IN_WAIT_SET || timed_out || thread_is_interrupted(self))
+            break;
+        monitor_bucket_unlock(bucket);
+    }
+    stop_waiting(&waiter);
+    contend(self, bucket, &waiter);
+    return blocking_finish(self, waiter.was_not_notified, NULL);
+}
+
+static bool await(struct thread *self, struct handle object, int64_t timeout_ms, bool may_unmount) {
     if (timeout_ms < 0) {
         throw_new(self, EXC_ILLEGAL_ARGUMENT, "timeout value is negative");
         return false;
     }
-    uint64_t deadline_ns = timeout_ms == 0 ? NO_DEADLINE : deadline_after_ms(timeout_ms);
+    bool unmounts = may_unmount && continuation_prepare_to_unmount(self);
     struct monitor_bucket *bucket = monitor_bucket_lock(handle_get(object));
     struct monitor *monitor = claim(bucket, self, handle_get(object));
     if (monitor == NULL || thread_is_interrupted(self)) {
         monitor_bucket_unlock(bucket);
         return monitor == NULL ? throw_not_owner(self) : blocking_finish(self, true, NULL);
     }
-    uint64_t count = monitor->count;
-    struct waiter waiter = {.thread = self->java, .place = WAITER_IN_WAIT_SET};
-    ring_add_last(&monitor->wait_set, &waiter);
-    monitor->users++;
-    root_store(&self->awaited, handle_get(object));
-    thread_set_status(self, timeout_ms == 0 ? THREAD_WAITING : THREAD_WAITING_TIMED);
-    release(bucket, monitor);
+    if (!unmounts)
+        return wait_blocked(self, bucket, monitor, timeout_ms);
+    wait_unmounted(self, bucket, monitor, timeout_ms);
+    return true;
+}
 
-    for (;;) {
-        bool timed_out = !permit_take(self, &self->java->wakeup, deadline_ns);
-        monitor_bucket_lock(handle_get(object));
-        if (waiter.place != WAITER_IN_WAIT_SET || timed_out || thread_is_interrupted(self))
-            break;
-        monitor_bucket_unlock(bucket);
-    }
-    /* A notified thread returns normally even if it is interrupted too, so that no notification is lost (JLS 17.2.4).
-     */
-    bool was_notified = waiter.place != WAITER_IN_WAIT_SET;
-    if (!was_notified) {
-        ring_remove(&monitor->wait_set, &waiter);
-        waiter.place = WAITER_AWAKE;
-    }
-    contend(self, bucket, monitor, &waiter, count);
-    return blocking_finish(self, !was_notified, NULL);
+bool monitor_wait(struct thread *self, struct handle object, int64_t timeout_ms) {
+    return await(self, object, timeout_ms, false);
+}
+
+bool monitor_wait_or_unmount(struct thread *self, struct handle object, int64_t timeout_ms) {
+    return await(self, object, timeout_ms, true);
 }
 
 bool monitor_notify(struct thread *self, struct handle object, bool all) {
@@ -276,9 +404,11 @@ bool monitor_notify(struct thread *self, struct handle object, bool all) {
     for (bool more = monitor != NULL; more && monitor->wait_set != NULL; more = all) {
         struct waiter *waiter = monitor->wait_set;
         ring_remove(&monitor->wait_set, waiter);
-        ring_add_last(&monitor->entry_list, waiter);
-        waiter->place = WAITER_IN_ENTRY_LIST;
-        thread_set_status(waiter->thread->carrier, THREAD_BLOCKED);
+        enqueue(waiter);
+        if (waiter->thread != NULL)
+            thread_set_status(waiter->thread->carrier, THREAD_BLOCKED);
+        else
+            virtual_thread_notify(root_load(waiter->virtual_thread));
     }
     monitor_bucket_unlock(bucket);
     return monitor != NULL || throw_not_owner(self);
@@ -291,58 +421,9 @@ bool monitor_is_held(const struct thread *thread, struct object *object) {
         return false;
     struct monitor_bucket *bucket = monitor_bucket_lock(object);
     const struct monitor *monitor = monitor_find(bucket, object);
-    bool is_held = monitor != NULL && monitor->owner == thread->java;
+    bool is_held = monitor != NULL && monitor->owner == thread->locks.owner;
     monitor_bucket_unlock(bucket);
     return is_held;
-}
-
-/* Reads the lock stack of a thread that may be running. */
-__attribute__((no_sanitize("thread"))) static bool seems_to_hold(const volatile struct lock_stack *locks,
-                                                                 const struct object *object) {
-    for (uint32_t i = locks->count; i-- > 0;)
-        if (locks->objects[i] == ref_encode(object))
-            return true;
-    return false;
-}
-
-/* The one thread that has the object on its lock stack. A running thread may be reordering its entries, or may have
- * freed the lock and not yet popped it; that passes, so the search is repeated until it finds exactly one. */
-static struct java_thread *search_lock_stacks(const struct object *object) {
-    size_t count;
-    struct thread *const *threads = threads_all(&count);
-    for (;; sched_yield()) {
-        struct java_thread *holder = NULL;
-        size_t holder_count = 0;
-        for (size_t i = 0; i < count; i++) {
-            if (seems_to_hold(&threads[i]->locks, object)) {
-                holder = threads[i]->java;
-                holder_count++;
-            }
-        }
-        if (holder_count == 1)
-            return holder;
-    }
-}
-
-struct java_thread *monitor_owner(struct object *object) {
-    ASSERT(lock_state(object) == LOCK_INFLATED);
-    /* While the bucket is locked, the holder of an inflated lock cannot give it up. */
-    struct monitor_bucket *bucket = monitor_bucket_lock(object);
-    struct java_thread *owner = monitor_find(bucket, object)->owner;
-    if (owner == OWNER_UNKNOWN)
-        owner = search_lock_stacks(object);
-    monitor_bucket_unlock(bucket);
-    return owner;
-}
-
-void monitors_visit_held(const struct thread *thread, void (*visit)(void *context, struct object *object),
-                         void *context) {
-    const narrow_ref *objects = thread->locks.objects;
-    for (uint32_t i = thread->locks.count; i-- > 0;)
-        if (i == 0 || root_load(&objects[i]) != root_load(&objects[i - 1]))
-            visit(context, root_load(&objects[i]));
-    if (thread->java->monitor_count != 0)
-        monitor_table_visit_owned(thread->java, visit, context);
 }
 
 typedef VECTOR(struct object *) object_list;
@@ -354,11 +435,11 @@ static void add_to_list(void *context, struct object *object) {
 
 void monitor_exit_all(struct thread *thread) {
     object_list held = {0};
-    monitors_visit_held(thread, add_to_list, &held);
+    monitors_visit_held(&thread->locks, add_to_list, &held);
     for (size_t i = 0; i < held.count; i++) {
         struct monitor_bucket *bucket = monitor_bucket_lock(held.items[i]);
-        release(bucket, claim(bucket, thread, held.items[i]));
+        release(thread, bucket, claim(bucket, thread, held.items[i]));
     }
     VECTOR_FREE(&held);
-    ASSERT(thread->locks.count == 0 && thread->java->monitor_count == 0);
+    ASSERT(thread->locks.count == 0 && thread->locks.monitor_holds == 0);
 }

@@ -52,12 +52,20 @@ bool monitor_notify(struct thread *self, struct handle object, bool all);
 bool monitor_is_held(const struct thread *thread, struct object *object);
 /* Gives up whatever the thread still holds, as JNI allows when it detaches. */
 void monitor_exit_all(struct thread *thread);
+/* Counts all the thread's holds in monitors, and so empties its lock stack. */
+void monitors_inflate_held(struct thread *thread);
 
-/* Of an object that a stopped or held thread is entering or waiting on; NULL if it is free. With the world stopped, or
- * under `threads_lock`. */
-struct java_thread *monitor_owner(struct object *object);
-/* The thread is the caller, or is stopped or held. */
-void monitors_visit_held(const struct thread *thread, void (*visit)(void *context, struct object *object),
-                         void *context);
+/* What `monitor_enter` does before it blocks. False if the lock is still another thread's after a short spin. */
+bool monitor_enter_briefly(struct thread *thread, struct object *object);
+
+/* For the instruction at the anchor, in an interpreted frame. A virtual thread that can unmount does so rather than
+ * block its carrier; see `continuation_has_left`. */
+void monitor_enter_or_unmount(struct thread *self, struct handle object);
+bool monitor_wait_or_unmount(struct thread *self, struct handle object, int64_t timeout_ms);
+
+/* When such a thread is mounted again. It owns the monitor now, unless it is still blocked and must unmount at once. */
+enum resumption { RESUMPTION_BLOCKED, RESUMPTION_ENTERED, RESUMPTION_NOT_NOTIFIED };
+struct waiter;
+enum resumption monitor_resume(struct thread *thread, struct waiter *waiter);
 
 #endif

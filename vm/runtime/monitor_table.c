@@ -1,4 +1,5 @@
-/* The side table of monitors. They exist only while in use, so a fixed number of buckets is enough. */
+/* The side table of monitors. There is a fixed number of buckets, and each is a hash table that grows, since a million
+ * virtual threads may each wait on an object of their own. */
 #include "vm/runtime/monitor_table.h"
 
 #include "vm/base/log.h"
@@ -31,8 +32,13 @@ struct monitor_bucket *monitor_bucket_lock(struct object *object) {
     return bucket;
 }
 
+/* Locking the bucket has given the object a hash. */
+static const void *key_of(const struct object *object) {
+    return (const void *)(uintptr_t)__atomic_load_n(&object->hash, __ATOMIC_RELAXED);
+}
+
 struct monitor *monitor_find(const struct monitor_bucket *bucket, const struct object *object) {
-    struct monitor *monitor = bucket->first;
+    struct monitor *monitor = map_get(&bucket->by_hash, key_of(object));
     while (monitor != NULL && root_load(monitor->object) != object)
         monitor = monitor->next;
     return monitor;
@@ -60,20 +66,30 @@ struct monitor *monitor_inflate(struct monitor_bucket *bucket, struct object *ob
     }
     root_set(monitor->object, object);
     monitor->owner = OWNER_UNKNOWN;
-    monitor->next = bucket->first;
-    bucket->first = monitor;
+    monitor->next = map_get(&bucket->by_hash, key_of(object));
+    map_put(&bucket->by_hash, key_of(object), monitor);
     return monitor;
 }
 
-void monitor_deflate(struct monitor_bucket *bucket, struct monitor *monitor) {
-    ASSERT(monitor->owner == NULL && monitor->users == 0 && monitor->entry_list == NULL && monitor->wait_set == NULL);
-    log_change("deflating", root_load(monitor->object));
-    /* Release: pairs with the acquire in monitor_try_enter. */
-    __atomic_fetch_and(&root_load(monitor->object)->status, ~(uint32_t)STATUS_LOCK_MASK, __ATOMIC_RELEASE);
-    struct monitor **link = &bucket->first;
+static void unlink_monitor(struct monitor_bucket *bucket, const struct monitor *monitor) {
+    const void *key = key_of(root_load(monitor->object));
+    struct monitor *first = map_get(&bucket->by_hash, key), **link = &first;
     while (*link != monitor)
         link = &(*link)->next;
     *link = monitor->next;
+    if (first == NULL)
+        map_remove(&bucket->by_hash, key);
+    else
+        map_put(&bucket->by_hash, key, first);
+}
+
+void monitor_deflate(struct monitor_bucket *bucket, struct monitor *monitor) {
+    ASSERT(monitor->owner == OWNER_NONE && monitor->users == 0 && monitor->wait_set == NULL);
+    ASSERT(monitor->blocked.ring == NULL && monitor->unmounted.ring == NULL);
+    log_change("deflating", root_load(monitor->object));
+    /* Release: pairs with the acquire in monitor_try_enter. */
+    __atomic_fetch_and(&root_load(monitor->object)->status, ~(uint32_t)STATUS_LOCK_MASK, __ATOMIC_RELEASE);
+    unlink_monitor(bucket, monitor);
     if (bucket->spare == NULL) {
         root_set(monitor->object, NULL);
         bucket->spare = monitor;
@@ -83,16 +99,13 @@ void monitor_deflate(struct monitor_bucket *bucket, struct monitor *monitor) {
     }
 }
 
-void monitor_table_visit_owned(const struct java_thread *owner, void (*visit)(void *context, struct object *object),
-                               void *context) {
+void monitor_table_visit_owned(lock_owner owner, void (*visit)(void *context, struct object *object), void *context) {
     for (struct monitor_bucket *bucket = buckets; bucket < buckets + BUCKET_COUNT; bucket++) {
-        /* Relaxed: the owner is the caller or is stopped, so its monitors stay. */
-        if (__atomic_load_n(&bucket->first, __ATOMIC_RELAXED) == NULL)
-            continue;
         lock(bucket);
-        for (const struct monitor *monitor = bucket->first; monitor != NULL; monitor = monitor->next)
-            if (monitor->owner == owner)
-                visit(context, root_load(monitor->object));
+        MAP_FOR_EACH (entry, &bucket->by_hash)
+            for (const struct monitor *monitor = entry->value; monitor != NULL; monitor = monitor->next)
+                if (monitor->owner == owner)
+                    visit(context, root_load(monitor->object));
         monitor_bucket_unlock(bucket);
     }
 }

@@ -3,11 +3,14 @@
 
 #include <stddef.h>
 
-struct runtime_options runtime_options = {.thread_stack_kb = 1024, .max_trace_depth = 1024, .fills_traces = true};
+struct runtime_options runtime_options = {
+    .thread_stack_kb = 1024, .max_trace_depth = 1024, .fills_traces = true, .has_continuations = true};
 
 const struct flag runtime_flags[] = {
     {"ThreadStackSize", FLAG_NUMBER, &runtime_options.thread_stack_kb,
      "a thread's Java stack, in KB (-Xss takes bytes)", .max = THREAD_STACK_MAX_KB},
+    {"VMContinuations", FLAG_BOOL, &runtime_options.has_continuations,
+     "run virtual threads as continuations; if off, each has a platform thread"},
     {"MaxJavaStackTraceDepth", FLAG_NUMBER, &runtime_options.max_trace_depth,
      "the most frames in an exception's stack trace; 0 for all", .max = INT32_MAX / 2},
     {"StackTraceInThrowable", FLAG_BOOL, &runtime_options.fills_traces, "record a stack trace in each exception"},

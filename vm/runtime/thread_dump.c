@@ -10,7 +10,9 @@
 #include "vm/runtime/stack_text.h"
 #include "vm/runtime/synchronizers.h"
 #include "vm/runtime/thread_holder.h"
+#include "vm/runtime/thread_view.h"
 #include "vm/runtime/threads.h"
+#include "vm/runtime/virtual_thread.h"
 #include "vm/thread/safepoint.h"
 
 #include <time.h>
@@ -58,7 +60,7 @@ static void print_blocker(struct mutator *mutator, const struct thread *thread, 
 
 struct stack_printer {
     struct mutator *mutator;
-    const struct thread *thread;
+    const struct thread *thread; /* whose blocker is shown under the first frame, or NULL */
     struct frame_cursor frame;
     int32_t printed_count;
     FILE *out;
@@ -68,7 +70,7 @@ static void print_frames_through(struct stack_printer *printer, int32_t depth) {
     while (printer->printed_count <= depth && printer->printed_count < MAX_PRINTED_FRAMES &&
            frames_next(&printer->frame)) {
         frame_print(printer->frame.method, printer->frame.bci, printer->out);
-        if (printer->printed_count++ == 0)
+        if (printer->printed_count++ == 0 && printer->thread != NULL)
             print_blocker(printer->mutator, printer->thread, printer->out);
     }
 }
@@ -80,20 +82,31 @@ static void print_locked(void *context, struct object *object, int32_t depth) {
     fputc('\n', printer->out);
 }
 
-static void print_stack(struct mutator *mutator, const struct thread *thread, FILE *out) {
-    struct stack_printer printer = {mutator, thread, frames_begin(thread), .out = out};
-    locked_monitors_visit(thread, print_locked, &printer);
+static void print_view(struct mutator *mutator, struct thread_view view, const struct thread *blocked, FILE *out) {
+    struct stack_printer printer = {mutator, blocked, view.frames, .out = out};
+    locked_monitors_visit(view, print_locked, &printer);
     print_frames_through(&printer, INT32_MAX);
+}
+
+static void print_stack(struct mutator *mutator, const struct thread *thread, FILE *out) {
+    if (continuation_of_virtual_thread(thread) != NULL) {
+        print_view(mutator, view_of_platform_thread(thread), NULL, out);
+        fprintf(out, "   Mounted virtual thread #%ld\n", virtual_thread_id_of(thread->locks.owner));
+    }
+    print_view(mutator, view_of_current_thread(thread), thread, out);
 }
 
 static void print_thread(struct mutator *mutator, const struct thread *thread, FILE *out) {
     struct object *object = thread_java_object(thread);
     print_name(mutator, "", thread, out);
-    fprintf(out, " #%ld %sprio=%d tid=0x%016lx nid=0x%x %s\n   java.lang.Thread.State: %s\n",
-            FIELD_AT(int64_t, object, known.thread_tid_offset), thread->java->is_daemon ? "daemon " : "",
+    fprintf(out, " #%ld %sprio=%d tid=0x%016lx nid=0x%x %s\n", FIELD_AT(int64_t, object, known.thread_tid_offset),
+            thread->java->is_daemon ? "daemon " : "",
             FIELD_AT(int32_t, thread_holder(object), known.thread_holder_priority_offset), (uintptr_t)thread,
-            __atomic_load_n(&thread->system_id, __ATOMIC_RELAXED), status_text(thread)->activity,
-            status_text(thread)->state);
+            __atomic_load_n(&thread->system_id, __ATOMIC_RELAXED), status_text(thread)->activity);
+    if (continuation_of_virtual_thread(thread) == NULL)
+        fprintf(out, "   java.lang.Thread.State: %s\n", status_text(thread)->state);
+    else
+        fprintf(out, "   Carrying virtual thread #%ld\n", virtual_thread_id_of(thread->locks.owner));
     print_stack(mutator, thread, out);
     fputc('\n', out);
 }

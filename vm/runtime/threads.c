@@ -48,6 +48,7 @@ static struct thread *record_new(int64_t requested_bytes) {
 
 static void record_free(struct java_thread *java) {
     VECTOR_FREE(&java->scratch);
+    slice_free(&java->slice);
     pthread_mutex_lock(&lock);
     java->next_spare = spare_records;
     spare_records = java;
@@ -57,6 +58,11 @@ static void record_free(struct java_thread *java) {
 static void set_record(struct object *thread_object, struct java_thread *java) {
     /* Sequentially consistent: the field is volatile. */
     __atomic_store_n(&FIELD_AT(struct java_thread *, thread_object, known.thread_eetop_offset), java, __ATOMIC_SEQ_CST);
+}
+
+static void set_object(struct thread *thread, const struct object *thread_object) {
+    root_store(&thread->platform_object, thread_object);
+    root_store(&thread->object, thread_object);
 }
 
 static void count_in(struct thread *thread) {
@@ -140,7 +146,7 @@ static void unpublish(struct thread *thread) {
 }
 
 void java_thread_detach(struct thread *self) {
-    struct handle object = {&self->object};
+    struct handle object = {&self->platform_object};
     if (exception_pending(self))
         report_uncaught(self);
     /* Thread.exit must run to its end, or the thread stays in its group. */
@@ -160,8 +166,9 @@ void java_thread_detach(struct thread *self) {
 }
 
 char *java_thread_name(struct mutator *mutator, const struct thread *thread) {
-    struct object *name =
-        thread->object == 0 ? NULL : field_load_ref(mutator, thread_java_object(thread), known.thread_name_offset);
+    struct object *name = thread->platform_object == 0
+                              ? NULL
+                              : field_load_ref(mutator, thread_java_object(thread), known.thread_name_offset);
     return name == NULL ? text_format("(attaching)") : string_to_utf8(mutator, name);
 }
 
@@ -193,7 +200,7 @@ static bool start(struct thread *self, struct object *object, void (*serve)(stru
     }
     struct thread *thread = record_new(FIELD_AT(int64_t, thread_holder(object), known.thread_holder_stack_size_offset));
     if (thread != NULL) {
-        root_store(&thread->object, object);
+        set_object(thread, object);
         thread->java->serve = serve;
         thread->serves_signals = self->serves_signals;
         set_record(object, thread->java);
@@ -255,9 +262,9 @@ static bool adopt(struct thread *self, struct handle group, const char *name) {
         return false;
     if (thread_holder(object) != NULL)
         FIELD_AT(int32_t, thread_holder(object), known.thread_holder_priority_offset) = NORM_PRIORITY;
-    root_store(&self->object, object);
+    set_object(self, object);
     set_record(object, self->java);
-    return construct(self, (struct handle){&self->object}, group, name);
+    return construct(self, (struct handle){&self->platform_object}, group, name);
 }
 
 struct thread *java_thread_attach(const char *name, struct handle group, bool is_daemon) {
@@ -266,7 +273,7 @@ struct thread *java_thread_attach(const char *name, struct handle group, bool is
         return NULL;
     if (handle_get(group) == NULL)
         group.slot = main_group;
-    if (adopt(self, group, name) && join_group(self, (struct handle){&self->object}, group, is_daemon)) {
+    if (adopt(self, group, name) && join_group(self, (struct handle){&self->platform_object}, group, is_daemon)) {
         count_in(self);
         return self;
     }

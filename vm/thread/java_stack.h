@@ -19,6 +19,7 @@ enum { STACK_SLACK_BYTES = 8192, STACK_RESERVE_BYTES = 64 * 1024 };
 struct java_stack {
     struct frame_anchor anchor;
     union value *base, *end;
+    struct continuation_entry *continuation; /* the innermost that is mounted, or NULL; the runtime layer's */
 };
 
 static inline size_t java_stack_size_bytes(const struct java_stack *stack) {
@@ -33,11 +34,17 @@ static inline bool java_stack_contains(const struct java_stack *stack, const voi
 
 enum { LOCK_STACK_DEPTH = 8 };
 
+/* What a monitor knows its owner by: the address of a platform thread's `struct thread`, or an odd number that is made
+ * from a virtual thread's id. */
+typedef uint64_t lock_owner;
+
 /* The objects that a Java thread holds light locks on (see vm/runtime/monitor.h), the oldest first. An object has one
  * entry for each time that it was entered, and its entries are adjacent. The first `count` entries are roots. */
 struct lock_stack {
     uint32_t count;
     narrow_ref objects[LOCK_STACK_DEPTH];
+    uint32_t monitor_holds; /* how many more of its entries are counted in monitors */
+    lock_owner owner;
 };
 
 #endif

@@ -76,6 +76,7 @@ struct thread *thread_new(size_t stack_bytes) {
         .handles = {.base = handles, .top = handles, .limit = handles + HANDLE_SLOTS},
         .locals.frame.start = handles,
         .stack = {.base = stack, .end = stack_end},
+        .locks.owner = (uintptr_t)thread,
     };
     return thread;
 }
@@ -214,6 +215,7 @@ void threads_unlock(void) {
 
 void thread_visit_roots(struct thread *thread, slot_visitor *visit, void *context) {
     visit(context, &thread->object);
+    visit(context, &thread->platform_object);
     visit(context, &thread->exception);
     visit(context, &thread->sent_exception);
     visit(context, &thread->awaited);

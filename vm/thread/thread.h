@@ -40,12 +40,13 @@ struct thread {
     /* Java code reaches these, down to the mutator, at fixed offsets from one register. */
     union value *poll_limit; /* `stack.end`, or NULL to ask for `thread_poll`: one comparison serves calls and loops */
     struct java_stack stack;
-    narrow_ref object;    /* the java.lang.Thread; a root */
+    narrow_ref object;    /* Thread.currentThread(), which is a virtual thread while one is mounted; a root */
     narrow_ref exception; /* pending, or 0; a root */
     struct lock_stack locks;
     struct mutator mutator;
     struct mutator_account account;
 
+    narrow_ref platform_object; /* the carrier's own java.lang.Thread; a root */
     struct handle_stack handles;
     char *c_stack_limit;       /* below this, entering Java throws StackOverflowError */
     void *guard_page;          /* the one that we added to a C stack that had none, or NULL */
@@ -94,8 +95,13 @@ void threads_unlock(void);
 /* The roots outside Java frames: handles, locks, and the fields above. Null slots may be included. */
 void thread_visit_roots(struct thread *thread, slot_visitor *visit, void *context);
 
-/* The java.lang.Thread; NULL while the thread is attaching. */
+/* The carrier's own java.lang.Thread; NULL while the thread is attaching. */
 ALWAYS_INLINE struct object *thread_java_object(const struct thread *thread) {
+    return root_load(&thread->platform_object);
+}
+
+/* That, or the virtual thread that is mounted on it. */
+ALWAYS_INLINE struct object *thread_current_object(const struct thread *thread) {
     return root_load(&thread->object);
 }
 

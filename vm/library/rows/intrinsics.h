@@ -14,6 +14,11 @@
     ROW(X, identity_hash, ALL, "java/lang/System", "identityHashCode", "(" OBJECT_TYPE ")I")                           \
     ROW(X, array_copy, ALL, "java/lang/System", "arraycopy", "(" OBJECT_TYPE "I" OBJECT_TYPE "II)V")                   \
     ROW(X, current_thread, ALL, "java/lang/Thread", "currentThread", "()Ljava/lang/Thread;")                           \
+    ROW(X, current_carrier_thread, SINCE_21, THREAD_CLASS, "currentCarrierThread", "()Ljava/lang/Thread;")             \
+    ROW(X, set_current_thread, SINCE_21, THREAD_CLASS, "setCurrentThread", "(Ljava/lang/Thread;)V")                    \
+    ROW(X, scoped_value_cache, SINCE_21, THREAD_CLASS, "scopedValueCache", "()[" OBJECT_TYPE)                          \
+    ROW(X, keep_scoped_value_cache, SINCE_21, THREAD_CLASS, "setScopedValueCache", "([" OBJECT_TYPE ")V")              \
+    ROW(X, notify_debugger, SINCE_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiMount notifyJvmtiUnmount", "(Z)V")             \
     ROW(X, class_is_instance, ALL, "java/lang/Class", "isInstance", "(" OBJECT_TYPE ")Z")                              \
     ROW(X, string_length, ALL, "java/lang/String", "length", "()I")                                                    \
     ROW(X, string_char_at, ALL, "java/lang/String", "charAt", "(I)C")                                                  \

@@ -4,9 +4,12 @@
 #define VM_LIBRARY_ROWS_NATIVES_H
 
 #include "vm/classfile/specified_names.h"
+#include "vm/library/rows/continuations.h"
 
-#define NATIVES(X) \
-    LANGUAGE_NATIVES(X) THREAD_NATIVES(X) REFLECTION_NATIVES(X) HANDLE_NATIVES(X) UNSAFE_NATIVES(X) OTHER_NATIVES(X)
+#define NATIVES(X)                                                                                      \
+    LANGUAGE_NATIVES(X)                                                                                 \
+    THREAD_NATIVES(X) CONTINUATION_NATIVES(X) REFLECTION_NATIVES(X) HANDLE_NATIVES(X) UNSAFE_NATIVES(X) \
+        OTHER_NATIVES(X)
 
 #define LANGUAGE_NATIVES(X)                                                  \
     X(identity_hash, OBJECT_CLASS, "hashCode")                               \
@@ -32,7 +35,7 @@
 #define WALKER_CLASS "java/lang/StackStreamFactory$AbstractStackWalker"
 #define THREAD_NATIVES(X)                                                                         \
     X(current_thread, THREAD_CLASS, "currentThread")                                              \
-    X(current_thread, THREAD_CLASS, "currentCarrierThread", SINCE_21)                             \
+    X(current_carrier_thread, THREAD_CLASS, "currentCarrierThread", SINCE_21)                     \
     X(current_holds_lock, THREAD_CLASS, "holdsLock")                                              \
     X(interrupt, THREAD_CLASS, "interrupt0")                                                      \
     X(sleep_ms, THREAD_CLASS, "sleep", ONLY_17)                                                   \
@@ -47,6 +50,19 @@
     X(elements_from_backtrace, "java/lang/StackTraceElement", "initStackTraceElements", SINCE_21) \
     X(begin_walk, WALKER_CLASS, "callStackWalk")                                                  \
     X(continue_walk, WALKER_CLASS, "fetchStackFrames")
+
+#define CONTINUATION_NATIVES(X)                                                                                   \
+    X(enter_continuation, CONTINUATION_CLASS, "enterSpecial", SINCE_21)                                           \
+    X(yield_continuation, CONTINUATION_CLASS, "doYield", SINCE_21)                                                \
+    X(pin_continuation, CONTINUATION_CLASS, "pin", SINCE_21)                                                      \
+    X(unpin_continuation, CONTINUATION_CLASS, "unpin", SINCE_21)                                                  \
+    X(find_pin_reason, CONTINUATION_CLASS, "isPinned0", SINCE_21)                                                 \
+    X(set_current_thread, THREAD_CLASS, "setCurrentThread", SINCE_21)                                             \
+    X(nothing_to_do, WALKER_CLASS, "setContinuation", SINCE_21)                                                   \
+    X(nothing_to_do, VIRTUAL_THREAD_CLASS, "notifyJvmtiStart notifyJvmtiEnd notifyJvmtiMount notifyJvmtiUnmount", \
+      SINCE_21)                                                                                                   \
+    X(nothing_to_do, VIRTUAL_THREAD_CLASS, "notifyJvmtiHideFrames", ONLY_21)                                      \
+    X(nothing_to_do, VIRTUAL_THREAD_CLASS, "notifyJvmtiDisableSuspend postPinnedEvent", SINCE_25)
 
 #define ARRAY_CLASS "java/lang/reflect/Array"
 #define REFLECTION_NATIVES(X)                                                                                     \

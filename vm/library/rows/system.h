@@ -13,6 +13,7 @@
     CLASS(thread_snapshot, "jdk/internal/vm/ThreadSnapshot", SINCE_25)         \
     FIELD(thread_snapshot, name, "name", SINCE_25)                             \
     FIELD(thread_snapshot, status, "threadStatus", SINCE_25)                   \
+    FIELD(thread_snapshot, carrier, "carrierThread", SINCE_25)                 \
     FIELD(thread_snapshot, trace, "stackTrace", SINCE_25)                      \
     FIELD(thread_snapshot, locks, "locks", SINCE_25)                           \
     FIELD(thread_snapshot, blocker, "blockerObject", SINCE_25)                 \

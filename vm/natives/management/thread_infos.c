@@ -93,10 +93,15 @@ static void take_snapshot(struct thread *keeper, const struct thread *thread, co
         .monitors.keeper = keeper,
         .synchronizers.keeper = keeper,
     };
-    stack_trace_capture(keeper, thread, request->max_depth < 0 ? SIZE_MAX : (size_t)request->max_depth,
+    if (thread_current_object(thread) != thread_java_object(thread)) { /* A carrier waits for its virtual thread. */
+        snapshot->state = THREAD_WAITING;
+        snapshot->blocker = snapshot->blocker_owner = local_ref(keeper, thread_current_object(thread));
+    }
+    struct thread_view view = view_of_platform_thread(thread);
+    stack_trace_capture(keeper, view.frames, request->max_depth < 0 ? SIZE_MAX : (size_t)request->max_depth,
                         &snapshot->trace);
     if (request->with_monitors)
-        locked_monitors_visit(thread, add_monitor, snapshot);
+        locked_monitors_visit(view, add_monitor, snapshot);
 }
 
 static void note_synchronizer(void *by_thread, struct object *synchronizer, struct object *owner) {

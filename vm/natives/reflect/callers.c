@@ -1,13 +1,13 @@
 /* Who is calling: the walks of the stack behind caller-sensitive methods and access control. The classes that they
  * collect stay loaded because their frames are on the stack. */
 #include "vm/base/vector.h"
-#include "vm/code/frames.h"
 #include "vm/library/methods.h"
 #include "vm/loader/call_sites/member_objects.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/thread_view.h"
 
 /* `ancestor` may not be loaded yet. */
 static bool extends(const struct class *class, const struct class *ancestor) {
@@ -22,7 +22,7 @@ static bool is_go_between(const struct method *method) {
 
 /* The innermost frame is getCallerClass, and the next is the method that asks. */
 static struct object *caller_class(struct thread *self) {
-    struct frame_cursor frame = frames_begin(self);
+    struct frame_cursor frame = view_of_current_thread(self).frames;
     for (int depth = 0; frames_next(&frame); depth++) {
         if (depth == 1 && !(frame.method->info->member.hints & HINT_CALLER_SENSITIVE)) {
             throw_new(self, EXC_INTERNAL, "CallerSensitive annotation expected at frame 1");
@@ -42,7 +42,7 @@ JVM_EXPORT(jclass, JVM_GetCallerClass, JNIEnv *env) {
 JVM_EXPORT(jobjectArray, JVM_GetClassContext, JNIEnv *env) {
     VM_ENTRY(env);
     VECTOR(struct class *) classes = {0};
-    for (struct frame_cursor frame = frames_begin(self); frames_next(&frame);)
+    for (struct frame_cursor frame = view_of_current_thread(self).frames; frames_next(&frame);)
         if (!is_go_between(frame.method) && !(frame.method->access & ACC_NATIVE))
             VECTOR_PUSH(&classes, frame.method->holder);
     struct object *array = mirror_array_new(self, classes.items, classes.count);
@@ -52,7 +52,7 @@ JVM_EXPORT(jobjectArray, JVM_GetClassContext, JNIEnv *env) {
 
 JVM_EXPORT(jobject, JVM_LatestUserDefinedLoader, JNIEnv *env) {
     VM_ENTRY(env);
-    for (struct frame_cursor frame = frames_begin(self); frames_next(&frame);) {
+    for (struct frame_cursor frame = view_of_current_thread(self).frames; frames_next(&frame);) {
         const struct class *class = frame.method->holder;
         struct object *loader = loader_object(class->loader);
         if (loader != NULL && object_class(loader) != known.platform_loader_class &&
@@ -77,7 +77,8 @@ struct stack_context {
 
 static void collect_context(struct thread *thread, struct stack_context *context) {
     const struct object *previous = NULL;
-    for (struct frame_cursor frame = frames_begin(thread); !context->is_privileged && frames_next(&frame);) {
+    for (struct frame_cursor frame = view_of_current_thread(thread).frames;
+         !context->is_privileged && frames_next(&frame);) {
         struct class *class = frame.method->holder;
         if (method_is_privileged_call(frame.method)) {
             context->is_privileged = true;
@@ -138,8 +139,8 @@ JVM_EXPORT(jobject, JVM_GetInheritedAccessControlContext, JNIEnv *env, __attribu
     VM_ENTRY(env);
     if (self->object == 0)
         return NULL;
-    return local_ref(self,
-                     field_load_ref(&self->mutator, thread_java_object(self), known.thread_inherited_context_offset));
+    return local_ref(
+        self, field_load_ref(&self->mutator, thread_current_object(self), known.thread_inherited_context_offset));
 }
 
 BUILTIN(get_caller_class) {

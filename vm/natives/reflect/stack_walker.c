@@ -1,7 +1,6 @@
 /* java.lang.StackWalker. A walk's cursor lives in the C frame of `begin_walk`, which calls back into Java; the
  * library passes its address to each further batch, having checked that the walk is still open and on this thread. */
 #include "vm/base/memory.h"
-#include "vm/code/frames.h"
 #include "vm/loader/call_sites/member_names.h"
 #include "vm/loader/call_sites/member_objects.h"
 #include "vm/natives/binding.h"
@@ -10,17 +9,44 @@
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"
+#include "vm/runtime/thread_view.h"
 
 /* StackStreamFactory's modes. */
 enum { WALK_CLASSES_ONLY = 0x2, WALK_FOR_CALLER = 0x4, WALK_HIDDEN_FRAMES = 0x20, WALK_LIVE_FRAMES = 0x100 };
 
+/* Of the caller's own frames, or of an unmounted continuation's, which are copied into `trace` at the start. */
 struct walk {
-    struct frame_cursor frame; /* the next to report */
-    bool has_frame;
+    struct method *method; /* of the next frame to report; NULL at the end */
+    uint32_t bci;
+    struct frame_cursor frames;
+    stack_trace trace;
+    size_t position;
 };
 
 static void advance(struct walk *walk) {
-    walk->has_frame = frames_next(&walk->frame);
+    if (walk->position < walk->trace.count) {
+        trace_entry entry = walk->trace.items[walk->position++];
+        walk->method = trace_entry_method(entry);
+        walk->bci = trace_entry_bci(entry);
+    } else {
+        walk->method = frames_next(&walk->frames) ? walk->frames.method : NULL;
+        walk->bci = walk->frames.bci;
+    }
+}
+
+/* Adds the frames of the continuation, and of its parents as far as that of the scope. They are all taken at once, so
+ * that handles of the walk's first C frame can keep their classes. */
+static void capture_frozen(struct thread *thread, struct walk_origin origin, stack_trace *trace) {
+    struct mutator *mutator = &thread->mutator;
+    for (struct object *continuation = ref_decode(origin.continuation.ref); continuation != NULL;
+         continuation = field_load_ref(mutator, continuation, known.continuation_parent_offset)) {
+        struct frozen_view frozen;
+        view_of_frozen(mutator, continuation, 0, &frozen);
+        stack_trace_capture(thread, frozen.view.frames, SIZE_MAX, trace);
+        free(frozen.slots);
+        if (field_load_ref(mutator, continuation, known.continuation_scope_offset) == ref_decode(origin.scope.ref))
+            break;
+    }
 }
 
 static bool is_walker(const struct class *class) {
@@ -58,7 +84,7 @@ static void fill_member_frame(struct mutator *mutator, const struct walk_request
             method);
 }
 
-static bool report_frame(struct thread *self, const struct walk_request *request, const struct frame_cursor *frame,
+static bool report_frame(struct thread *self, const struct walk_request *request, const struct walk *frame,
                          int32_t index) {
     if (known.class_frame_class == NULL)
         fill_member_frame(&self->mutator, request, frame->method, index);
@@ -78,8 +104,8 @@ static int32_t fill_batch(struct thread *self, struct walk *walk, const struct w
         throw_new(self, EXC_ILLEGAL_ARGUMENT, "not enough space in buffers");
         return end;
     }
-    for (; walk->has_frame && end < request->limit; advance(walk)) {
-        struct method *method = walk->frame.method;
+    for (; walk->method != NULL && end < request->limit; advance(walk)) {
+        struct method *method = walk->method;
         if (!(request->mode & WALK_HIDDEN_FRAMES) && method_is_hidden(method))
             continue;
         if ((request->mode & WALK_FOR_CALLER) && end == request->start &&
@@ -89,10 +115,21 @@ static int32_t fill_batch(struct thread *self, struct walk *walk, const struct w
                       "StackWalker::getCallerClass called from @CallerSensitive '%s' method", name);
             break;
         }
-        if (!report_frame(self, request, &walk->frame, end++))
+        if (!report_frame(self, request, walk, end++))
             break;
     }
     return end;
+}
+
+static void begin(struct thread *thread, struct walk_origin origin, struct walk *walk) {
+    if (origin.continuation.ref != 0)
+        capture_frozen(thread, origin, &walk->trace);
+    else
+        walk->frames =
+            frames_above(thread, continuation_in_scope(&thread->mutator, thread, ref_decode(origin.scope.ref)));
+    do
+        advance(walk);
+    while (walk->method != NULL && is_walker(walk->method->holder));
 }
 
 /* (walker, mode, how many frames to skip, ...) */
@@ -102,17 +139,18 @@ BUILTIN(begin_walk) {
         throw_new(self, EXC_UNSUPPORTED_OPERATION, "midden's frames do not keep the locals and operands of bytecode");
         return VALUE_VOID;
     }
-    struct walk walk = {.frame = frames_begin(self)};
-    do
-        advance(&walk);
-    while (walk.has_frame && is_walker(walk.frame.method->holder));
+    HANDLE_SCOPE(scope, &self->handles);
+    struct walk walk = {0};
+    begin(self, walk_origin_of(arguments), &walk);
     int32_t skip_count = arguments[2].i;
-    for (int32_t i = 0; i < skip_count && walk.has_frame; i++)
+    for (int32_t i = 0; i < skip_count && walk.method != NULL; i++)
         advance(&walk);
     int32_t end = fill_batch(self, &walk, &request);
-    if (exception_pending(self))
-        return VALUE_VOID;
-    return call_library(self, call_to_consume_frames(arguments[0], &walk, skip_count, &request, end));
+    union value result = VALUE_VOID;
+    if (!exception_pending(self))
+        result = call_library(self, call_to_consume_frames(arguments[0], &walk, skip_count, &request, end));
+    VECTOR_FREE(&walk.trace);
+    return result;
 }
 
 /* (walker, mode, the address of the walk, ...) */

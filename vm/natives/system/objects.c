@@ -27,7 +27,7 @@ BUILTIN(clone_object) {
 }
 
 BUILTIN(wait_on) {
-    monitor_wait(self, handle_of(&arguments[0]), arguments[1].j);
+    monitor_wait_or_unmount(self, handle_of(&arguments[0]), arguments[1].j);
     return VALUE_VOID;
 }
 

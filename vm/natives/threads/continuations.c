@@ -1,20 +1,60 @@
-/* midden has no continuations. Told so, the class library runs each virtual thread on a platform thread of its own. */
+/* The native methods of Continuation and VirtualThread. */
+#include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
+#include "vm/runtime/continuation.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/options.h"
+#include "vm/runtime/virtual_thread.h"
 
+/* Without them, the library runs each virtual thread on a platform thread of its own. */
 JVM_EXPORT(jboolean, JVM_IsContinuationsSupported, void) {
-    return JNI_FALSE;
+    return runtime_options.has_continuations;
 }
 
-/* The library then calls none of these, but they must exist. */
-#define NEEDS_CONTINUATIONS(name)                                                             \
-    JVM_EXPORT(jobject, name, JNIEnv *env) {                                                  \
-        VM_ENTRY(env);                                                                        \
-        throw_new(self, EXC_UNSUPPORTED_OPERATION, "%s: midden has no continuations", #name); \
-        return NULL;                                                                          \
-    }
+/* They are all built in. */
+JVM_EXPORT(void, JVM_RegisterContinuationMethods, UNUSED_RECEIVER) {
+}
 
-NEEDS_CONTINUATIONS(JVM_RegisterContinuationMethods)
-NEEDS_CONTINUATIONS(JVM_SetCurrentThread)
-NEEDS_CONTINUATIONS(JVM_SetStackWalkContinuation)
-NEEDS_CONTINUATIONS(JVM_TakeVirtualThreadListToUnblock)
+/* (continuation, whether it resumes, whether it is a virtual thread's) */
+BUILTIN(enter_continuation) {
+    continuation_enter(self, arguments[1].i, arguments[2].i);
+    return VALUE_VOID;
+}
+
+BUILTIN(yield_continuation) {
+    return value_int(continuation_yield(self));
+}
+
+/* The library also pins and unpins where no continuation is mounted. */
+BUILTIN(pin_continuation) {
+    struct continuation_entry *entry = self->stack.continuation;
+    if (entry != NULL && entry->pin_count == UINT32_MAX)
+        throw_new(self, EXC_ILLEGAL_STATE, "Pin overflow");
+    else if (entry != NULL)
+        entry->pin_count++;
+    return VALUE_VOID;
+}
+
+BUILTIN(unpin_continuation) {
+    struct continuation_entry *entry = self->stack.continuation;
+    if (entry != NULL && entry->pin_count == 0)
+        throw_new(self, EXC_ILLEGAL_STATE, "Not pinned");
+    else if (entry != NULL)
+        entry->pin_count--;
+    return VALUE_VOID;
+}
+
+BUILTIN(find_pin_reason) {
+    return value_int(continuation_pin_reason(self, argument_object(arguments, 0)));
+}
+
+/* (the carrier, the thread) */
+BUILTIN(set_current_thread) {
+    root_store(&self->object, argument_object(arguments, 1));
+    return VALUE_VOID;
+}
+
+JVM_EXPORT(jobject, JVM_TakeVirtualThreadListToUnblock, JNIEnv *env, __attribute__((unused)) jclass class) {
+    VM_ENTRY(env);
+    return local_ref(self, virtual_threads_take_unblocked(self));
+}

@@ -1,10 +1,10 @@
-/* java.lang.ScopedValue. The library caches look-ups in an array that the VM keeps for each thread. When the VM has
+/* java.lang.ScopedValue. The library caches look-ups in an array that the VM keeps for each carrier. When the VM has
  * made a thread forget its bindings (see throw_stack_overflow), the library asks it to find them again on the stack. */
-#include "vm/code/frames.h"
 #include "vm/heap/access.h"
 #include "vm/library/known.h"
 #include "vm/library/methods.h"
 #include "vm/natives/binding.h"
+#include "vm/runtime/thread_view.h"
 
 BUILTIN(get_scoped_value_cache) {
     return value_object(
@@ -18,7 +18,7 @@ BUILTIN(set_scoped_value_cache) {
 }
 
 BUILTIN(find_scoped_value_bindings) {
-    for (struct frame_cursor frame = frames_begin(self); frames_next(&frame);)
+    for (struct frame_cursor frame = view_of_current_thread(self).frames; frames_next(&frame);)
         if (method_binds_scoped_values(frame.method))
             return value_object(argument_object(frame.slots, 1));
     return VALUE_VOID;

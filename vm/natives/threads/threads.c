@@ -9,6 +9,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/monitor.h"
 #include "vm/runtime/thread_holder.h"
+#include "vm/runtime/thread_view.h"
 #include "vm/thread/handshake.h"
 
 #include <sched.h>
@@ -28,7 +29,7 @@ JVM_EXPORT(void, JVM_StartThread, JNIEnv *env, jobject thread) {
 
 JVM_EXPORT(jobject, JVM_CurrentThread, JNIEnv *env, UNUSED jclass class) {
     VM_ENTRY(env);
-    return local_ref(self, thread_java_object(self));
+    return local_ref(self, thread_current_object(self));
 }
 
 JVM_EXPORT(void, JVM_Yield, UNUSED JNIEnv *env, UNUSED jclass class) {
@@ -125,7 +126,7 @@ struct sample {
 static void take_sample(struct thread *keeper, const struct thread *thread, struct sample *sample) {
     sample->is_alive = thread != NULL;
     if (thread != NULL)
-        stack_trace_capture(keeper, thread, SIZE_MAX, &sample->trace);
+        stack_trace_capture(keeper, view_of_platform_thread(thread).frames, SIZE_MAX, &sample->trace);
 }
 
 /* One thread is held by itself. Several are stopped together, so that their stacks show the same moment. */
@@ -185,6 +186,10 @@ BUILTIN(elements_from_throwable) {
 }
 
 BUILTIN(current_thread) {
+    return value_object(thread_current_object(self));
+}
+
+BUILTIN(current_carrier_thread) {
     return value_object(thread_java_object(self));
 }
 

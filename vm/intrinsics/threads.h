@@ -1,0 +1,35 @@
+/* Intrinsics for the current thread. The library calls them several times in each switch of virtual threads. */
+#ifndef VM_INTRINSICS_THREADS_H
+#define VM_INTRINSICS_THREADS_H
+
+#include "vm/intrinsics/body.h"
+
+INTRINSIC(current_thread) {
+    return give_i(ref_encode(thread_current_object(call.self)));
+}
+
+INTRINSIC(current_carrier_thread) {
+    return give_i(ref_encode(thread_java_object(call.self)));
+}
+
+/* The receiver is the carrier. */
+INTRINSIC(set_current_thread) {
+    root_store(&call.self->object, OBJECT_ARGUMENT(1));
+    return give_nothing();
+}
+
+INTRINSIC(scoped_value_cache) {
+    return give_i(FIELD_AT(narrow_ref, thread_java_object(call.self), known.thread_scoped_value_cache_offset));
+}
+
+/* Only for a cache that does not change, as when it stays null. That needs no barrier. */
+INTRINSIC(keep_scoped_value_cache) {
+    return intrinsic_scoped_value_cache(call).bits == ref_encode(OBJECT_ARGUMENT(0)) ? give_nothing() : DECLINED;
+}
+
+/* No debugger listens. */
+INTRINSIC(notify_debugger) {
+    return give_nothing();
+}
+
+#endif

@@ -1,0 +1,154 @@
+/* Entering a continuation is a call from C, so the frame that marks such a call lies under its own. A yield returns to
+ * that C frame, as an uncaught exception would. Its lowest frame is always at the same distance from the mark, so no
+ * header has to change when the frames come back at another address. */
+#include "vm/runtime/continuation.h"
+
+#include "vm/runtime/blocking.h"
+#include "vm/runtime/call.h"
+#include "vm/runtime/exceptions.h"
+#include "vm/runtime/monitor.h"
+#include "vm/runtime/spare_errors.h"
+#include "vm/runtime/virtual_thread.h"
+
+struct method continuation_resumer = {.result_type = TYPE_VOID};
+
+static struct handle handle_of_entry(const struct continuation_entry *entry) {
+    return handle_of(&entry->caller.slots[0]);
+}
+
+static struct object *chunk_of(struct mutator *mutator, struct object *continuation) {
+    return field_load_ref(mutator, continuation, known.continuation_tail_offset);
+}
+
+static uint32_t hold_count(const struct lock_stack *locks) {
+    return locks->count + locks->monitor_holds;
+}
+
+/* A virtual thread owns its locks under its own name, whichever carrier it runs on. */
+static void change_owner(struct thread *thread, struct continuation_entry *entry) {
+    if (thread->locks.count != 0)
+        monitors_inflate_held(thread);
+    entry->outer_locks = thread->locks;
+    thread->locks.monitor_holds = 0;
+    thread->locks.owner = virtual_thread_as_owner(thread_current_object(thread));
+}
+
+static void restore_owner(struct thread *thread, const struct continuation_entry *entry) {
+    if (UNLIKELY(hold_count(&thread->locks) != 0)) /* It has ended, and JNI had entered them. */
+        monitor_exit_all(thread);
+    thread->locks = entry->outer_locks;
+}
+
+void continuation_enter(struct thread *self, bool resumes, bool is_virtual_thread) {
+    struct continuation_entry entry = {self->stack.continuation, self->stack.anchor, is_virtual_thread};
+    if (is_virtual_thread)
+        change_owner(self, &entry);
+    entry.hold_count = hold_count(&self->locks);
+    self->stack.continuation = &entry;
+    if (resumes)
+        call_method(self, &continuation_resumer, NULL);
+    else
+        CALL(self, known.continuation_enter_method, value_object(continuation_of(&entry)), value_int(false));
+    self->stack.continuation = entry.outer;
+    if (is_virtual_thread)
+        restore_owner(self, &entry);
+}
+
+bool continuation_resume(struct thread *self, union value *slots, enum suspension *instruction) {
+    struct object *chunk = chunk_of(&self->mutator, continuation_of(self->stack.continuation));
+    union value *start = slots - FRAME_HEADER_SLOTS;
+    /* The frames may have filled the last carrier's stack, and this one may have more under them. */
+    if ((char *)(start + chunk_size_slots(chunk)) > (char *)self->stack.end + STACK_RESERVE_BYTES / 2) {
+        throw_stack_overflow(self);
+        return false;
+    }
+    CHECK(chunk_claim(chunk));
+    struct suspension_cause cause = chunk_cause(&self->mutator, chunk);
+    enum resumption resumption = cause.waiter == NULL ? RESUMPTION_ENTERED : monitor_resume(self, cause.waiter);
+    if (resumption == RESUMPTION_BLOCKED) {
+        chunk_release(chunk);
+        return false;
+    }
+    chunk_thaw(self, chunk, &self->java->slice, start);
+    *instruction = cause.instruction;
+    if (resumption == RESUMPTION_NOT_NOTIFIED)
+        blocking_finish(self, true, NULL);
+    return true;
+}
+
+/* `top` is the entry's top frame, and `holds` counts the locks that are held there. Surveys its frames. */
+static enum pin_reason find_pin(struct thread *thread, const struct continuation_entry *entry, struct frame_anchor top,
+                                uint32_t holds) {
+    if (entry->pin_count != 0)
+        return PINNED_BY_LIBRARY;
+    if (holds != entry->hold_count && !(entry->is_virtual_thread && jdk_release->unmounts_with_monitors))
+        return PINNED_BY_MONITOR;
+    return slice_survey(&thread->java->slice, top).slots == entry->caller.slots ? NOT_PINNED : PINNED_BY_C_FRAME;
+}
+
+static enum pin_reason find_innermost_pin(struct thread *thread) {
+    return find_pin(thread, thread->stack.continuation, thread->stack.anchor, hold_count(&thread->locks));
+}
+
+static bool reserve_chunk(struct thread *self) {
+    return chunk_reserve(self, handle_of_entry(self->stack.continuation), &self->java->slice);
+}
+
+void continuation_unmount(struct thread *thread, struct suspension_cause cause) {
+    const struct continuation_entry *entry = thread->stack.continuation;
+    chunk_freeze(thread, chunk_of(&thread->mutator, continuation_of(entry)), &thread->java->slice,
+                 entry->is_virtual_thread ? &thread->locks : &(struct lock_stack){0}, cause);
+}
+
+enum pin_reason continuation_yield(struct thread *self) {
+    enum pin_reason reason = find_innermost_pin(self);
+    if (reason != NOT_PINNED)
+        return reason;
+    if (reserve_chunk(self))
+        continuation_unmount(self, (struct suspension_cause){SUSPENDED_IN_NATIVE});
+    else
+        throw_heap_exhausted(self);
+    return NOT_PINNED;
+}
+
+bool continuation_may_unmount(const struct thread *thread) {
+    const struct continuation_entry *entry = thread->stack.continuation;
+    return entry != NULL && entry->is_virtual_thread && entry->pin_count == 0 && jdk_release->unmounts_with_monitors &&
+           virtual_thread_is_running(thread_current_object(thread));
+}
+
+bool continuation_prepare_to_unmount(struct thread *self) {
+    return continuation_may_unmount(self) && find_innermost_pin(self) == NOT_PINNED && reserve_chunk(self);
+}
+
+static bool has_scope(struct mutator *mutator, const struct continuation_entry *entry, const struct object *scope) {
+    return field_load_ref(mutator, continuation_of(entry), known.continuation_scope_offset) == scope;
+}
+
+enum pin_reason continuation_pin_reason(struct thread *thread, const struct object *scope) {
+    struct frame_anchor top = thread->stack.anchor;
+    uint32_t holds = hold_count(&thread->locks);
+    for (const struct continuation_entry *entry = thread->stack.continuation; entry != NULL; entry = entry->outer) {
+        enum pin_reason reason = find_pin(thread, entry, top, holds);
+        if (reason != NOT_PINNED || has_scope(&thread->mutator, entry, scope))
+            return reason;
+        top = entry->caller;
+        holds = entry->is_virtual_thread ? hold_count(&entry->outer_locks) : entry->hold_count;
+    }
+    return NOT_PINNED;
+}
+
+const struct continuation_entry *continuation_of_virtual_thread(const struct thread *thread) {
+    const struct continuation_entry *entry = thread->stack.continuation;
+    while (entry != NULL && !entry->is_virtual_thread)
+        entry = entry->outer;
+    return entry;
+}
+
+const struct continuation_entry *continuation_in_scope(struct mutator *mutator, const struct thread *thread,
+                                                       const struct object *scope) {
+    const struct continuation_entry *entry = thread->stack.continuation;
+    while (entry != NULL && !has_scope(mutator, entry, scope))
+        entry = entry->outer;
+    return entry;
+}
