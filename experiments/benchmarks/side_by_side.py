@@ -1,6 +1,7 @@
 """Runs midden and its HotSpot peers in turn on the same work, and prints Markdown tables.
 
-Each figure is a median. A ratio is the best peer's figure over midden's, so above 1 midden is ahead.
+Each figure is a median. A ratio is the best peer's figure over midden's, so above 1 midden is ahead. The peers are
+the HotSpot of the JDK that midden runs on, and HotSpot 25 with compact object headers.
 """
 
 import argparse
@@ -22,6 +23,9 @@ from midden_lab.units import MIB
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"
 APPLICATIONS = ["ecj", "h2", "javac", "jython", "lucene", "xalan"]
+NEWEST = "25 compact"
+# So that neither side's pauses include page faults.
+BACKED_HEAP = ["-XX:+AlwaysPreTouch", "-XX:+UseTransparentHugePages"]
 
 Command = list[str]
 Measure = Callable[[Command, Command], tuple[float, str]]  # a VM and a program, to a figure and the program's output
@@ -44,6 +48,17 @@ def wall_ms(vm: Command, program: Command) -> tuple[float, str]:
     start = time.perf_counter()
     output = output_of(vm + program)
     return (time.perf_counter() - start) * 1e3, output
+
+
+def warm_ms(harness: Command, calls: int) -> Measure:
+    """The best of that many calls of `main` in one process."""
+    def measure(vm: Command, program: Command) -> tuple[float, str]:
+        at = program.index("-cp")
+        class_path = f"{program[at + 1]}:{harness[1]}"
+        done = subprocess.run([*vm, *program[:at], "-cp", class_path, harness[2], str(calls), *program[at + 2:]],
+                              check=True, capture_output=True, text=True)
+        return float(done.stderr.split()[-1]), done.stdout
+    return measure
 
 
 def resident_mb(vm: Command, program: Command) -> tuple[float, str]:
@@ -86,24 +101,44 @@ def compiled(jdk: Path, folder: str) -> dict[str, Command]:
                           "-cp", str(classes), source.stem] for source in sources}
 
 
-def tables(group: str, installation: Installation, jdk11: Path | None) -> Iterator[Table]:
+def tables(group: str, installation: Installation, options: argparse.Namespace) -> Iterator[Table]:
     midden, java = str(installation.midden), str(installation.jdk / "bin/java")
-    serial = [java, "-XX:+UseSerialGC"]
-    interpreters = {"midden": [midden], "-Xint": [*serial, "-Xint"], "-zero": [java, "-zero", "-XX:+UseSerialGC"]}
+    hotspots = {installation.jdk_version().split(".")[0]: [java]}
+    if options.jdk25:
+        hotspots[NEWEST] = [str(options.jdk25 / "bin/java"), "-XX:+UseCompactObjectHeaders"]
 
     def applications(scale: int, *flags: str) -> dict[str, Command]:
         return {name: [*flags, *workload_program(installation, f"{name}:{scale}").arguments] for name in APPLICATIONS}
 
-    def against(collector: str, *peers: str) -> dict[str, Command]:
-        return {collector: [midden, f"-XX:GC={collector}"], **{peer: [java, f"-XX:+Use{peer}GC"] for peer in peers}}
+    def peers_with(*collectors: str) -> dict[str, Command]:
+        return {f"{collector} {release}": [*hotspot, f"-XX:+Use{collector}GC"]
+                for collector in collectors for release, hotspot in hotspots.items()}
 
-    if group in ("kernels", "features"):
-        yield Table(f"{group.title()}, ms", wall_ms, interpreters, compiled(installation.jdk, group))
-    elif group == "apps":
-        yield Table("Applications, ms", wall_ms, interpreters, applications(1, "-Xmx64m"))
-    elif group == "compilers":
-        programs = applications(10, "-Xmx256m") | compiled(installation.jdk, "kernels")
-        yield Table("Against HotSpot's compilers, ms", wall_ms, {"midden": [midden], "HotSpot": serial}, programs)
+    def against(collector: str, *peers: str) -> dict[str, Command]:
+        return {collector: [midden, f"-XX:GC={collector}"]} | peers_with(*peers)
+
+    def backed(machines: dict[str, Command]) -> dict[str, Command]:
+        return {name: vm + BACKED_HEAP for name, vm in machines.items()}
+
+    def warmed(calls: int) -> Measure:
+        return warm_ms(compiled(installation.jdk, "warm")["Warm"], options.calls or calls)
+
+    defaults = {"midden": [midden]} | peers_with("Serial")
+    if group == "apps":
+        yield Table("Applications at scale 1, ms", wall_ms, defaults, applications(1, "-Xmx256m"))
+    elif group == "apps10":
+        yield Table("Applications at scale 10, ms", wall_ms, defaults, applications(10, "-Xmx256m"))
+    elif group == "warm":
+        yield Table("Applications warmed up, ms", warmed(40), defaults, applications(1, "-Xmx256m"))
+    elif group in ("kernels", "features"):
+        yield Table(f"{group.title()} warmed up, ms", warmed(10), defaults, compiled(installation.jdk, group))
+    elif group == "memory":
+        yield Table("Peak resident memory, MB", resident_mb, defaults, applications(3, "-Xmx256m"))
+    elif group.startswith("int-"):
+        kind, serial = group.removeprefix("int-"), "-XX:+UseSerialGC"
+        machines = {"midden": [midden, "-Xint"], "-Xint": [java, serial, "-Xint"], "-zero": [java, "-zero", serial]}
+        programs = applications(1, "-Xmx64m") if kind == "apps" else compiled(installation.jdk, kind)
+        yield Table(f"{kind.title()} interpreted, ms", wall_ms, machines, programs)
     elif group == "startup":
         machines = {"midden": [midden], "-Xshare:off": [java, "-Xshare:off"]}
         yield Table("Start-up, ms", wall_ms, machines, compiled(installation.jdk, group), 10)
@@ -112,7 +147,7 @@ def tables(group: str, installation: Installation, jdk11: Path | None) -> Iterat
         ballast = ["-Xms6g", "-Xmx6g", "-Xmn64m", *compiled(installation.jdk, group)["Ballast"]]
         programs = {f"{live_mb} MB, {classes:,} classes": [*ballast, str(live_mb * MIB // 36), str(classes)]
                     for live_mb, classes in [(41, 0), (410, 0), (4100, 0), (41, 10_000), (41, 100_000)]}
-        machines = against("appel", "Serial")
+        machines = backed(against("appel", "Serial"))
         yield Table("Young pause, ms", pauses_ms(lambda ms: statistics.median(ms[-9:]), "Young"), machines, programs, 0)
         yield Table("Full pause, ms", pauses_ms(lambda ms: ms[-1], "Full"), machines, programs, 0)
     elif group == "simple":
@@ -124,16 +159,16 @@ def tables(group: str, installation: Installation, jdk11: Path | None) -> Iterat
     else:
         programs = compiled(installation.jdk, "pauses")
         if group == "cms":
-            if jdk11 is None:
+            if (jdk11 := options.jdk11) is None:
                 sys.exit("the cms group needs --jdk11 DIR: HotSpot 11 is the last that has CMS")
             programs = compiled(jdk11, "concurrent")
             peer = {"CMS": [str(jdk11 / "bin/java"), "-XX:-PrintWarnings", "-XX:+UseConcMarkSweepGC"]}
-            yield Table("Longest pause, ms", pauses_ms(max), against("cms") | peer, programs)
+            yield Table("Longest pause, ms", pauses_ms(max), backed(against("cms") | peer), programs)
             return
         if group == "markcompact":
             programs = {name: program for name, program in programs.items() if name.startswith("Full")}
         peers = {"parallel": ["Parallel", "G1"], "g1": ["G1"]}.get(group, ["Serial"])
-        yield Table("Total pause, ms", pauses_ms(sum), against(group, *peers), programs)
+        yield Table("Total pause, ms", pauses_ms(sum), backed(against(group, *peers)), programs)
 
 
 def print_table(table: Table, runs: int, only: str) -> None:
@@ -144,7 +179,10 @@ def print_table(table: Table, runs: int, only: str) -> None:
             continue
         rounds = [[table.measure(vm, program) for vm in table.machines.values()]
                   for _ in range(max(1, int(runs * table.repeats)))]
-        if len({output for results in rounds for _, output in results}) != 1:
+        # Some programs run the JDK's own compiler, so another release's output may differ.
+        outputs = {(NEWEST in machine, output) for results in rounds
+                   for machine, (_, output) in zip(table.machines, results)}
+        if len(outputs) != len(dict(outputs)):
             sys.exit(f"{name} printed different things in different runs")
         medians = [statistics.median(figure for figure, _ in results) for results in zip(*rounds)]
         ratios.append(min(medians[1:]) / medians[0])
@@ -155,20 +193,24 @@ def print_table(table: Table, runs: int, only: str) -> None:
 
 
 def main() -> None:
-    groups = ["kernels", "apps", "features", "startup", "appel", "markcompact", "parallel", "g1", "simple",
-              "minheap", "growth", "compilers", "cms"]
+    groups = ["apps", "apps10", "warm", "kernels", "features", "memory", "startup", "int-apps", "int-kernels",
+              "int-features", "appel", "markcompact", "parallel", "g1", "simple", "minheap", "growth", "cms"]
+    jdks = dict(re.findall(r"^MIDDEN_JDK_?(\d*):\w+=(/.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
     parser = argparse.ArgumentParser(prog="experiments/benchmark", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(groups)} (default: all)")
     parser.add_argument("--runs", type=int, default=3, help="of each program on each VM (default: 3)")
+    parser.add_argument("--calls", type=int, help="of main in one process, where programs are warmed up "
+                                                  "(default: 40 for applications, 10 for the others)")
     parser.add_argument("--only", default="", metavar="REGEX", help="only the programs whose names match")
     parser.add_argument("--jdk11", type=Path, metavar="DIR", help="a JDK 11, the peer of cms")
+    parser.add_argument("--jdk25", type=Path, default=jdks.get("25"), metavar="DIR",
+                        help="a JDK 25 (default: the one that the build found; with none, it is left out)")
     options = parser.parse_args()
     if unknown := set(options.groups) - set(groups):
         parser.error(f"no group {unknown.pop()!r}; there are {', '.join(groups)}")
-    built_with = re.findall(r"^MIDDEN_JDK:\w+=(.*)", (BUILD / "CMakeCache.txt").read_text(), re.M)[0]
-    installation = Installation(BUILD, choose_jdk(Path(built_with)), "")
+    installation = Installation(BUILD, choose_jdk(Path(jdks[""])), "")
     for group in options.groups or groups[:None if options.jdk11 else -1]:
-        for table in tables(group, installation, options.jdk11):
+        for table in tables(group, installation, options):
             print_table(table, options.runs, options.only)
 
 
