@@ -14,7 +14,7 @@ struct concurrent_cycle {
     unsigned manager; /* for the reports of its pauses */
     /* On the background thread, once for each request. */
     void (*run)(void);
-    /* After `run`, however a cycle that started has ended: readies the marks for the next. */
+    /* Optional. After `run`, however a cycle that started has ended: readies the marks for the next. */
     const char *reset_name;
     void (*reset)(void);
 

@@ -11,6 +11,10 @@
 void snapshot_log_add(struct mutator *mutator, const struct object *object);
 void snapshot_log_detach(struct mutator *mutator);
 
+/* The same for a caller that keeps the buffer itself, as a visitor of roots does. It starts with NULL. */
+struct snapshot_buffer *snapshot_buffer_add(struct snapshot_buffer *buffer, const struct object *object);
+void snapshot_buffer_close(struct snapshot_buffer *buffer);
+
 /* On one thread at a time: moves about `budget` objects to the work list, and returns how many. With the world stopped,
  * 0 means that the log is empty. */
 size_t snapshot_log_take(struct worklist *grey, size_t budget);

@@ -47,7 +47,7 @@ struct barriers {
     void (*remember)(struct mutator *mutator, narrow_ref *slot);
     void (*on_read)(struct mutator *mutator, struct object *holder, narrow_ref *slot); /* may heal the slot */
     void (*on_write)(struct mutator *mutator, struct object *holder, narrow_ref *slot, narrow_ref value);
-    /* Returns the reference to use in place of the stale `value`, and leaves no stale one in the slot. The slot may be
+    /* Returns the current copy of the stale `value`'s object, and puts it in the slot if that still holds `value`. The slot may be
      * a root. Then the caller may be a thread that has stopped the world, and `mutator` may be NULL. */
     narrow_ref (*heal)(struct mutator *mutator, narrow_ref *slot, narrow_ref value);
 };
@@ -165,12 +165,15 @@ ALWAYS_INLINE narrow_ref barrier_load(const struct barriers *barriers, uint32_t 
     return kinds & BARRIER_LOAD ? barrier_loaded(barriers, mutator, slot, value) : value;
 }
 
-/* For a value just read from a referent or a weak root, before the mutator may keep it. */
-ALWAYS_INLINE void barrier_weak_loaded(const struct barriers *barriers, struct mutator *mutator, narrow_ref value) {
-    if ((barriers->kinds & BARRIER_WEAK_LOAD) && barriers->marking && value != 0) {
-        mutator->barrier_slow_paths++;
-        barriers->shade(mutator, ref_decode(value));
-    }
+/* For a value just read from a referent or a weak root; returns what the mutator may keep. The slot is read again after
+ * `shade`, which may have waited for a concurrent `process_references` to clear it. */
+ALWAYS_INLINE narrow_ref barrier_weak_loaded(const struct barriers *barriers, struct mutator *mutator,
+                                             const narrow_ref *slot, narrow_ref value) {
+    if (!(barriers->kinds & BARRIER_WEAK_LOAD) || !barriers->marking || value == 0)
+        return value;
+    mutator->barrier_slow_paths++;
+    barriers->shade(mutator, ref_decode(value));
+    return __atomic_load_n(slot, __ATOMIC_ACQUIRE) == 0 ? 0 : value;
 }
 
 #endif

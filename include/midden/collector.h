@@ -99,6 +99,17 @@ struct collector {
     /* Optional, with the world stopped, for -XX:+HeapDumpBeforeFullGC: whether `collect` would take the whole heap for
      * this ordinary request. Without it, the VM takes that to be so only for a module with one manager. */
     bool (*will_collect_fully)(const struct collection_request *request);
+
+    /* Optional. When `allocate` has returned NULL, before any collection: may sleep, so that a background thread can
+     * catch up. The mutator is safe, so pauses go on, and the function must not touch the heap. The VM records the time
+     * as a stall and calls `allocate` again. If that fails too, it comes back here if the answer was true, and otherwise
+     * collects. `waited_ns` is the time since the first call for this object. */
+    bool (*await_memory)(size_t size_bytes, uint64_t waited_ns);
+
+    /* Optional, both or neither. On a running mutator, around a JNI critical region; they nest. In between, only
+     * `collect` may move the object, and the pauses of `run_pause` do not wait for the region to end. */
+    void (*pin)(struct object *object);
+    void (*unpin)(struct object *object);
 };
 
 extern __attribute__((visibility("default"))) struct collector midden_collector;

@@ -12,6 +12,11 @@ enum root_set {
     ROOTS_WEAK = 1 << 2,    /* interned strings, weak handles, monitors: for updating after a move, never tracing */
     /* Added to the others: skip slots that are unchanged since `is_mature` was last true of their objects. */
     ROOTS_RECENT = 1 << 3,
+    /* Added to the others, once in a `run_pause` operation: the scan follows the pause, and ends before `run_pause`
+     * returns. Each thread's roots are visited before it runs again, by itself or by the background thread. So calls of
+     * the visitor race with each other and with the program: it reads a slot atomically, may find null there, and
+     * changes it by compare-and-set. It still sees every object that a strong root held in the pause. */
+    ROOTS_CONCURRENT = 1 << 4,
 };
 
 /* To update the roots after moving objects, ask for all three sets in one scan. */
@@ -41,6 +46,9 @@ struct liveness {
     /* The trace followed `layout.holder` and left out ROOTS_CLASSES. The collector then stops reading the headers of
      * the objects found dead before it next calls `process_references` with this set: class indices are reused. */
     bool unloads_classes;
+    /* The caller is a working background thread, and the trace moves nothing. It does not yield, its `shade` makes
+     * mutators wait if the object is not marked, and it calls `unload_classes` in a later pause. */
+    bool is_concurrent;
 };
 
 /* What a pause was. The collector fills it in; the VM times it and writes the log line and the event. */
@@ -90,6 +98,8 @@ struct host {
      * classes. Once a trace, before anything dead is freed or overwritten. It may add strong roots, which hold
      * addresses that `next_reference` gave. */
     void (*process_references)(const struct liveness *liveness);
+    /* Ends a concurrent `process_references`. Of `liveness`, it uses only `survivor` and `unloads_classes`. */
+    void (*unload_classes)(const struct liveness *liveness);
     void (*phase)(const char *name); /* ends the pause's current phase and starts the next */
     /* Runs `work` once for each worker number below `count`, on that many threads, and waits for them all. */
     void (*run_parallel)(unsigned count, void (*work)(void *context, unsigned worker), void *context);
@@ -108,6 +118,9 @@ struct host {
     /* From a background thread that is not working: stops the world and runs `operation`. If that leaves the
      * report's name NULL, nothing was done and the stop is recorded as "Cancelled". */
     void (*run_pause)(void (*operation)(void *context, struct pause_report *report), void *context);
+    /* From a background thread that is not working: runs `operation` once for each mutator, at a safepoint of that
+     * thread, while the others go on. Several may run at once. It returns when all have. NULL only waits. */
+    void (*handshake)(void (*operation)(void *context, struct mutator *mutator), void *context);
     void (*concurrent_begin)(const char *name); /* follows "Concurrent " in the log: "Mark", "Sweep" */
     void (*concurrent_end)(void);
     /* For a thread that cleans cards beside BARRIER_CROSS_REGION, between cleaning and scanning them: see "Cleaning

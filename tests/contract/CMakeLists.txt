@@ -2,7 +2,7 @@
 add_library(midden_fake_vm STATIC fake_vm.c)
 target_link_libraries(midden_fake_vm PUBLIC midden_instruments)
 add_executable(midden-gc-check main.c trial.c steps.c shadow.c mutation.c object_scenarios.c reference_scenarios.c
-                               memory_scenarios.c thread_scenarios.c)
+                               memory_scenarios.c thread_scenarios.c concurrent_scenarios.c)
 target_link_libraries(midden-gc-check PRIVATE midden_fake_vm)
 install(TARGETS midden-gc-check)
 
@@ -35,7 +35,7 @@ endif()
 # The same suite, in a build of its own under each sanitizer; and under ThreadSanitizer, the claims of the collectors
 # that have threads.
 set(address_undefined_tests ^contract_)
-set(thread_tests "^(contract|cms|g1|parallel)_")
+set(thread_tests "^(contract|cms|g1|shenandoah|parallel)_")
 if(MIDDEN_TESTS AND NOT MIDDEN_SANITIZE)
     foreach(sanitizers address,undefined thread)
         string(REPLACE "," "_" name ${sanitizers})
@@ -43,7 +43,8 @@ if(MIDDEN_TESTS AND NOT MIDDEN_SANITIZE)
                  COMMAND ${CMAKE_CTEST_COMMAND} --build-and-test ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR}/sanitized/${name}
                          --build-generator ${CMAKE_GENERATOR} --build-noclean
                          --build-target midden-gc-check --build-target collectors --build-target module_read_barrier
-                         --build-target module_card_cleaner
+                         --build-target module_card_cleaner --build-target module_lingering
+                         --build-target shenandoah_test
                          --build-target freelist_test --build-target moving_test --build-target g1_test
                          --build-options -DCMAKE_BUILD_TYPE=Debug -DMIDDEN_SANITIZE=${sanitizers}
                                          -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}

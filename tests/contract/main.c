@@ -37,7 +37,7 @@ static const struct scenario random_scenarios[] = {
 };
 
 static const struct scenario *const groups[] = {random_scenarios, object_scenarios, reference_scenarios,
-                                                memory_scenarios, thread_scenarios};
+                                                memory_scenarios, thread_scenarios, concurrent_scenarios};
 
 static struct {
     const char *module, *only;

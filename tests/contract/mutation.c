@@ -27,7 +27,7 @@ static void compare(struct thread *self) {
 }
 
 static struct object *object_in(const struct shadow_root *root) {
-    return ref_decode(*root->slot);
+    return root_load(root->slot);
 }
 
 static void assign(struct shadow_root *root, struct object *object, struct shadow *shadow) {
@@ -182,9 +182,14 @@ STEP_FUNCTION(refer) {
     assign(a, reference->address, reference);
 }
 
+/* A concurrent collector may have cleared the edge since the last comparison. The next one checks that it had to. */
+static void assign_weakly_read(struct shadow_root *root, struct object *object, struct shadow *shadow) {
+    assign(root, object, object != NULL ? shadow : NULL);
+}
+
 STEP_FUNCTION(get) {
     if (b->shadow != NULL && b->shadow->referent != NULL && b->shadow->shape != SHAPE_PHANTOM)
-        assign(a, referent_load(run.mutator, object_in(b)), b->shadow->referent);
+        assign_weakly_read(a, referent_load(run.mutator, object_in(b)), b->shadow->referent);
 }
 
 STEP_FUNCTION(clear) {
@@ -214,7 +219,7 @@ STEP_FUNCTION(set_weak) {
 STEP_FUNCTION(get_weak) {
     const struct shadow_root *root = &run.heap.weak_roots[step->b];
     if (root->shadow != NULL)
-        assign(a, weak_root_get(run.mutator, root->slot), root->shadow);
+        assign_weakly_read(a, weak_root_get(run.mutator, root->slot), root->shadow);
 }
 
 STEP_FUNCTION(churn) {

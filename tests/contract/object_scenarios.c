@@ -38,7 +38,7 @@ static void every_root_is_kept(struct thread *self) {
     root_set(slots[100], fake_new_valued(self, SHAPE_LEAF, 100));
     shake_heap(self);
     for (uint32_t i = 0; i < COUNT; i++)
-        require_valued(ref_decode(*slots[i]), i, i % 2 ? "an object in a handle" : "an object in a root table");
+        require_valued(root_load(slots[i]), i, i % 2 ? "an object in a handle" : "an object in a root table");
 }
 
 static void sharing_survives(struct thread *self) {
@@ -155,11 +155,11 @@ static void instances_keep_their_class(struct thread *self) {
     narrow_ref *holder = fake_load_guest(fake_new_valued(self, SHAPE_PAIR, 1));
     struct handle guest = hold(self, fake_new_valued(self, SHAPE_GUEST, 2));
     struct object *leaf = fake_new_valued(self, SHAPE_LEAF, 3);
-    field_store_ref(&self->mutator, ref_decode(*holder), LEFT, leaf);
+    field_store_ref(&self->mutator, root_load(holder), LEFT, leaf);
     for (int round = 0; round < 2; round++) {
         shake_heap(self);
-        require_valued(ref_decode(*holder), 1, "the holder of a class that has an instance");
-        require_valued(field_load_ref(&self->mutator, ref_decode(*holder), LEFT), 3, "what a class's holder holds");
+        require_valued(root_load(holder), 1, "the holder of a class that has an instance");
+        require_valued(field_load_ref(&self->mutator, root_load(holder), LEFT), 3, "what a class's holder holds");
         require_valued(handle_get(guest), 2, "an instance of an unloadable class");
         age_fully(self);
     }
@@ -167,7 +167,7 @@ static void instances_keep_their_class(struct thread *self) {
     handle_set(guest, NULL);
     shake_heap(self);
     if (*holder != 0)
-        require_valued(field_load_ref(&self->mutator, ref_decode(*holder), LEFT), 3, "what a class's holder holds");
+        require_valued(field_load_ref(&self->mutator, root_load(holder), LEFT), 3, "what a class's holder holds");
 }
 
 const struct scenario object_scenarios[] = {

@@ -119,7 +119,7 @@ static void finalizers_resurrect(struct thread *self) {
 
     field_store_ref(mutator, handle_get(final), REFERENT_OFFSET, NULL);
     shake_heap(self);
-    REQUIRE(peek_referent(handle_get(phantom)) == handle_get(phoenix) && ref_decode(*weak_root) == handle_get(phoenix),
+    REQUIRE(peek_referent(handle_get(phantom)) == handle_get(phoenix) && root_load(weak_root) == handle_get(phoenix),
             "phantom references and weak roots follow an object that was resurrected");
     handle_set(phoenix, NULL);
     fake_collect_fully(self);

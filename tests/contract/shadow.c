@@ -122,7 +122,7 @@ static void accept_cleared_edges(struct comparison *comparison) {
     }
     for (struct shadow_root *root = comparison->heap->weak_roots; root < comparison->heap->weak_roots + TABLE_ROOTS;
          root++)
-        if (root->shadow != NULL && *root->slot == 0)
+        if (root->shadow != NULL && root_peek(root->slot) == 0)
             accept_clearing(comparison, &root->shadow, "weak root");
 }
 
@@ -140,7 +140,18 @@ static void follow_referents(struct comparison *comparison, enum shape weakest) 
 
 static void follow_roots(struct comparison *comparison, const struct shadow_root *roots, size_t count) {
     for (size_t i = 0; i < count; i++)
-        match(comparison, roots[i].shadow, ref_decode(*roots[i].slot), NULL, 0);
+        match(comparison, roots[i].shadow, root_load(roots[i].slot), NULL, 0);
+    drain(comparison);
+}
+
+/* A concurrent collector may be clearing them now. */
+static void follow_weak_roots(struct comparison *comparison) {
+    for (size_t i = 0; i < TABLE_ROOTS; i++) {
+        struct shadow_root *root = &comparison->heap->weak_roots[i];
+        struct object *object = root_load(root->slot);
+        if (object != NULL)
+            match(comparison, root->shadow, object, NULL, 0);
+    }
     drain(comparison);
 }
 
@@ -159,7 +170,7 @@ struct shadow_summary shadow_compare(struct shadow_heap *heap, struct mutator *m
             i < TABLE_ROOTS ? heap->weak_roots[i].shadow : comparison.references.items[i - TABLE_ROOTS]->referent;
         summary.weakly_held_count += target != NULL && !is_reached(&comparison, target);
     }
-    follow_roots(&comparison, heap->weak_roots, TABLE_ROOTS);
+    follow_weak_roots(&comparison);
     follow_referents(&comparison, SHAPE_PHANTOM);
     map_free(&comparison.by_address);
     VECTOR_FREE(&comparison.grey);

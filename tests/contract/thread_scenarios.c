@@ -24,7 +24,7 @@ static void race(struct thread *self, unsigned number) {
     for (size_t round = 0; round < host.max_bytes / 2048; round++) {
         uint64_t bits = random_next(&random);
         size_t from = bits % SHARED_SLOTS, to = (bits >> 16) % SHARED_SLOTS;
-        handle_set(list, array_load_ref(mutator, ref_decode(*shared), from));
+        handle_set(list, array_load_ref(mutator, root_load(shared), from));
         check_list(mutator, handle_get(list));
         if (handle_get(list) != NULL && *value_of(handle_get(list)) > 30)
             handle_set(list, NULL);
@@ -32,9 +32,9 @@ static void race(struct thread *self, unsigned number) {
         *value_of(link) = handle_get(list) != NULL ? *value_of(handle_get(list)) + 1 : 0;
         field_store_ref(mutator, link, LEFT, handle_get(list));
         if (bits >> 32 & 1)
-            array_store_ref(mutator, ref_decode(*shared), to, link);
+            array_store_ref(mutator, root_load(shared), to, link);
         else
-            field_compare_exchange_ref(mutator, ref_decode(*shared), shape_slot_offset(SHAPE_REFS, from),
+            field_compare_exchange_ref(mutator, root_load(shared), shape_slot_offset(SHAPE_REFS, from),
                                        handle_get(list), link);
         if (!collector->never_collects)
             fake_churn(self, 1000);
@@ -46,7 +46,7 @@ static void stores_may_race(struct thread *self) {
     fake_run_threads(self, RACERS, race);
     shake_heap(self);
     for (size_t i = 0; i < SHARED_SLOTS; i++)
-        check_list(&self->mutator, array_load_ref(&self->mutator, ref_decode(*shared), i));
+        check_list(&self->mutator, array_load_ref(&self->mutator, root_load(shared), i));
 }
 
 static void touch_every_size(struct thread *self) {
@@ -58,7 +58,7 @@ static void pass_through(struct thread *self, unsigned number) {
     touch_every_size(self);
     /* What a barrier recorded in this thread's buffers must outlive the thread. */
     struct object *leaf = fake_new_valued(self, SHAPE_LEAF, number);
-    array_store_ref(&self->mutator, ref_decode(*shared), number, leaf);
+    array_store_ref(&self->mutator, root_load(shared), number, leaf);
 }
 
 static void require_room(struct thread *self, const char *rule) {
@@ -74,7 +74,7 @@ static void ended_threads_give_back(struct thread *self) {
         fake_run_threads(self, RACERS, pass_through);
     shake_heap(self);
     for (uint32_t i = 0; i < RACERS; i++)
-        require_valued(array_load_ref(&self->mutator, ref_decode(*shared), i), i,
+        require_valued(array_load_ref(&self->mutator, root_load(shared), i), i,
                        "an object that an ended thread stored");
     require_room(self, "a thread that ends gives back its memory");
 }
@@ -103,14 +103,14 @@ static void pin_or_collect(struct thread *self, unsigned number) {
         __atomic_store_n(&is_done, true, __ATOMIC_RELAXED);
     for (int round = 0; round < 2000 && !__atomic_load_n(&is_done, __ATOMIC_RELAXED); round++) {
         handle_set(array, fake_new(self, SHAPE_BYTES, 100));
-        heap_enter_critical(self);
+        heap_enter_critical(self, array);
         const struct object *pinned = handle_get(array);
         thread_enter_safe(self);
         sched_yield();
         thread_leave_safe(self);
         REQUIRE(handle_get(array) == pinned,
                 "a collector that moves objects sets `moves_objects`, but one moved in a critical region");
-        heap_leave_critical(self);
+        heap_leave_critical(self, handle_get(array));
     }
 }
 

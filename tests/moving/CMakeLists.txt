@@ -1,7 +1,7 @@
 if(NOT MIDDEN_TESTS OR NOT CMOCKA_FOUND)
     return()
 endif()
-foreach(program moving_test g1_test)
+foreach(program moving_test g1_test shenandoah_test)
     add_executable(${program} ${program}.c)
     set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     target_link_libraries(${program} PRIVATE midden_claims)
@@ -41,3 +41,13 @@ collector_claim(g1_test mixed_collections_evacuate_only_the_regions_with_garbage
                 G1HeapWastePercent=0 G1MixedGCCountTarget=1 MaxTenuringThreshold=0)
 collector_claim(g1_test remark_frees_regions_that_are_all_garbage g1 InitiatingHeapOccupancyPercent=0)
 collector_claim(g1_test failed_evacuation_loses_nothing g1 G1MaxNewSizePercent=90)
+
+# With so long a delay, no cycle degenerates however busy the machine is.
+set(patient ShenandoahPacingMaxDelay=100000)
+foreach(claim objects_move_between_pauses a_cycle_clears_references_and_unloads_classes a_critical_region_delays_no_cycle)
+    collector_claim(shenandoah_test ${claim} shenandoah ${patient})
+endforeach()
+collector_claim(shenandoah_test a_late_cycle_paces_the_mutator shenandoah ${patient} InitiatingHeapOccupancyPercent=100)
+collector_claim(shenandoah_test a_late_cycle_degenerates_without_pacing shenandoah -ShenandoahPacing
+                InitiatingHeapOccupancyPercent=100)
+collector_claim(shenandoah_test failed_evacuation_loses_nothing shenandoah ${patient} +ShenandoahOOMDuringEvacALot)

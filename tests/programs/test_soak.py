@@ -26,6 +26,7 @@ COLLECTORS = {
     "parallel": ["-XX:ParallelGCThreads=5"],
     "refcount": ["-XX:+CollectCycles"],
     "semispace": [],
+    "shenandoah": ["-XX:InitiatingHeapOccupancyPercent=0", "-XX:ShenandoahGarbageThreshold=0"],
 }
 
 

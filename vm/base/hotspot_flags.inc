@@ -203,7 +203,9 @@
  "-VerifyBeforeGC "},
 /* Flags that some of the collectors have. */
 {FATE_COLLECTOR, UNLISTED, 17,
- "G1MaxNewSizePercent=60 G1MixedGCLiveThresholdPercent=85 G1NewSizePercent=5 "},
+ "G1MaxNewSizePercent=60 G1MixedGCLiveThresholdPercent=85 G1NewSizePercent=5 "
+ "ShenandoahEvacReserve=5 ShenandoahGarbageThreshold=25 -ShenandoahOOMDuringEvacALot "
+ "+ShenandoahPacing ShenandoahPacingMaxDelay=10 ShenandoahRegionSize=0 "},
 /* String deduplication, large pages and NUMA. */
 {FATE_IGNORED, UNLISTED, 17,
  "StringDeduplicationCleanupDeadMinimum=100 StringDeduplicationCleanupDeadPercent=5 "
@@ -225,17 +227,17 @@
  "ShenandoahAllocSpikeFactor=5 ShenandoahAllocationThreshold=0 -ShenandoahAlwaysClearSoftRefs "
  "+ShenandoahCASBarrier +ShenandoahCloneBarrier ShenandoahControlIntervalAdjustPeriod=1000 "
  "ShenandoahControlIntervalMax=10 ShenandoahControlIntervalMin=1 ShenandoahCriticalFreeThreshold=1 "
- "+ShenandoahDegeneratedGC +ShenandoahElasticTLAB ShenandoahEvacReserve=5 +ShenandoahEvacReserveOverflow "
- "ShenandoahEvacWaste=1.2 ShenandoahFullGCThreshold=3 ShenandoahGarbageThreshold=25 "
+ "+ShenandoahDegeneratedGC +ShenandoahElasticTLAB +ShenandoahEvacReserveOverflow "
+ "ShenandoahEvacWaste=1.2 ShenandoahFullGCThreshold=3 "
  "ShenandoahGuaranteedGCInterval=300000 +ShenandoahHumongousMoves ShenandoahHumongousThreshold=100 "
  "-ShenandoahIUBarrier ShenandoahImmediateThreshold=90 -ShenandoahImplicitGCInvokesConcurrent "
  "ShenandoahInitFreeThreshold=70 ShenandoahLearningSteps=5 +ShenandoahLoadRefBarrier "
  "+ShenandoahLoopOptsAfterExpansion ShenandoahMarkLoopStride=1000 ShenandoahMarkScanPrefetch=32 "
  "ShenandoahMaxRegionSize=32m ShenandoahMaxSATBBufferFlushes=5 ShenandoahMinFreeThreshold=10 "
- "ShenandoahMinRegionSize=256k +ShenandoahNMethodBarrier -ShenandoahOOMDuringEvacALot +ShenandoahPacing "
- "ShenandoahPacingCycleSlack=10 ShenandoahPacingIdleSlack=2 ShenandoahPacingMaxDelay=10 "
+ "ShenandoahMinRegionSize=256k +ShenandoahNMethodBarrier "
+ "ShenandoahPacingCycleSlack=10 ShenandoahPacingIdleSlack=2 "
  "ShenandoahPacingSurcharge=1.1 ShenandoahParallelRegionStride=1024 -ShenandoahRegionSampling "
- "ShenandoahRegionSamplingRate=40 ShenandoahRegionSize=0 +ShenandoahSATBBarrier ShenandoahSATBBufferSize=1024 "
+ "ShenandoahRegionSamplingRate=40 +ShenandoahSATBBarrier ShenandoahSATBBufferSize=1024 "
  "+ShenandoahSelfFixing +ShenandoahStackWatermarkBarrier +ShenandoahSuspendibleWorkers "
  "ShenandoahTargetNumRegions=2048 +ShenandoahUncommit ShenandoahUncommitDelay=300000 "
  "ShenandoahUnloadClassesFrequency=1 -ShenandoahVerify ShenandoahVerifyLevel=4 -VerifyBeforeExit "

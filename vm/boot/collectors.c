@@ -24,8 +24,8 @@ static const argument_list *relaunch_arguments; /* NULL if the process cannot st
     X(UseParallelOldGC, "parallel", true) \
     X(UseConcMarkSweepGC, "cms", true)    \
     X(UseG1GC, "g1", true)                \
-    X(UseShenandoahGC, "g1", false)       \
-    X(UseZGC, "g1", false)                \
+    X(UseShenandoahGC, "shenandoah", true)       \
+    X(UseZGC, "shenandoah", false)                \
     X(UseEpsilonGC, "epsilon", true)
 
 #define AS_ENUM(flag, ...) ALIAS_##flag,

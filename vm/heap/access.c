@@ -10,8 +10,6 @@
 
 enum { CHECKED_BATCH_SLOTS = 256 };
 
-struct barriers heap_barriers;
-
 struct copy {
     struct mutator *mutator;
     struct object *from, *to;
@@ -98,8 +96,13 @@ static void move_slots(narrow_ref *to, const narrow_ref *from, size_t count) {
     }
 }
 
+static bool has_work_at_read(void) {
+    return (heap_barriers.kinds & BARRIER_CALL_READ) || __atomic_load_n(&heap_barriers.healing, __ATOMIC_RELAXED);
+}
+
+/* Once healed, the slots stay so: no thread stores a stale reference. */
 const narrow_ref *array_read_refs(struct mutator *mutator, struct object *array, size_t index, size_t count) {
-    if (UNLIKELY(heap_barriers.kinds & BARRIER_CALL_READ))
+    if (UNLIKELY(has_work_at_read()))
         for (size_t i = 0; i < count; i++)
             array_load_ref(mutator, array, index + i);
     return array_slots(array) + index;
@@ -180,7 +183,7 @@ void object_copy_body(struct mutator *mutator, struct object *from, struct objec
         return;
     }
     CHECK(!(layout->traits & LAYOUT_REFERENCE));
-    if (has_work_before_write() || (heap_barriers.kinds & BARRIER_CALL_READ))
+    if (has_work_before_write() || has_work_at_read())
         layout_scan(layout, from, before_copy,
                     &(struct copy){mutator, from, to, (narrow_ref *)to - (narrow_ref *)from});
     for (size_t offset = sizeof *from; offset < layout->base_bytes; offset += sizeof(uint64_t))

@@ -2,10 +2,9 @@
 #ifndef VM_HEAP_ACCESS_H
 #define VM_HEAP_ACCESS_H
 
-#include <midden/barrier.h>
-#include <midden/layout.h>
+#include "vm/model/root_access.h"
 
-extern struct barriers heap_barriers __attribute__((visibility("hidden")));
+#include <midden/layout.h>
 
 /* A primitive field or element, as an lvalue. */
 #define FIELD_AT(type, object, offset_bytes) (*(type *)((char *)(object) + (offset_bytes)))
@@ -46,9 +45,8 @@ ALWAYS_INLINE void array_store_ref(struct mutator *mutator, struct object *array
 
 /* Reference.get: the caller may keep the result. */
 ALWAYS_INLINE struct object *referent_load(struct mutator *mutator, struct object *reference) {
-    struct object *referent = field_load_ref(mutator, reference, REFERENT_OFFSET);
-    barrier_weak_loaded(&heap_barriers, mutator, ref_encode(referent));
-    return referent;
+    narrow_ref referent = ref_encode(field_load_ref(mutator, reference, REFERENT_OFFSET));
+    return ref_decode(barrier_weak_loaded(&heap_barriers, mutator, referent_slot(reference), referent));
 }
 
 /* For Unsafe, reflection and JNI, whose offset may be a referent's. */

@@ -1,4 +1,5 @@
 /* Allocation past the inline path, and the collections that come before an OutOfMemoryError. */
+#include "vm/base/clock.h"
 #include "vm/heap/accounting.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
@@ -28,11 +29,11 @@ ALWAYS_INLINE struct object *write_header(struct object *object, struct allocati
     return object;
 }
 
-/* In a pause, the call is already on the pause's clock. */
-ALWAYS_INLINE struct object *ask_collector(struct mutator *mutator, struct allocation allocation, bool is_in_pause) {
+/* In a pause or a stall, the call is already on the clock. */
+ALWAYS_INLINE struct object *ask_collector(struct mutator *mutator, struct allocation allocation, bool is_timed) {
     uint64_t cell_bytes = mutator->cell_bytes;
     accounting_settle(mutator);
-    struct object *object = mutator_time_is_on && !is_in_pause ? mutator_time_allocate(mutator, allocation.size_bytes)
+    struct object *object = mutator_time_is_on && !is_timed ? mutator_time_allocate(mutator, allocation.size_bytes)
                                                                : collector->allocate(mutator, allocation.size_bytes);
     accounting_reopen(mutator);
     if (UNLIKELY(object == NULL))
@@ -97,6 +98,23 @@ static bool yield_to_shutdown(struct thread *self) {
     return true;
 }
 
+/* For as long as the collector hopes to find room without a pause. */
+static __attribute__((noinline)) struct object *await_memory(struct thread *self, struct allocation allocation) {
+    struct object *object = NULL;
+    uint64_t start_ns = clock_uptime_ns(), earlier_pauses_ns = pause_total_ns(), waited_ns = 0;
+    for (bool hopes = true; hopes && object == NULL;) {
+        thread_enter_safe(self);
+        hopes = collector->await_memory(allocation.size_bytes, waited_ns);
+        thread_leave_safe(self);
+        object = ask_collector(&self->mutator, allocation, true);
+        waited_ns = clock_uptime_ns() - start_ns;
+    }
+    /* The pauses that fell in that time have records of their own. */
+    uint64_t paused_ns = pause_total_ns() - earlier_pauses_ns;
+    mutator_time_add_wait(self, "Pacing", start_ns + paused_ns, clock_uptime_ns());
+    return object;
+}
+
 static __attribute__((noinline)) struct object *allocate_with_collections(struct thread *self,
                                                                           struct allocation allocation) {
     struct object *object = NULL;
@@ -128,6 +146,8 @@ ALWAYS_INLINE struct object *find_room(struct thread *self, struct allocation al
         if (account_of(mutator)->settled_bytes + mutator->cell_bytes + allocation.size_bytes > BUSY_BYTES)
             reservation_note_busy();
         object = ask_collector(mutator, allocation, false);
+        if (UNLIKELY(object == NULL) && collects && collector->await_memory != NULL)
+            object = await_memory(self, allocation);
     }
     return LIKELY(object != NULL) || !collects ? object : allocate_with_collections(self, allocation);
 }

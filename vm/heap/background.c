@@ -19,6 +19,7 @@ static pthread_cond_t all_idle = PTHREAD_COND_INITIALIZER, opened = PTHREAD_COND
 static unsigned working_count;
 bool background_stop_requested;
 
+static _Thread_local bool is_working;
 static _Thread_local struct concurrent_record phase; /* until it ends, `cpu_ns` is the clock's reading to subtract */
 
 struct launch {
@@ -56,16 +57,23 @@ void background_work_begin(void) {
     while (background_stop_requested)
         pthread_cond_wait(&opened, &gate);
     working_count++;
+    is_working = true;
     pthread_mutex_unlock(&gate);
 }
 
 void background_work_end(void) {
     pthread_mutex_lock(&gate);
     CHECK(working_count > 0);
+    is_working = false;
     bool is_last = --working_count == 0;
     pthread_mutex_unlock(&gate);
     if (is_last)
         pthread_cond_signal(&all_idle);
+}
+
+void background_require_idle(const char *function) {
+    if (is_working || thread_current() != NULL)
+        fatal("`%s` is for a background thread that is not working: a pause could wait for this one for ever", function);
 }
 
 void background_work_yield(void) {

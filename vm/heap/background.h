@@ -14,6 +14,8 @@ void background_work_yield(void);
 void background_phase_begin(const char *name);
 void background_phase_end(void);
 
+/* For a host function that waits for its turn to stop the mutators. */
+void background_require_idle(const char *function);
 /* Waits until none is working, and keeps them so. */
 void background_stop(void);
 void background_resume(void);

@@ -36,15 +36,19 @@ static void wait_at_gate(struct thread *self) {
     mutator_time_add_wait(self, stall_name, start_ns, __atomic_load_n(&emptied_ns, __ATOMIC_RELAXED));
 }
 
-void heap_enter_critical(struct thread *self) {
+void heap_enter_critical(struct thread *self, struct handle object) {
     if (!collector->moves_objects)
         return;
     if (UNLIKELY(gate_is_closed()) && self->critical_depth == 0)
         wait_at_gate(self);
     self->critical_depth++;
+    if (collector->pin != NULL && handle_get(object) != NULL)
+        collector->pin(handle_get(object));
 }
 
-void heap_leave_critical(struct thread *self) {
+void heap_leave_critical(struct thread *self, struct object *object) {
+    if (collector->unpin != NULL && self->critical_depth > 0 && object != NULL)
+        collector->unpin(object);
     if (self->critical_depth == 0 || --self->critical_depth > 0 || LIKELY(!self->delays_collection))
         return;
     self->delays_collection = false;

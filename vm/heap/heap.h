@@ -52,8 +52,8 @@ struct heap_usage {
 struct heap_usage heap_usage(void); /* as Runtime reports it */
 uint64_t heap_thread_allocated_bytes(const struct thread *thread);
 
-/* Around a JNI critical region. Objects do not move in between; entering may wait for a collection. */
-void heap_enter_critical(struct thread *self);
-void heap_leave_critical(struct thread *self);
+/* Around a JNI critical region. The object does not move in between; entering may wait for a collection. */
+void heap_enter_critical(struct thread *self, struct handle object);
+void heap_leave_critical(struct thread *self, struct object *object);
 
 #endif

@@ -4,6 +4,7 @@
 #include "vm/base/vector.h"
 #include "vm/heap/access.h"
 #include "vm/heap/background.h"
+#include "vm/heap/handshakes.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
 #include "vm/heap/machine.h"
@@ -16,6 +17,7 @@
 #include "vm/heap/root_scan.h"
 #include "vm/heap/workers.h"
 #include "vm/model/class.h"
+#include "vm/thread/safepoint.h"
 
 #include <errno.h>
 #include <linux/membarrier.h>
@@ -70,6 +72,22 @@ static void fence_mutators(void) {
             refuse("the collector %s needs the system call membarrier: %s", collector->name, strerror(errno));
 }
 
+static void scan_roots(unsigned root_sets, root_visitor *visit, void *context) {
+    (root_sets & ROOTS_CONCURRENT ? handshakes_begin_scan : roots_scan)(root_sets, visit, context);
+}
+
+/* The module's own slow path: the one in `heap_barriers` may be timed, which takes a mutator. */
+static narrow_ref (*untimed_heal)(struct mutator *mutator, narrow_ref *slot, narrow_ref value);
+
+static narrow_ref heal_root(narrow_ref *root, narrow_ref value) {
+    struct thread *self = thread_current();
+    if (self == NULL || !self->account.is_attached || pause_activity() != NULL)
+        return untimed_heal(NULL, root, value);
+    ASSERT(thread_is_running(self));
+    self->mutator.barrier_slow_paths++;
+    return heap_barriers.heal(&self->mutator, root, value);
+}
+
 struct host host = {
     .layouts = layout_table,
     .commit = reservation_commit,
@@ -79,8 +97,9 @@ struct host host = {
     .side_table_new = side_table_new,
     .side_table_free = side_table_free,
     .mutators = list_mutators,
-    .scan_roots = roots_scan,
+    .scan_roots = scan_roots,
     .process_references = references_process,
+    .unload_classes = references_unload_classes,
     .is_recently_used = reference_is_recently_used,
     .phase = pause_phase,
     .run_parallel = workers_run,
@@ -92,6 +111,7 @@ struct host host = {
     .work_yield = background_work_yield,
     .stop_requested = &background_stop_requested,
     .run_pause = pause_run_for_collector,
+    .handshake = handshakes_run,
     .concurrent_begin = background_phase_begin,
     .concurrent_end = background_phase_end,
     .fence_mutators = fence_mutators,
@@ -139,6 +159,8 @@ static const char *missing_barrier_member(const struct barriers *barriers) {
         {BARRIER_CROSS_REGION, barriers->remember != NULL, "remember"},
         {BARRIER_CALL_READ, barriers->on_read != NULL, "on_read"},
         {BARRIER_CALL_WRITE, barriers->on_write != NULL, "on_write"},
+        {BARRIER_LOAD, barriers->collection_set != NULL, "collection_set"},
+        {BARRIER_LOAD, barriers->heal != NULL, "heal"},
     };
     for (size_t i = 0; i < COUNT_OF(members); i++)
         if ((barriers->kinds & members[i].kinds) && !members[i].is_set)
@@ -159,6 +181,8 @@ void heap_initialize(void) {
     if (missing_barrier_member(&heap_barriers) != NULL)
         refuse("the collector %s declares a barrier that needs `%s`, and does not set it", collector->name,
                missing_barrier_member(&heap_barriers));
+    untimed_heal = heap_barriers.heal;
+    root_heal = heal_root;
     usable_max_bytes = estimate_usable_max_bytes();
     references_note_usage(0);
     if (observers_watch_stalls())

@@ -152,6 +152,17 @@ struct object *mutator_time_allocate(struct mutator *mutator, size_t size_bytes)
     }
 SLOW_PATHS(AS_TIMED_FUNCTION)
 
+/* The one slow path that has a result. */
+static narrow_ref timed_heal(struct mutator *mutator, narrow_ref *slot, narrow_ref value) {
+    struct thread *thread = thread_of(mutator);
+    if (skips_call(&thread->account.barriers))
+        return untimed.heal(mutator, slot, value);
+    uint64_t start_ns = begin_call(thread);
+    narrow_ref healed = untimed.heal(mutator, slot, value);
+    finish_sample(thread, &thread->account.barriers, "Barrier", start_ns);
+    return healed;
+}
+
 /* What a timed call that does nothing would seem to take. */
 static uint64_t measure_clock_cost_ns(void) {
     uint64_t least_ns = UINT64_MAX;
@@ -168,4 +179,5 @@ void mutator_time_start(struct barriers *barriers) {
     untimed = *barriers;
 #define AS_REPLACEMENT(member, ...) barriers->member = untimed.member != NULL ? timed_##member : NULL;
     SLOW_PATHS(AS_REPLACEMENT)
+    AS_REPLACEMENT(heal, )
 }

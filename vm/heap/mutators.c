@@ -15,7 +15,7 @@ void heap_attach(struct thread *self) {
 void heap_detach(struct thread *self) {
     struct mutator *mutator = &self->mutator;
     while (self->critical_depth > 0) /* Native code has forgotten to. */
-        heap_leave_critical(self);
+        heap_leave_critical(self, NULL);
     accounting_settle(mutator);
     if (collector->detach != NULL)
         collector->detach(mutator);

@@ -6,6 +6,7 @@
 #include "vm/heap/accounting.h"
 #include "vm/heap/background.h"
 #include "vm/heap/critical.h"
+#include "vm/heap/handshakes.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
 #include "vm/heap/observer.h"
@@ -145,17 +146,24 @@ static void stop_background(void) {
 static void resume_all(struct thread *self) {
     activity = NULL;
     uint64_t end_ns = clock_uptime_ns();
-    world_resume(self);
+    bool scans_roots = handshakes_scan_is_due();
+    if (scans_roots)
+        world_resume_keeping_turn();
+    else
+        world_resume(self);
     background_resume();
     if (is_open)
         record_pause(end_ns);
     references_announce_pending();
     overhead_note_resume();
+    if (scans_roots)
+        handshakes_finish_scan();
 }
 
 void pause_stop_world(struct thread *self) {
     stop_mutators(self);
-    while (critical_regions_find()) {
+    bool honours_pins = self == NULL && collector->pin != NULL;
+    while (!honours_pins && critical_regions_find()) {
         world_resume(self);
         overhead_note_resume();
         critical_regions_await(self);
@@ -181,6 +189,7 @@ bool pause_collect(const struct collection_request *request, const char *cause) 
 }
 
 void pause_run_for_collector(void (*operation)(void *context, struct pause_report *report), void *context) {
+    background_require_idle("run_pause");
     pause_lock(NULL);
     pause_stop_world(NULL);
     struct pause_report *report = begin_pause(NULL, pause_concurrent_cause);

@@ -11,7 +11,8 @@
 
 void pause_lock(struct thread *self);
 void pause_unlock(void);
-/* If a JNI critical region is open, it first waits for that, with the world running. */
+/* If a JNI critical region is open, it first waits for that, with the world running; but not for the pause of a
+ * background thread whose collector pins objects. */
 void pause_stop_world(struct thread *self);
 void pause_resume_world(struct thread *self);
 /* Returns the report's `is_complete`. */

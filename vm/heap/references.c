@@ -1,5 +1,5 @@
 /* Java's four strengths of reference, once for every collector (java.lang.ref; GC Handbook, chapter 12).
- * A pause only ever clears a referent. It links nothing, as that would need the collector's barriers: the references
+ * A collection only ever clears a referent. It links nothing, as that would need the collector's barriers: the references
  * wait in a list of roots, and the handler thread links them as any mutator would. */
 #include "vm/heap/references.h"
 
@@ -26,9 +26,9 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t announced = PTHREAD_COND_INITIALIZER;
 static VECTOR(struct pending) pending;
 
-/* Guarded by the stopped world. */
+/* Guarded by the stopped world, or used by the one working thread that processes references. */
 static reference_list undecided[REFERENCE_PHANTOM + 1]; /* by kind: those whose referent has not been reached */
-static bool clears_all_soft;
+static bool clears_all_soft, awaits_unloading;
 static int64_t soft_clock_ms, soft_lifetime_ms;
 
 void references_clear_all_soft(bool clear_all) {
@@ -51,7 +51,7 @@ static enum reference_kind kind_of(const struct object *reference) {
 }
 
 static bool is_active(struct object *final_reference) {
-    return *object_slot(final_reference, known.reference_next_offset) == 0;
+    return __atomic_load_n(object_slot(final_reference, known.reference_next_offset), __ATOMIC_RELAXED) == 0;
 }
 
 /* Relaxed: a mutator may be storing a later time, which the pause will see. */
@@ -66,8 +66,13 @@ static bool holds_strongly(struct object *reference) {
     return reference_is_recently_used(reference) || (kind_of(reference) == REFERENCE_FINAL && !is_active(reference));
 }
 
-static bool referent_is_dead(const struct liveness *liveness, struct object *reference) {
-    return liveness->survivor(liveness->context, ref_decode(*referent_slot(reference))) == NULL;
+/* Relaxed: beside a concurrent collector, a mutator may be clearing it. */
+static narrow_ref peek_referent(struct object *reference) {
+    return __atomic_load_n(referent_slot(reference), __ATOMIC_RELAXED);
+}
+
+static bool is_dead(const struct liveness *liveness, narrow_ref referent) {
+    return liveness->survivor(liveness->context, ref_decode(referent)) == NULL;
 }
 
 /* Runs until keeping referents finds no more references. As on HotSpot, a reference that only a finalizable object
@@ -80,9 +85,10 @@ static void discover(const struct liveness *liveness, bool keep_all) {
             if (kind_of(reference) == REFERENCE_NONE)
                 fatal("next_reference gave the %s at %p, which is no Reference",
                       host.class_name(object_class_index(reference)), (void *)reference);
-            if (*referent_slot(reference) == 0)
+            narrow_ref referent = peek_referent(reference);
+            if (referent == 0)
                 continue;
-            if (keep_all || holds_strongly(reference) || !referent_is_dead(liveness, reference)) {
+            if (keep_all || holds_strongly(reference) || !is_dead(liveness, referent)) {
                 liveness->keep_alive(liveness->context, referent_slot(reference));
                 kept_any = true;
             } else {
@@ -92,50 +98,61 @@ static void discover(const struct liveness *liveness, bool keep_all) {
     }
 }
 
-static void clear_dead_referents(const struct liveness *liveness, reference_list *references) {
-    for (size_t i = 0; i < references->count; i++) {
-        struct object *reference = references->items[i];
-        if (*referent_slot(reference) == 0) /* It was listed twice. */
-            continue;
-        if (referent_is_dead(liveness, reference)) {
-            *referent_slot(reference) = 0;
-            VECTOR_PUSH(&pending, (struct pending){.reference = ref_encode(reference)});
-        } else {
-            liveness->keep_alive(liveness->context, referent_slot(reference));
-        }
+/* Clears a dead referent and returns it; keeps a live one. A reference that was listed twice, or that the program has
+ * cleared, gives 0. */
+static narrow_ref clear_if_dead(const struct liveness *liveness, struct object *reference) {
+    narrow_ref *slot = referent_slot(reference), referent = peek_referent(reference);
+    if (referent == 0)
+        return 0;
+    if (!is_dead(liveness, referent)) {
+        liveness->keep_alive(liveness->context, slot);
+        return 0;
     }
+    if (liveness->is_concurrent)
+        return __atomic_exchange_n(slot, 0, __ATOMIC_SEQ_CST);
+    *slot = 0;
+    return referent;
+}
+
+static void clear_dead_referents(const struct liveness *liveness, reference_list *references) {
+    for (size_t i = 0; i < references->count; i++)
+        if (clear_if_dead(liveness, references->items[i]) != 0)
+            VECTOR_PUSH(&pending, (struct pending){.reference = ref_encode(references->items[i])});
     references->count = 0;
 }
 
 /* All are judged before any is revived, so objects that die together are finalized together. Meanwhile the referent
- * is set aside, which makes a second listing of its reference harmless. */
+ * is set aside, which makes a second listing of its reference harmless. No mutator reads an active one's referent. */
 static void revive_for_finalizers(const struct liveness *liveness, reference_list *references) {
     size_t first = pending.count;
     for (size_t i = 0; i < references->count; i++) {
-        struct object *reference = references->items[i];
-        narrow_ref *slot = referent_slot(reference);
-        if (*slot == 0)
-            continue;
-        if (referent_is_dead(liveness, reference)) {
-            VECTOR_PUSH(&pending, (struct pending){ref_encode(reference), *slot});
-            *slot = 0;
-        } else {
-            liveness->keep_alive(liveness->context, slot);
-        }
+        narrow_ref finalizee = clear_if_dead(liveness, references->items[i]);
+        if (finalizee != 0)
+            VECTOR_PUSH(&pending, (struct pending){ref_encode(references->items[i]), finalizee});
     }
     references->count = 0;
     for (size_t i = first; i < pending.count; i++)
-        *referent_slot(ref_decode(pending.items[i].reference)) = pending.items[i].finalizee;
+        __atomic_store_n(referent_slot(ref_decode(pending.items[i].reference)), pending.items[i].finalizee,
+                         __ATOMIC_RELAXED);
     for (size_t i = first; i < pending.count; i++)
         liveness->keep_alive(liveness->context, referent_slot(ref_decode(pending.items[i].reference)));
     discover(liveness, true);
     for (size_t i = first; i < pending.count; i++)
-        pending.items[i].finalizee = *referent_slot(ref_decode(pending.items[i].reference));
+        pending.items[i].finalizee = peek_referent(ref_decode(pending.items[i].reference));
+}
+
+void references_unload_classes(const struct liveness *liveness) {
+    awaits_unloading = false;
+    root_tables_end_trace(liveness);
+    roots_note_idle_threads(liveness);
 }
 
 void references_process(const struct liveness *liveness) {
-    if (liveness->unloads_classes && liveness->is_mature != NULL)
-        fatal("a young collection cannot unload classes: `is_mature` and `unloads_classes` are both set");
+    if (liveness->is_mature != NULL && (liveness->unloads_classes || liveness->is_concurrent))
+        fatal("a young collection cannot unload classes or be concurrent, but `is_mature` is set with one of those");
+    if (awaits_unloading)
+        fatal("a concurrent `process_references` must be followed by `unload_classes`, before the next trace ends");
+    awaits_unloading = true;
     discover(liveness, false);
     pthread_mutex_lock(&lock);
     clear_dead_referents(liveness, &undecided[REFERENCE_SOFT]);
@@ -146,15 +163,18 @@ void references_process(const struct liveness *liveness) {
         liveness->complete(liveness->context);
     }
     pthread_mutex_unlock(&lock);
-    root_tables_sweep(liveness);
-    roots_note_idle_threads(liveness);
+    root_tables_sweep_weak(liveness);
+    if (!liveness->is_concurrent)
+        references_unload_classes(liveness);
 }
 
-void references_visit_pending(slot_visitor *visit, void *context) {
+void references_visit_pending(root_visitor *visit, void *context) {
+    pthread_mutex_lock(&lock);
     for (size_t i = 0; i < pending.count; i++) {
-        visit(context, &pending.items[i].reference);
-        visit(context, &pending.items[i].finalizee);
+        struct pending *entry = &pending.items[i];
+        visit(context, (narrow_ref *const[]){&entry->reference, &entry->finalizee}, entry->finalizee != 0 ? 2 : 1);
     }
+    pthread_mutex_unlock(&lock);
 }
 
 bool references_pending(void) {
@@ -182,7 +202,9 @@ struct object *references_take_pending(struct mutator *mutator) {
     struct object *first = NULL;
     pthread_mutex_lock(&lock);
     for (size_t i = pending.count; i-- > 0;) {
-        struct object *reference = ref_decode(pending.items[i].reference);
+        struct object *reference = root_load(&pending.items[i].reference);
+        root_note_removal(pending.items[i].reference);
+        root_note_removal(pending.items[i].finalizee);
         /* The library's mark of an inactive final reference, whose referent is strong from now on. */
         if (pending.items[i].finalizee != 0)
             field_store_ref(mutator, reference, known.reference_next_offset, reference);

@@ -18,11 +18,12 @@ struct batch {
     void *context;
     bool has_all_classes;
     const struct class *last_kept;
+    struct arena *copies;
     size_t count;
     narrow_ref *slots[BATCH_SLOTS];
 };
 
-static struct arena copies;
+static struct arena copies; /* of the scans in this pause */
 
 static void flush(struct batch *batch) {
     if (batch->count > 0)
@@ -33,7 +34,7 @@ static void flush(struct batch *batch) {
 static void add_slot(void *context, narrow_ref *slot) {
     struct batch *batch = context;
     batch->slots[batch->count] = slot;
-    batch->count += *slot != 0;
+    batch->count += root_peek(slot) != 0;
     if (batch->count == BATCH_SLOTS)
         flush(batch);
 }
@@ -44,32 +45,55 @@ static void keep_class(void *context, struct class *class) {
     if (batch->has_all_classes || class == batch->last_kept)
         return;
     batch->last_kept = class;
-    add_slot(batch, arena_copy(&copies, layout_table[class->index].holder, sizeof(narrow_ref)));
+    narrow_ref holder = root_peek(layout_table[class->index].holder);
+    add_slot(batch, arena_copy(batch->copies, &holder, sizeof holder));
+}
+
+static void scan_thread(struct batch *batch, struct thread *thread, bool recent_only) {
+    thread_visit_roots(thread, add_slot, batch);
+    if (!recent_only || thread->idleness != THREAD_IDLE_AND_MATURE)
+        frames_visit_roots(thread, add_slot, keep_class, batch);
+}
+
+static struct batch batch_for(const struct root_scan *scan, struct arena *arena) {
+    return (struct batch){scan->visit, scan->context, scan->root_sets & ROOTS_CLASSES, .copies = arena};
 }
 
 static void scan_threads(struct batch *batch, bool recent_only) {
     size_t count;
     struct thread *const *threads = threads_all(&count);
-    for (size_t i = 0; i < count; i++) {
-        thread_visit_roots(threads[i], add_slot, batch);
-        if (!recent_only || threads[i]->idleness != THREAD_IDLE_AND_MATURE)
-            frames_visit_roots(threads[i], add_slot, keep_class, batch);
+    for (size_t i = 0; i < count; i++)
+        scan_thread(batch, threads[i], recent_only);
+    flush(batch);
+}
+
+void roots_scan_thread(const struct root_scan *scan, struct thread *thread) {
+    struct arena own_copies = {0};
+    struct batch batch = batch_for(scan, &own_copies);
+    scan_thread(&batch, thread, false);
+    flush(&batch);
+    arena_free(&own_copies);
+}
+
+void roots_scan_shared(const struct root_scan *scan) {
+    bool recent_only = scan->root_sets & ROOTS_RECENT;
+    if (scan->root_sets & ROOTS_STRONG) {
+        references_visit_pending(scan->visit, scan->context);
+        root_table_scan(ROOT_STRONG, recent_only, scan->visit, scan->context);
     }
+    if (scan->root_sets & ROOTS_CLASSES)
+        root_table_scan(ROOT_CLASS, recent_only, scan->visit, scan->context);
+    if (scan->root_sets & ROOTS_WEAK)
+        root_table_scan(ROOT_WEAK, recent_only, scan->visit, scan->context);
 }
 
 void roots_scan(unsigned root_sets, root_visitor *visit, void *context) {
-    bool recent_only = root_sets & ROOTS_RECENT;
+    struct root_scan scan = {root_sets, visit, context};
     if (root_sets & ROOTS_STRONG) {
-        struct batch batch = {.visit = visit, .context = context, .has_all_classes = root_sets & ROOTS_CLASSES};
-        scan_threads(&batch, recent_only && batch.has_all_classes);
-        references_visit_pending(add_slot, &batch);
-        flush(&batch);
-        root_table_scan(ROOT_STRONG, recent_only, visit, context);
+        struct batch batch = batch_for(&scan, &copies);
+        scan_threads(&batch, (root_sets & ROOTS_RECENT) && batch.has_all_classes);
     }
-    if (root_sets & ROOTS_CLASSES)
-        root_table_scan(ROOT_CLASS, recent_only, visit, context);
-    if (root_sets & ROOTS_WEAK)
-        root_table_scan(ROOT_WEAK, recent_only, visit, context);
+    roots_scan_shared(&scan);
 }
 
 struct maturity {

@@ -1,4 +1,4 @@
-/* The collector's side of the root tables. With the world stopped. */
+/* The collector's side of the root tables. With the world stopped, unless it says otherwise. */
 #ifndef VM_HEAP_ROOT_TABLES_H
 #define VM_HEAP_ROOT_TABLES_H
 
@@ -6,9 +6,18 @@
 
 #include <midden/host.h>
 
-/* Visits the slots that are not null. */
+/* Visits the slots that are not null. Also beside running threads. */
 void root_table_scan(enum root_kind kind, bool recent_only, root_visitor *visit, void *context);
-/* After a trace: clears or updates the weak slots, notes which slots are still recent, and tells the providers. */
-void root_tables_sweep(const struct liveness *liveness);
+
+/* Around a concurrent scan. The second runs beside the program, and visits the values that were removed from strong
+ * roots in between. A root outside the tables reports its own, before it gives one up. */
+void root_tables_begin_snapshot(void);
+void root_tables_end_snapshot(slot_visitor *visit, void *context);
+void root_note_removal(narrow_ref value);
+
+/* After a trace, in this order. The first clears or updates the weak slots, also beside running threads. The second
+ * does so for the holders of classes, notes which slots are still recent, and tells the providers. */
+void root_tables_sweep_weak(const struct liveness *liveness);
+void root_tables_end_trace(const struct liveness *liveness);
 
 #endif

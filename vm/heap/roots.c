@@ -1,6 +1,7 @@
 /* Root tables are made of aligned chunks, so a slot finds its chunk by masking its address.
  * Invariant: a chunk that is not recent holds only objects that a young collection has called mature.
- * Running threads change the tables under `lock`; a pause needs no lock, as none of them is running. */
+ * Running threads change the tables under `lock`. A scan may run beside them, so slots are read and written atomically.
+ */
 #include "vm/heap/root_tables.h"
 
 #include "vm/base/vector.h"
@@ -30,6 +31,11 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct table tables[ROOT_CLASS + 1];
 static struct root_provider *providers;
 
+/* While a concurrent scan is under way, a value that is taken out of a strong root is set aside for it: that is the
+ * snapshot barrier of the roots. The flag is set in a pause and cleared under the lock. */
+static bool keeps_snapshot;
+static VECTOR(narrow_ref) removed;
+
 static struct chunk *chunk_of(const narrow_ref *slot) {
     return (struct chunk *)((uintptr_t)slot & -(uintptr_t)CHUNK_BYTES);
 }
@@ -52,6 +58,21 @@ static void make_recent(struct chunk *chunk) {
     VECTOR_PUSH(&chunk->table->recent, chunk);
 }
 
+void root_note_removal(narrow_ref value) {
+    /* Acquire: if the scan has ended, it read the slot before our caller changes it. */
+    if (LIKELY(!__atomic_load_n(&keeps_snapshot, __ATOMIC_ACQUIRE)) || value == 0)
+        return;
+    pthread_mutex_lock(&lock);
+    if (keeps_snapshot)
+        VECTOR_PUSH(&removed, value);
+    pthread_mutex_unlock(&lock);
+}
+
+static void before_overwrite(const narrow_ref *slot) {
+    if (chunk_of(slot)->table != &tables[ROOT_WEAK])
+        root_note_removal(root_peek(slot));
+}
+
 narrow_ref *root_new(enum root_kind kind, const struct object *object) {
     struct table *table = &tables[kind];
     pthread_mutex_lock(&lock);
@@ -63,13 +84,14 @@ narrow_ref *root_new(enum root_kind kind, const struct object *object) {
     if (++chunk->taken_count == CHUNK_SLOTS)
         table->with_room.count--;
     narrow_ref *slot = &chunk->slots[word * 64 + bit];
-    __atomic_store_n(slot, ref_encode(object), __ATOMIC_RELAXED);
+    __atomic_store_n(slot, ref_encode(object), __ATOMIC_RELEASE);
     make_recent(chunk);
     pthread_mutex_unlock(&lock);
     return slot;
 }
 
 void root_set(narrow_ref *slot, const struct object *object) {
+    before_overwrite(slot);
     /* Release: a thread that reads the slot sees the object's header. */
     __atomic_store_n(slot, ref_encode(object), __ATOMIC_RELEASE);
     struct chunk *chunk = chunk_of(slot);
@@ -83,6 +105,7 @@ void root_set(narrow_ref *slot, const struct object *object) {
 void root_free(narrow_ref *slot) {
     struct chunk *chunk = chunk_of(slot);
     size_t index = (size_t)(slot - chunk->slots);
+    before_overwrite(slot);
     pthread_mutex_lock(&lock);
     if (!(chunk->taken[index / 64] >> index % 64 & 1))
         fatal("the root at %p is freed twice", (void *)slot);
@@ -94,9 +117,7 @@ void root_free(narrow_ref *slot) {
 }
 
 struct object *weak_root_get(struct mutator *mutator, const narrow_ref *slot) {
-    narrow_ref value = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
-    barrier_weak_loaded(&heap_barriers, mutator, value);
-    return ref_decode(value);
+    return ref_decode(barrier_weak_loaded(&heap_barriers, mutator, slot, ref_encode(root_load(slot))));
 }
 
 void root_provider_register(struct root_provider *provider) {
@@ -106,27 +127,55 @@ void root_provider_register(struct root_provider *provider) {
     pthread_mutex_unlock(&lock);
 }
 
+/* The next chunk that is in use, from `*position` on, or NULL. The list may grow meanwhile; chunks stay. */
+static struct chunk *next_chunk(const chunk_list *chunks, size_t *position) {
+    struct chunk *found = NULL;
+    pthread_mutex_lock(&lock);
+    for (; found == NULL && *position < chunks->count; ++*position)
+        found = chunks->items[*position]->taken_count > 0 ? chunks->items[*position] : NULL;
+    pthread_mutex_unlock(&lock);
+    return found;
+}
+
 void root_table_scan(enum root_kind kind, bool recent_only, root_visitor *visit, void *context) {
     const chunk_list *chunks = recent_only ? &tables[kind].recent : &tables[kind].all;
-    for (size_t i = 0; i < chunks->count; i++) {
-        struct chunk *chunk = chunks->items[i];
-        if (chunk->taken_count == 0)
-            continue;
+    size_t position = 0;
+    for (struct chunk *chunk; (chunk = next_chunk(chunks, &position)) != NULL;) {
         narrow_ref *batch[CHUNK_SLOTS];
         size_t count = 0;
         for (narrow_ref *slot = chunk->slots; slot < chunk->slots + CHUNK_SLOTS; slot++) {
             batch[count] = slot;
-            count += *slot != 0;
+            count += root_peek(slot) != 0;
         }
         if (count > 0)
             visit(context, batch, count);
     }
 }
 
+void root_tables_begin_snapshot(void) {
+    __atomic_store_n(&keeps_snapshot, true, __ATOMIC_RELAXED);
+}
+
+void root_tables_end_snapshot(slot_visitor *visit, void *context) {
+    pthread_mutex_lock(&lock);
+    __atomic_store_n(&keeps_snapshot, false, __ATOMIC_RELEASE);
+    pthread_mutex_unlock(&lock);
+    for (size_t i = 0; i < removed.count; i++)
+        visit(context, &removed.items[i]);
+    removed.count = 0;
+}
+
+/* If the compare-and-set fails, a running thread has given the slot to another object, which is live. */
 static void keep_survivors(void *context, narrow_ref *const *slots, size_t count) {
     const struct liveness *liveness = context;
-    for (size_t i = 0; i < count; i++)
-        *slots[i] = ref_encode(liveness->survivor(liveness->context, ref_decode(*slots[i])));
+    for (size_t i = 0; i < count; i++) {
+        narrow_ref old = root_peek(slots[i]);
+        narrow_ref new = old == 0 ? 0 : ref_encode(liveness->survivor(liveness->context, ref_decode(old)));
+        if (!liveness->is_concurrent)
+            *slots[i] = new;
+        else if (new != old)
+            __atomic_compare_exchange_n(slots[i], &old, new, false, __ATOMIC_RELAXED, __ATOMIC_RELAXED);
+    }
 }
 
 static bool is_all_mature(const struct chunk *chunk, const struct liveness *liveness) {
@@ -154,9 +203,12 @@ static void make_all_recent(const struct table *table) {
             make_recent(table->all.items[i]);
 }
 
-void root_tables_sweep(const struct liveness *liveness) {
+void root_tables_sweep_weak(const struct liveness *liveness) {
+    root_table_scan(ROOT_WEAK, liveness->is_mature != NULL, keep_survivors, (void *)liveness);
+}
+
+void root_tables_end_trace(const struct liveness *liveness) {
     bool is_young = liveness->is_mature != NULL;
-    root_table_scan(ROOT_WEAK, is_young, keep_survivors, (void *)liveness);
     if (liveness->unloads_classes)
         root_table_scan(ROOT_CLASS, is_young, keep_survivors, (void *)liveness);
     for (struct table *table = tables; table < tables + COUNT_OF(tables); table++) {

@@ -374,7 +374,7 @@ static void put_roots(struct thread *const *threads, size_t count) {
         frames_visit_roots(thread, put_frame_root, put_running_class, &roots);
     }
     root_table_scan(ROOT_STRONG, false, put_global_roots, NULL);
-    references_visit_pending(put_global_root, NULL);
+    references_visit_pending(put_global_roots, NULL);
 }
 
 int hprof_write(FILE *file, bool live_only) {
@@ -383,6 +383,7 @@ int hprof_write(FILE *file, bool live_only) {
     dump.file = file;
     dump.buffer = memory_new(BUFFER_BYTES);
     dump.live_only = live_only;
+    survey_heal();
     survey_begin("heap dump", SURVEY_OBTAINABLE, NULL);
     put_bytes(magic, sizeof magic);
     put(ID_BYTES, 4);

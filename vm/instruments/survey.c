@@ -4,6 +4,7 @@
 #include "vm/base/vector.h"
 #include "vm/heap/host.h"
 #include "vm/heap/reservation.h"
+#include "vm/model/root_access.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -22,6 +23,7 @@ static struct {
     extent_list extents, buffers; /* the latter are the mutators' bump regions; both are in order of address */
     uint8_t *starts, *reached;    /* all zero between surveys */
     VECTOR(narrow_ref) grey;
+    bool heals;               /* the trace runs the load barrier on each slot */
     bool is_trace_alone;      /* then `extents` and `starts` are not filled */
     VECTOR(narrow_ref) black; /* kept only by such a trace, to find its bits again */
 } survey;
@@ -174,16 +176,31 @@ static _Noreturn void report_slot(const struct object *holder, const narrow_ref 
           is_object ? name_of(target) : describe_place((const char *)target), rule);
 }
 
-ALWAYS_INLINE void reach(const struct object *holder, const narrow_ref *slot) {
-    const struct object *target = ref_decode(*slot);
+ALWAYS_INLINE void require_object(const struct object *holder, const narrow_ref *slot, const struct object *target) {
     if (!is_in_heap(target) || !(survey.is_trace_alone || bit_test(survey.starts, target)))
         report_slot(holder, slot, "a reachable slot must point to an object that the collector has kept");
+}
+
+/* The object itself, unless a load barrier would give its copy. */
+ALWAYS_INLINE const struct object *current_copy(const struct object *object) {
+    bool has_moved = barrier_is_stale(&heap_barriers, ref_encode(object)) && object_is_forwarded(object);
+    return has_moved ? object_forwardee(object) : object;
+}
+
+ALWAYS_INLINE void reach(const struct object *holder, const narrow_ref *slot) {
+    const struct object *target = survey.heals ? root_load(slot) : ref_decode(*slot);
+    require_object(holder, slot, target);
+    if (current_copy(target) != target) {
+        target = current_copy(target);
+        require_object(holder, slot, target);
+    }
     if (bit_test(survey.reached, target))
         return;
-    if (target->status & (STATUS_FORWARDED | STATUS_SELF_FORWARDED))
+    if ((target->status & (STATUS_FORWARDED | STATUS_SELF_FORWARDED)) &&
+        !barrier_is_stale(&heap_barriers, ref_encode(target)))
         report_slot(holder, slot, "outside a pause, no reachable object is marked as forwarded");
     bit_set(survey.reached, target);
-    VECTOR_PUSH(&survey.grey, *slot);
+    VECTOR_PUSH(&survey.grey, ref_encode(target));
 }
 
 ALWAYS_INLINE void follow_edge(void *holder, narrow_ref *slot) {
@@ -265,7 +282,7 @@ size_t survey_begin_trace(const char *occasion) {
 
 bool survey_has_reached(const struct object *object) {
     ASSERT(survey.occasion != NULL);
-    return bit_test(survey.reached, object);
+    return bit_test(survey.reached, current_copy(object));
 }
 
 void survey_end_trace(void) {
@@ -273,6 +290,17 @@ void survey_end_trace(void) {
         survey.reached[bit_of(ref_decode(survey.black.items[--survey.black.count])) / 8] = 0;
     survey.is_trace_alone = false;
     survey.occasion = NULL;
+}
+
+void survey_heal(void) {
+    if (!heap_barriers.healing)
+        return;
+    prepare("healing of the heap", SURVEY_OBTAINABLE, NULL);
+    survey.is_trace_alone = survey.heals = true;
+    survey.extents.count = 0;
+    trace();
+    survey.heals = false;
+    survey_end_trace();
 }
 
 size_t survey_span_bytes(void) {

@@ -14,6 +14,10 @@ enum survey_reach {
     SURVEY_OBTAINABLE, /* all that a mutator might yet touch: also through weak roots and every referent */
 };
 
+/* Before a survey whose caller reads slots itself or keeps objects: runs the load barrier on every slot that can be
+ * reached, so that no object moves meanwhile. Other surveys follow forwarding addresses, and count old copies as dead. */
+void survey_heal(void);
+
 /* `occasion` opens each report. `check_edge` is as in `struct collector`, or NULL. */
 void survey_begin(const char *occasion, enum survey_reach wanted,
                   const char *(*check_edge)(struct object *holder, narrow_ref *slot));

@@ -16,12 +16,16 @@ static const enum op_kind static_kinds[] = {DO_static_0, KINDS_BY_COUNT(static)}
                           interface_kinds[] = {KINDS_BY_COUNT(interface)};
 
 static bool has_read_barrier(void) {
-    return heap_barriers.kinds & BARRIER_CALL_READ;
+    return heap_barriers.kinds & (BARRIER_CALL_READ | BARRIER_LOAD);
+}
+
+enum op_kind root_op_kind(void) {
+    return heap_barriers.kinds & BARRIER_LOAD ? DO_healed_root : DO_root;
 }
 
 enum op_kind bind_root(struct op *op, const struct class *class) {
     op->root = class->mirror;
-    return DO_root;
+    return root_op_kind();
 }
 
 enum op_kind bind_get(struct op *op, enum type type, uint32_t offset_bytes) {

@@ -6,6 +6,7 @@
 #include "vm/interp/ops.h"
 #include "vm/translate/translation.h"
 
+enum op_kind root_op_kind(void); /* what `bind_root` returns */
 enum op_kind bind_root(struct op *op, const struct class *class);
 enum op_kind bind_get(struct op *op, enum type type, uint32_t offset_bytes);
 enum op_kind bind_field(struct op *op, const struct field *field, bool is_store);

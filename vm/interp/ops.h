@@ -150,7 +150,8 @@ enum { READS_SHIFT = 8, WRITES_SHIFT = 10 };
     X(load_32, DUU, 16, THROWS)     X(load_64, DUU, 16, THROWS)     X(load_ref, DUU, 16, THROWS)    \
     X(store_8, UUU, 16, THROWS)     X(store_16, UUU, 16, THROWS)    X(store_32, UUU, 16, THROWS)    \
     X(store_64, UUU, 16, THROWS)    X(store_plain, UUU, 16, THROWS) X(store_card, UUU, 16, THROWS)  \
-    X(store_ref, UUU, 16, THROWS)   X(put_fenced_32, UU, 16, THROWS) X(put_fenced_64, UU, 16, THROWS)
+    X(store_ref, UUU, 16, THROWS)   X(put_fenced_32, UU, 16, THROWS) X(put_fenced_64, UU, 16, THROWS) \
+    X(healed_root, D, 24, PURE)
 
 #define OBJECT_OPS(X)                                                                       \
     X(new, D, 24, THROWS | STOPS)               X(new_array, DU, 24, THROWS | STOPS)        \

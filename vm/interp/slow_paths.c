@@ -73,6 +73,19 @@ HANDLER(slow_is_other) {
     GO_ON_WITH(is_other, test_and_remember(pc, fp, 1));
 }
 
+HANDLER(slow_root) {
+    GO_ON_WITH(healed_root, ref_encode(root_load(pc->root)));
+}
+
+HANDLER(slow_get_ref) {
+    GO_ON_WITH(get_ref, ref_encode(field_load_ref(&self->mutator, ref_decode(fp[pc->slots[1]].ref), pc->offset_bytes)));
+}
+
+HANDLER(slow_load_ref) {
+    struct object *array = ref_decode(fp[pc->slots[1]].ref);
+    GO_ON_WITH(load_ref, ref_encode(array_load_ref(&self->mutator, array, (uint32_t)fp[pc->slots[2]].i)));
+}
+
 HANDLER(slow_store_ref) {
     struct object *array = ref_decode(fp[pc->slots[0]].ref), *value = ref_decode(fp[pc->slots[2]].ref);
     if (value != NULL && !class_is_subtype(object_class(value), object_class(array)->component))

@@ -13,6 +13,7 @@ handler slow_unwind, slow_throw, slow_null, slow_divide, slow_load_index, slow_s
 /* slow_paths.c */
 handler slow_new, slow_new_array, slow_new_multi, slow_constructed, slow_lock, slow_unlock, slow_cast_other,
     slow_is_other, slow_store_ref, slow_put_ref, slow_put_volatile, slow_remember_field, slow_remember_element;
+handler slow_root, slow_get_ref, slow_load_ref;
 handler slow_poll; /* at a branch's target */
 
 /* calls.c */

@@ -35,6 +35,11 @@ ALWAYS_INLINE struct intrinsic_result give_nothing(void) {
     return give_j(0);
 }
 
+/* The load barrier, with no call: NULL for a stale reference. The body then declines, and the real method heals it. */
+ALWAYS_INLINE struct object *unless_stale(narrow_ref loaded) {
+    return barrier_is_stale(&heap_barriers, loaded) ? NULL : ref_decode(loaded);
+}
+
 #define ARGUMENT(position) (call.arguments[position])
 #define OBJECT_ARGUMENT(position) ref_decode(ARGUMENT(position).ref)
 

@@ -17,7 +17,7 @@ typedef struct intrinsic_result intrinsic_function(uint64_t, uint64_t, uint64_t,
 
 extern intrinsic_function *const intrinsic_functions[INTRINSIC_LIMIT];
 
-/* Once the collector has declared its barriers. They stay off under a read barrier, which the bodies do not run. */
+/* Once the collector has declared its barriers. They stay off under BARRIER_CALL_READ, which the bodies do not run. */
 void intrinsics_turn_on(bool is_wanted);
 bool intrinsics_are_on(void);
 

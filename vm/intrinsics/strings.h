@@ -21,9 +21,9 @@ ALWAYS_INLINE unsigned string_coder(const struct object *string) {
     return FIELD_AT(uint8_t, string, known.string_coder_offset);
 }
 
-/* NULL for null, and for a string whose constructor has not run. */
+/* NULL for null, for a string whose constructor has not run, and for bytes that may be moving. */
 ALWAYS_INLINE struct object *string_bytes(const struct object *string) {
-    return UNLIKELY(string == NULL) ? NULL : ref_decode(HEAP_LOAD(narrow_ref, string, known.string_value_offset));
+    return UNLIKELY(string == NULL) ? NULL : unless_stale(HEAP_LOAD(narrow_ref, string, known.string_value_offset));
 }
 
 /* NULL also if the string is not Latin-1. */
@@ -72,7 +72,7 @@ INTRINSIC(string_starts_with) {
 ALWAYS_INLINE uint8_t *builder_extend(struct object *builder, int32_t length) {
     if (UNLIKELY(builder == NULL || FIELD_AT(uint8_t, builder, known.builder_coder_offset) != 0))
         return NULL;
-    struct object *buffer = ref_decode(HEAP_LOAD(narrow_ref, builder, known.builder_value_offset));
+    struct object *buffer = unless_stale(HEAP_LOAD(narrow_ref, builder, known.builder_value_offset));
     int32_t count = HEAP_LOAD(int32_t, builder, known.builder_count_offset);
     if (!array_has_range(buffer, count, length))
         return NULL;

@@ -19,12 +19,14 @@ INTRINSIC(set_current_thread) {
 }
 
 INTRINSIC(scoped_value_cache) {
-    return give_i(FIELD_AT(narrow_ref, thread_java_object(call.self), known.thread_scoped_value_cache_offset));
+    narrow_ref cache = HEAP_LOAD(narrow_ref, thread_java_object(call.self), known.thread_scoped_value_cache_offset);
+    return barrier_is_stale(&heap_barriers, cache) ? DECLINED : give_i(cache);
 }
 
 /* Only for a cache that does not change, as when it stays null. That needs no barrier. */
 INTRINSIC(keep_scoped_value_cache) {
-    return intrinsic_scoped_value_cache(call).bits == ref_encode(OBJECT_ARGUMENT(0)) ? give_nothing() : DECLINED;
+    struct intrinsic_result cache = intrinsic_scoped_value_cache(call);
+    return cache.is_done && cache.bits == ARGUMENT(0).ref ? give_nothing() : DECLINED;
 }
 
 /* No debugger listens. */

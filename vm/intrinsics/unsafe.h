@@ -55,7 +55,7 @@ ALWAYS_INLINE bool lacks_holder(struct intrinsic_call call) {
 INTRINSIC(unsafe_get_reference) {
     if (lacks_holder(call))
         return DECLINED;
-    if (heap_barriers.kinds & (BARRIER_CALL_READ | BARRIER_WEAK_LOAD))
+    if (heap_barriers.kinds & (BARRIER_CALL_READ | BARRIER_WEAK_LOAD | BARRIER_LOAD))
         return give_i(ref_encode(field_load_unknown_ref(&call.self->mutator, OBJECT_ARGUMENT(1), ARGUMENT(2).j)));
     return give_i(HEAP_LOAD(narrow_ref, OBJECT_ARGUMENT(1), ARGUMENT(2).j));
 }

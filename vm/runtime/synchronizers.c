@@ -25,6 +25,7 @@ static void consider(void *context, enum byte_class kind, char *start, __attribu
 void synchronizers_visit(struct mutator *mutator, synchronizer_visitor *visit, void *context) {
     if (known.synchronizer_class == NULL) /* not loaded yet */
         return;
+    survey_heal();
     survey_begin("a search for locked synchronizers", SURVEY_LIVE, NULL);
     survey_visit(consider, &(struct search){mutator, visit, context});
     survey_end();

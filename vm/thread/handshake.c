@@ -110,8 +110,7 @@ static bool run_for_safe_threads(__attribute__((unused)) void *context) {
     return __atomic_load_n(&request.due_count, __ATOMIC_SEQ_CST) == 0;
 }
 
-void handshake_all(struct thread *self, handshake_operation *operation, void *context) {
-    turn_take(self);
+void handshake_ask_all(handshake_operation *operation, void *context) {
     threads_lock();
     size_t count;
     struct thread *const *threads = threads_all(&count);
@@ -121,9 +120,18 @@ void handshake_all(struct thread *self, handshake_operation *operation, void *co
     for (size_t i = 0; i < count; i++)
         ask(threads[i], HANDSHAKE_DUE);
     threads_unlock();
+}
+
+void handshake_await_all(void) {
+    turn_await(run_for_safe_threads, NULL);
+}
+
+void handshake_all(struct thread *self, handshake_operation *operation, void *context) {
+    turn_take(self);
+    handshake_ask_all(operation, context);
     if (self != NULL)
         handshake_answer(self);
-    turn_await(run_for_safe_threads, NULL);
+    handshake_await_all();
     turn_pass();
 }
 

@@ -22,6 +22,10 @@ void handshake_release(void);
 typedef void handshake_operation(void *context, struct thread *thread);
 void handshake_all(struct thread *self, handshake_operation *operation, void *context);
 
+/* Its two halves, for a caller that has the turn and is not attached. It may ask while the world is stopped. */
+void handshake_ask_all(handshake_operation *operation, void *context);
+void handshake_await_all(void);
+
 /* The asked thread's side, for safepoint.c and thread.c. */
 
 /* When it starts to run or polls: runs the operation, if one is due. False if the thread is held and must not run. */

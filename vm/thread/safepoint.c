@@ -99,12 +99,16 @@ uint64_t world_stop(struct thread *self) {
     return requested_ns;
 }
 
-void world_resume(struct thread *self) {
-    (void)self;
+void world_resume_keeping_turn(void) {
     ASSERT(world_is_stopping);
     __atomic_store_n(&world_is_stopping, 0, __ATOMIC_SEQ_CST);
     if (turn_has_sleepers())
         futex_wake_all(&world_is_stopping);
+}
+
+void world_resume(struct thread *self) {
+    (void)self;
+    world_resume_keeping_turn();
     turn_pass();
 }
 

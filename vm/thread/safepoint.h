@@ -62,6 +62,7 @@ void thread_poll(struct thread *self);
  * turn. Returns when the request to stop was made, as clock_uptime_ns gives it. */
 uint64_t world_stop(struct thread *self);
 void world_resume(struct thread *self);
+void world_resume_keeping_turn(void); /* The caller goes on to a handshake, and then calls `turn_pass`. */
 /* For a thread that is safe or not attached: returns when no pause is under way. */
 void world_await_resume(void);
 

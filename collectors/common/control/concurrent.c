@@ -122,7 +122,9 @@ static void serve(void *context) {
             pthread_cond_wait(&requested, &lock);
         pthread_mutex_unlock(&lock);
         cycle->run();
-        if (is_running())
+        if (cycle->reset == NULL)
+            change_state(RUNNING, IDLE);
+        else if (is_running())
             concurrent_phase(cycle->reset_name, reset);
     }
 }

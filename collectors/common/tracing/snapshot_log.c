@@ -27,22 +27,30 @@ static struct snapshot_buffer *open_buffer(void) {
     return buffer;
 }
 
-void snapshot_log_detach(struct mutator *mutator) {
-    struct snapshot_buffer *buffer = mutator->collector_state;
+void snapshot_buffer_close(struct snapshot_buffer *buffer) {
     if (buffer != NULL)
         __atomic_store_n(&buffer->is_closed, true, __ATOMIC_RELEASE);
+}
+
+struct snapshot_buffer *snapshot_buffer_add(struct snapshot_buffer *buffer, const struct object *object) {
+    if (buffer == NULL)
+        buffer = open_buffer();
+    uint32_t count = __atomic_load_n(&buffer->added_count, __ATOMIC_RELAXED);
+    buffer->items[count] = ref_encode(object);
+    __atomic_store_n(&buffer->added_count, count + 1, __ATOMIC_RELEASE);
+    if (count + 1 < BUFFER_ITEMS)
+        return buffer;
+    snapshot_buffer_close(buffer);
+    return NULL;
+}
+
+void snapshot_log_detach(struct mutator *mutator) {
+    snapshot_buffer_close(mutator->collector_state);
     mutator->collector_state = NULL;
 }
 
 void snapshot_log_add(struct mutator *mutator, const struct object *object) {
-    if (mutator->collector_state == NULL)
-        mutator->collector_state = open_buffer();
-    struct snapshot_buffer *buffer = mutator->collector_state;
-    uint32_t count = __atomic_load_n(&buffer->added_count, __ATOMIC_RELAXED);
-    buffer->items[count] = ref_encode(object);
-    __atomic_store_n(&buffer->added_count, count + 1, __ATOMIC_RELEASE);
-    if (count + 1 == BUFFER_ITEMS)
-        snapshot_log_detach(mutator);
+    mutator->collector_state = snapshot_buffer_add(mutator->collector_state, object);
 }
 
 size_t snapshot_log_take(struct worklist *grey, size_t budget) {

@@ -301,7 +301,7 @@ static void lower_insn(struct draft *draft, uint32_t block) {
         break;
     case INSN_array_load:
         add_op(draft,
-               insn->element_type == TYPE_REF && (heap_barriers.kinds & BARRIER_CALL_READ)
+               insn->element_type == TYPE_REF && (heap_barriers.kinds & (BARRIER_CALL_READ | BARRIER_LOAD))
                    ? DO_load_ref
                    : load_kinds[insn->element_type],
                insn->result, insn->inputs);

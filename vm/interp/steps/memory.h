@@ -40,12 +40,22 @@ STEP(const64) {
 }
 
 STEP(root) {
-    return out_i(m, ref_encode(root_load(m->pc->root)));
+    return out_i(m, root_peek(m->pc->root));
+}
+
+/* A load under any barriers. Their calls are left to the slow path, so that the step needs no C frame. */
+ALWAYS_INLINE handler *load_with_any_barriers(struct machine *m, narrow_ref value, handler *slow_load) {
+    bool calls = UNLIKELY(heap_barriers.kinds & BARRIER_CALL_READ) || barrier_is_stale(&heap_barriers, value);
+    return calls ? slow_load : out_i(m, value);
+}
+
+STEP(healed_root) {
+    return load_with_any_barriers(m, root_peek(m->pc->root), slow_root);
 }
 
 /* Under a read barrier this is spelt out as a root and two loads. */
 STEP(constant) {
-    narrow_ref constants = HEAP_LOAD(narrow_ref, root_load(m->pc->root), m->pc->constants_offset);
+    narrow_ref constants = HEAP_LOAD(narrow_ref, ref_decode(root_peek(m->pc->root)), m->pc->constants_offset);
     return out_i(m, HEAP_LOAD(narrow_ref, ref_decode(constants), m->pc->offset_bytes));
 }
 
@@ -108,7 +118,7 @@ STEP(length) {
 STEP(get_ref) {
     if (is_null(m, 1))
         return slow_null;
-    return out_i(m, ref_encode(field_load_ref(&m->self->mutator, in_object(m, 1), m->pc->offset_bytes)));
+    return load_with_any_barriers(m, HEAP_LOAD(narrow_ref, in_object(m, 1), m->pc->offset_bytes), slow_get_ref);
 }
 
 STEP(get_referent) {
@@ -117,8 +127,10 @@ STEP(get_referent) {
 
 STEP(load_ref) {
     handler *slow = check_element(m, 1, slow_load_index);
-    return slow != NULL ? slow
-                        : out_i(m, ref_encode(array_load_ref(&m->self->mutator, in_object(m, 1), in_index(m, 1))));
+    if (slow != NULL)
+        return slow;
+    size_t offset_bytes = array_element_offset(sizeof(narrow_ref), in_index(m, 1));
+    return load_with_any_barriers(m, HEAP_LOAD(narrow_ref, in_object(m, 1), offset_bytes), slow_load_ref);
 }
 
 STEP(put_card) {

@@ -125,16 +125,17 @@ static void set_region(JNIEnv *env, jarray reference, jsize first, jsize count, 
 
 static void *get_critical(JNIEnv *env, jarray reference, jboolean *is_copy) {
     VM_ENTRY(env);
-    heap_enter_critical(self);
+    HANDLE_SCOPE(scope, &self->handles);
+    heap_enter_critical(self, handle_new(&scope, jni_object(self, reference)));
     if (is_copy != NULL)
         *is_copy = JNI_FALSE;
     return elements_of(jni_object(self, reference), 0, 0).start;
 }
 
-static void release_critical(JNIEnv *env, __attribute__((unused)) jarray reference,
+static void release_critical(JNIEnv *env, jarray reference,
                              __attribute__((unused)) void *elements, __attribute__((unused)) jint mode) {
     VM_ENTRY(env);
-    heap_leave_critical(self);
+    heap_leave_critical(self, jni_object(self, reference));
 }
 
 #define DEFINE_TYPED(Name, type, kind, member)                                                                    \

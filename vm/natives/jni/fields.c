@@ -15,7 +15,8 @@ ALWAYS_INLINE void finish_store(const struct field *field) {
 }
 
 /* Reads a primitive instance field while the thread stays safe, as the reader of a sequence lock does: objects move
- * only while the world is stopped, so the value is good if no stop began meanwhile. Where an object has just been stays
+ * only while the world is stopped or while `healing`, which is set in a pause. So the value is good if that was clear
+ * and no stop began meanwhile. Where an object has just been stays
  * readable, but for verification. Acquire, all: each load must follow the one before. */
 #define TRY_READ(type, reference, field, value)                                                                    \
     ({                                                                                                             \
@@ -27,7 +28,7 @@ ALWAYS_INLINE void finish_store(const struct field *field) {
 
 ALWAYS_INLINE struct object *peek(jobject reference, const struct field *field, uint64_t stops) {
     if (__atomic_load_n(&world_is_stopping, __ATOMIC_ACQUIRE) || host.verifying || (field->access & ACC_STATIC) ||
-        ((uintptr_t)reference & JNI_WEAK_TAG))
+        ((uintptr_t)reference & JNI_WEAK_TAG) || __atomic_load_n(&heap_barriers.healing, __ATOMIC_ACQUIRE))
         return NULL;
     narrow_ref ref = __atomic_load_n((narrow_ref *)reference, __ATOMIC_ACQUIRE);
     return __atomic_load_n(&world_stop_count, __ATOMIC_ACQUIRE) == stops ? ref_decode(ref) : NULL;

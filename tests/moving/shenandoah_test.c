@@ -1,0 +1,119 @@
+/* What shenandoah promises beyond the contract. */
+#include "tests/contract/claims.h"
+
+#include "vm/heap/pause.h"
+#include "vm/instruments/history.h"
+
+#include <string.h>
+
+enum { PAIRS = 20000 };
+
+static size_t pauses_named(const char *name) {
+    size_t count = 0;
+    struct pause_record record;
+    for (uint64_t id = 0, end = pause_started_count(); id < end; id = record.id + 1) {
+        history_await_pause(self, id, &record);
+        count += strcmp(record.report.name, name) == 0;
+    }
+    return count;
+}
+
+/* Each pair lies among garbage. */
+static struct handle new_scattered_pairs(void) {
+    struct handle array = hold(self, fake_new(self, SHAPE_REFS, PAIRS));
+    for (uint32_t i = 0; i < PAIRS; i++) {
+        fake_new(self, SHAPE_BYTES, 200);
+        struct object *pair = fake_new_valued(self, SHAPE_PAIR, i);
+        array_store_ref(&self->mutator, handle_get(array), i, pair);
+    }
+    return array;
+}
+
+/* The first may have taken its snapshot already, and the last has only been marked. */
+static void await_a_whole_cycle(void) {
+    for (uint64_t wanted = counter_value("cycles") + 3; counter_value("cycles") < wanted;)
+        fake_new(self, SHAPE_BYTES, 1000);
+}
+
+static void assert_no_long_pause(void) {
+    assert_int_equal(counter_value("degenerated_cycles") + counter_value("full_collections"), 0);
+}
+
+static void test_objects_move_between_pauses(void **state) {
+    (void)state;
+    struct handle array = new_scattered_pairs();
+    struct handle first = hold(self, array_load_ref(&self->mutator, handle_get(array), 0));
+    await_a_whole_cycle();
+    assert_ptr_equal(handle_get(first), array_load_ref(&self->mutator, handle_get(array), 0));
+    assert_true(__atomic_load_n(&host.work->copied_bytes, __ATOMIC_RELAXED) >= (uint64_t)PAIRS * PAIR_BYTES);
+    assert_pairs_intact(array);
+    assert_no_long_pause();
+}
+
+static void test_a_cycle_clears_references_and_unloads_classes(void **state) {
+    (void)state;
+    struct handle holder = hold(self, fake_new_valued(self, SHAPE_PAIR, 1));
+    narrow_ref *holder_slot = fake_load_guest(handle_get(holder));
+    struct handle guest = hold(self, fake_new_valued(self, SHAPE_GUEST, 2));
+    struct handle weak = hold(self, fake_new_reference(self, SHAPE_WEAK, guest));
+    handle_set(holder, NULL);
+    await_a_whole_cycle();
+    assert_non_null(root_load(holder_slot));
+    assert_ptr_equal(peek_referent(handle_get(weak)), handle_get(guest));
+
+    handle_set(guest, NULL);
+    await_a_whole_cycle();
+    assert_null(root_load(holder_slot));
+    assert_null(peek_referent(handle_get(weak)));
+    assert_int_equal(times_enqueued(handle_get(weak)), 1);
+    assert_no_long_pause();
+}
+
+static void test_a_critical_region_delays_no_cycle(void **state) {
+    (void)state;
+    struct handle pinned = hold(self, fake_new(self, SHAPE_BYTES, 100));
+    heap_enter_critical(self, pinned);
+    const struct object *address = handle_get(pinned);
+    await_a_whole_cycle();
+    assert_ptr_equal(handle_get(pinned), address);
+    heap_leave_critical(self, handle_get(pinned));
+    await_a_whole_cycle();
+    assert_ptr_not_equal(handle_get(pinned), address);
+}
+
+/* The cycle starts only when the heap is full. */
+static void test_a_late_cycle_paces_the_mutator(void **state) {
+    (void)state;
+    await_a_whole_cycle();
+    assert_true(counter_value("paced_allocations") > 0);
+    assert_no_long_pause();
+}
+
+static void test_a_late_cycle_degenerates_without_pacing(void **state) {
+    (void)state;
+    struct handle array = new_scattered_pairs();
+    while (counter_value("degenerated_cycles") == 0)
+        fake_new(self, SHAPE_BYTES, 1000);
+    assert_int_equal(counter_value("paced_allocations") + counter_value("full_collections"), 0);
+    assert_pairs_intact(array);
+}
+
+static void test_failed_evacuation_loses_nothing(void **state) {
+    (void)state;
+    struct handle array = new_scattered_pairs();
+    await_a_whole_cycle();
+    assert_true(pauses_named("Degenerated GC (Update Refs)") > 0);
+    assert_pairs_intact(array);
+}
+
+int main(int count, char **arguments) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_objects_move_between_pauses),
+        cmocka_unit_test(test_a_cycle_clears_references_and_unloads_classes),
+        cmocka_unit_test(test_a_critical_region_delays_no_cycle),
+        cmocka_unit_test(test_a_late_cycle_paces_the_mutator),
+        cmocka_unit_test(test_a_late_cycle_degenerates_without_pacing),
+        cmocka_unit_test(test_failed_evacuation_loses_nothing),
+    };
+    return claims_run(tests, COUNT_OF(tests), count, arguments);
+}
