@@ -99,8 +99,8 @@ void marking_start(unsigned scan_mode) {
 
 bool marking_step(void) {
     step_bytes = 0;
-    bool has_more = !tracer_drain_some(&tracer, STEP_ITEMS, shade, count_bytes) ||
-                    snapshot_log_take(&tracer.grey, STEP_ITEMS) > 0;
+    bool has_more =
+        !tracer_drain_some(&tracer, STEP_ITEMS, shade, count_bytes) || snapshot_log_take(&tracer.grey, STEP_ITEMS) > 0;
     __atomic_fetch_add(&gc_host->work->marked_bytes, step_bytes, __ATOMIC_RELAXED);
     pacing_note_work(step_bytes);
     return has_more;

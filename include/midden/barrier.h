@@ -47,8 +47,8 @@ struct barriers {
     void (*remember)(struct mutator *mutator, narrow_ref *slot);
     void (*on_read)(struct mutator *mutator, struct object *holder, narrow_ref *slot); /* may heal the slot */
     void (*on_write)(struct mutator *mutator, struct object *holder, narrow_ref *slot, narrow_ref value);
-    /* Returns the current copy of the stale `value`'s object, and puts it in the slot if that still holds `value`. The slot may be
-     * a root. Then the caller may be a thread that has stopped the world, and `mutator` may be NULL. */
+    /* Returns the current copy of the stale `value`'s object, and puts it in the slot if that still holds `value`. The
+     * slot may be a root. Then the caller may be a thread that has stopped the world, and `mutator` may be NULL. */
     narrow_ref (*heal)(struct mutator *mutator, narrow_ref *slot, narrow_ref value);
 };
 

@@ -102,8 +102,8 @@ struct collector {
 
     /* Optional. When `allocate` has returned NULL, before any collection: may sleep, so that a background thread can
      * catch up. The mutator is safe, so pauses go on, and the function must not touch the heap. The VM records the time
-     * as a stall and calls `allocate` again. If that fails too, it comes back here if the answer was true, and otherwise
-     * collects. `waited_ns` is the time since the first call for this object. */
+     * as a stall and calls `allocate` again. If that fails too, it comes back here if the answer was true, and
+     * otherwise collects. `waited_ns` is the time since the first call for this object. */
     bool (*await_memory)(size_t size_bytes, uint64_t waited_ns);
 
     /* Optional, both or neither. On a running mutator, around a JNI critical region; they nest. In between, only

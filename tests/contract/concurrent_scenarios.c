@@ -2,7 +2,6 @@
  * allocate, so that the module's own cycles come and go while the program works. */
 #include "tests/contract/scenario.h"
 
-
 enum { WRITERS = 3, COUNTERS = 3000, REFERENCES = 2000, HEAPFULS = 3, ROUND_BYTES = 32 * 1024 };
 
 static narrow_ref *counters;
@@ -27,7 +26,7 @@ static void count_up(struct thread *self, unsigned number) {
             struct object *counter = array_load_ref(&self->mutator, root_load(counters), i);
             __atomic_fetch_add(value_of(counter), 1, __ATOMIC_RELAXED);
             __atomic_fetch_xor(&counter->status, 1, __ATOMIC_RELAXED);
-            if (number == 0 && i / 4 % 8 == round / 4 % 8)
+            if (number == 0 && round / 4 == i / 4 % (round_count() / WRITERS / 4)) /* once, at some point */
                 __atomic_store_n(&counter->hash, hash_for(i), __ATOMIC_RELAXED);
         }
         fake_churn(self, ROUND_BYTES);
@@ -46,7 +45,7 @@ static void writes_survive_moves(struct thread *self) {
         uint32_t wanted = WRITERS * (uint32_t)((round_count() / WRITERS + 3 - i % 4) / 4);
         REQUIRE(*value_of(counter) == wanted, "every write goes to the current copy, but a counter has %u of its %u",
                 *value_of(counter), wanted);
-        REQUIRE((counter->status & STATUS_LOCK_MASK) == wanted % 2 && (wanted < 8 * WRITERS || counter->hash == hash_for(i)),
+        REQUIRE((counter->status & STATUS_LOCK_MASK) == wanted % 2 && counter->hash == hash_for(i),
                 "a lock or a hash that races with a move is kept, but the header at %p is %08x %08x", (void *)counter,
                 counter->status, counter->hash);
     }

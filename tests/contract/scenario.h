@@ -22,7 +22,8 @@ struct scenario {
     unsigned traits;
 };
 
-extern const struct scenario object_scenarios[], reference_scenarios[], memory_scenarios[], thread_scenarios[], concurrent_scenarios[];
+extern const struct scenario object_scenarios[], reference_scenarios[], memory_scenarios[], thread_scenarios[],
+    concurrent_scenarios[];
 
 /* Requires that the object is the leaf, pair or guest that was given this value. */
 void require_valued(struct object *object, uint32_t value, const char *what);

@@ -18,14 +18,14 @@ static bool wants_help;
 static const argument_list *relaunch_arguments; /* NULL if the process cannot start again */
 
 /* HotSpot's flags that choose a collector: the flag, the collector here, and whether that is of the same design. */
-#define ALIASES(X)                        \
-    X(UseSerialGC, "appel", true)         \
-    X(UseParallelGC, "parallel", true)    \
-    X(UseParallelOldGC, "parallel", true) \
-    X(UseConcMarkSweepGC, "cms", true)    \
-    X(UseG1GC, "g1", true)                \
-    X(UseShenandoahGC, "shenandoah", true)       \
-    X(UseZGC, "shenandoah", false)                \
+#define ALIASES(X)                         \
+    X(UseSerialGC, "appel", true)          \
+    X(UseParallelGC, "parallel", true)     \
+    X(UseParallelOldGC, "parallel", true)  \
+    X(UseConcMarkSweepGC, "cms", true)     \
+    X(UseG1GC, "g1", true)                 \
+    X(UseShenandoahGC, "shenandoah", true) \
+    X(UseZGC, "shenandoah", false)         \
     X(UseEpsilonGC, "epsilon", true)
 
 #define AS_ENUM(flag, ...) ALIAS_##flag,

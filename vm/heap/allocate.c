@@ -34,7 +34,7 @@ ALWAYS_INLINE struct object *ask_collector(struct mutator *mutator, struct alloc
     uint64_t cell_bytes = mutator->cell_bytes;
     accounting_settle(mutator);
     struct object *object = mutator_time_is_on && !is_timed ? mutator_time_allocate(mutator, allocation.size_bytes)
-                                                               : collector->allocate(mutator, allocation.size_bytes);
+                                                            : collector->allocate(mutator, allocation.size_bytes);
     accounting_reopen(mutator);
     if (UNLIKELY(object == NULL))
         return NULL;

@@ -73,7 +73,8 @@ void background_work_end(void) {
 
 void background_require_idle(const char *function) {
     if (is_working || thread_current() != NULL)
-        fatal("`%s` is for a background thread that is not working: a pause could wait for this one for ever", function);
+        fatal("`%s` is for a background thread that is not working: a pause could wait for this one for ever",
+              function);
 }
 
 void background_work_yield(void) {

@@ -70,7 +70,7 @@ static const char *missing_member(const struct collector *module) {
            : module->allocate == NULL                           ? "allocate"
            : module->collect == NULL && !module->never_collects ? "collect"
            : module->spaces == NULL                             ? "spaces"
-           : module->pin != NULL && module->unpin == NULL ? "unpin"
+           : module->pin != NULL && module->unpin == NULL       ? "unpin"
            : module->walk == NULL                               ? "walk"
                                                                 : NULL;
 }

@@ -1,6 +1,6 @@
 /* Java's four strengths of reference, once for every collector (java.lang.ref; GC Handbook, chapter 12).
- * A collection only ever clears a referent. It links nothing, as that would need the collector's barriers: the references
- * wait in a list of roots, and the handler thread links them as any mutator would. */
+ * A collection only ever clears a referent. It links nothing, as that would need the collector's barriers: the
+ * references wait in a list of roots, and the handler thread links them as any mutator would. */
 #include "vm/heap/references.h"
 
 #include "vm/base/clock.h"

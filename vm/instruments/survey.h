@@ -15,7 +15,8 @@ enum survey_reach {
 };
 
 /* Before a survey whose caller reads slots itself or keeps objects: runs the load barrier on every slot that can be
- * reached, so that no object moves meanwhile. Other surveys follow forwarding addresses, and count old copies as dead. */
+ * reached, so that no object moves meanwhile. Other surveys follow forwarding addresses, and count old copies as dead.
+ */
 void survey_heal(void);
 
 /* `occasion` opens each report. `check_edge` is as in `struct collector`, or NULL. */

@@ -6,7 +6,8 @@
 
 INTRINSIC(object_get_class) {
     const struct object *object = OBJECT_ARGUMENT(0);
-    const struct object *mirror = UNLIKELY(object == NULL) ? NULL : unless_stale(root_peek(object_class(object)->mirror));
+    const struct object *mirror =
+        UNLIKELY(object == NULL) ? NULL : unless_stale(root_peek(object_class(object)->mirror));
     return UNLIKELY(mirror == NULL) ? DECLINED : give_i(ref_encode(mirror));
 }
 

@@ -14,7 +14,8 @@ void add_link(struct draft *draft, enum op_kind kind) {
 
 void add_constant(struct draft *draft, uint16_t slot, uint32_t position) {
     for (unsigned part = 0; part < constant_op_count(); part++) {
-        struct draft_op *op = add_op(draft, part == 0 ? root_op_kind() : DO_get_ref, slot, &(struct operand){.slot = slot});
+        struct draft_op *op =
+            add_op(draft, part == 0 ? root_op_kind() : DO_get_ref, slot, &(struct operand){.slot = slot});
         op->kind = bind_constant(&op->op, part, draft->translation->method->holder, position);
         op->is_linked_later = position == 0;
     }

@@ -132,8 +132,8 @@ static void *get_critical(JNIEnv *env, jarray reference, jboolean *is_copy) {
     return elements_of(jni_object(self, reference), 0, 0).start;
 }
 
-static void release_critical(JNIEnv *env, jarray reference,
-                             __attribute__((unused)) void *elements, __attribute__((unused)) jint mode) {
+static void release_critical(JNIEnv *env, jarray reference, __attribute__((unused)) void *elements,
+                             __attribute__((unused)) jint mode) {
     VM_ENTRY(env);
     heap_leave_critical(self, jni_object(self, reference));
 }
