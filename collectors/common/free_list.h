@@ -33,7 +33,8 @@ struct large_object_area {
     char *start, *end;  /* equal if there are no spare addresses */
     char *fresh;        /* what is above this is free, and still zero */
     char *rover;        /* where the next search starts */
-    size_t spare_bytes; /* of the pages that are committed, and hold no object */
+    size_t spare_bytes; /* of the spare pages: those that are committed, and hold no object */
+    size_t freed_bytes; /* of the objects that have been freed one by one since the area was last swept */
 };
 
 /* The free pages that are kept for large objects. It is worked out afresh after each collection. */

@@ -142,6 +142,22 @@ static void test_scattered_pages_are_exchanged_for_a_large_object_and_back(void 
     assert_true(count * 128 > (size_t)HEAP_BYTES / 100 * 45);
 }
 
+/* No hole fits these blocks, so each gets pages at the spare addresses. Every pause frees one. */
+static void test_large_objects_that_come_and_go_cause_few_sweeps(void **state) {
+    (void)state;
+    enum { COUNT = 64, STEPS = 200, BLOCK_BYTES = 40 * KILOBYTE };
+    perforate_with_pages();
+    struct handle table = hold(self, fake_new(self, SHAPE_REFS, COUNT));
+    uint64_t swept_bytes = host.work->swept_bytes;
+    for (size_t step = 0; step < STEPS; step++) {
+        struct object *block = new_block(BLOCK_BYTES + step % 3 * 4 * KILOBYTE);
+        assert_true((char *)block >= host.heap_base + host.max_bytes);
+        array_store_ref(&self->mutator, handle_get(table), step * 7 % COUNT, block);
+        fake_collect_ordinary(self);
+    }
+    assert_in_range((host.work->swept_bytes - swept_bytes) / HEAP_BYTES, 0, STEPS / 8);
+}
+
 static void test_small_objects_take_small_holes_first(void **state) {
     (void)state;
     const char *large_hole = (char *)new_block(MEGABYTE);
@@ -351,6 +367,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(test_heap_shrinks_to_its_last_object),
         cmocka_unit_test(test_holes_below_a_late_survivor_go_back_to_the_system),
         cmocka_unit_test(test_scattered_pages_are_exchanged_for_a_large_object_and_back),
+        cmocka_unit_test(test_large_objects_that_come_and_go_cause_few_sweeps),
         cmocka_unit_test(test_small_objects_take_small_holes_first),
         cmocka_unit_test(test_random_sizes_keep_their_contents),
         cmocka_unit_test(test_promotion_into_small_holes_leaves_room_for_larger_objects),

@@ -74,7 +74,12 @@ bool free_list_sweep_some(struct free_list *space) {
 
 /* Searching */
 
-/* The lazy sweep: it goes on only until the fit policy has a hole to choose. */
+static bool can_exchange(const struct free_list *space, size_t size_bytes) {
+    return large_objects_capacity_to_exchange(space, size_bytes) <= free_list_capacity_bytes(space);
+}
+
+/* The lazy sweep: it goes on only until the fit policy has a hole to choose. A second sweep, to coalesce what was freed
+ * piece by piece, reads the whole bitmap, so it is not made if exchanging pages will do. */
 static struct extent sweep_until_fit(struct free_list *space, size_t size_bytes) {
     for (;;) {
         if (space->fit->needs_every_hole)
@@ -84,7 +89,7 @@ static struct extent sweep_until_fit(struct free_list *space, size_t size_bytes)
             return hole;
         if (sweep_step(space))
             continue;
-        if (!space->may_sweep_again)
+        if (!space->may_sweep_again || can_exchange(space, size_bytes))
             return hole;
         holes_forget(space);
     }
@@ -123,8 +128,7 @@ struct extent holes_find(struct free_list *space, size_t size_bytes) {
 bool free_list_has_hole(struct free_list *space, size_t size_bytes) {
     struct extent hole = sweep_until_fit(space, size_bytes);
     holes_add(space, hole);
-    return hole.start != NULL ||
-           large_objects_capacity_to_exchange(space, size_bytes) <= free_list_capacity_bytes(space);
+    return hole.start != NULL || can_exchange(space, size_bytes);
 }
 
 /* Allocating */

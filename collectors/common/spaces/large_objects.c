@@ -16,7 +16,15 @@ enum {
     WORTH_EXCHANGING_DIVISOR = 32, /* with less than this part of the space in free pages, a collection is due anyway */
 };
 
-enum { FRAGMENT_DIVISOR = 3, GROWING_COLLECTIONS = 4 };
+enum {
+    FRAGMENT_DIVISOR = 3,    /* the reserve grows by this part of the free memory that is not whole pages */
+    GROWING_COLLECTIONS = 4, /* the live data counts as growing until this many collections have seen no new peak */
+    SWEEP_DIVISOR = 8,       /* the area is swept again when objects that fill this part of it have been freed */
+};
+
+/* Where to look for spare pages. Every one is in some run, but a run's pages may have been used or released since.
+ * Guarded by the lock of the one space that has spare addresses. */
+static ARRAY(struct extent) spare_runs;
 
 static size_t used_bytes_of(const struct free_list *space) {
     return __atomic_load_n(space->reserve.used_bytes, __ATOMIC_RELAXED);
@@ -61,23 +69,25 @@ void large_objects_initialize(struct free_list *space) {
     set_reserve(space, FIRST_RESERVE_DIVISOR);
 }
 
-/* The first run of pages that hold no object, committed or not, from a page that is free or starts an object. */
-static struct extent next_free_pages(const struct free_list *space, char *from) {
+/* The first run of pages that hold no object, committed or not, from a page that is free or starts an object. It is
+ * followed for no more than `most_bytes`. */
+static struct extent next_free_pages(const struct free_list *space, char *from, size_t most_bytes) {
     const struct large_object_area *area = &space->large;
     while (from < area->fresh && bitmap_test(space->occupied, from))
         from = pages_round_up(bitmap_next_clear(space->occupied, from, area->fresh));
-    char *end = bitmap_next_set(space->occupied, from, area->fresh);
-    return (struct extent){from, end == area->fresh ? area->end : end};
+    char *end = from + MIN(most_bytes, (size_t)(area->end - from)), *used_end = MIN(end, area->fresh);
+    char *object = bitmap_next_set(space->occupied, from, used_end);
+    return (struct extent){from, object < used_end ? object : end};
 }
 
 static char *first_fit_from(const struct free_list *space, char *from, size_t size_bytes) {
     for (struct extent run; from < space->large.end; from = run.end)
-        if (extent_bytes(run = next_free_pages(space, from)) >= size_bytes)
+        if (extent_bytes(run = next_free_pages(space, from, size_bytes)) == size_bytes)
             return run.start;
     return NULL;
 }
 
-/* Next fit (GC Handbook, 7.2). The rover goes back whenever an object dies, so that its pages are used again. */
+/* Next fit (GC Handbook, 7.2). The rover goes back after each sweep, so that dead objects' pages are used again. */
 static struct extent find_addresses(const struct free_list *space, size_t size_bytes) {
     size_bytes = align_up(size_bytes, PAGE_BYTES);
     char *start = first_fit_from(space, space->large.rover, size_bytes);
@@ -86,47 +96,41 @@ static struct extent find_addresses(const struct free_list *space, size_t size_b
     return (struct extent){start, start != NULL ? start + size_bytes : NULL};
 }
 
-/* Releases from the runs of free pages, but for the part that is about to be used. */
+/* Gives `size_bytes` of the spare pages to the system, but none of `kept`, which is about to be used. */
 static size_t release_spare_pages(struct free_list *space, size_t size_bytes, struct extent kept) {
-    size_t released_bytes = 0;
-    for (char *next = space->large.start; next < space->large.fresh && released_bytes < size_bytes;) {
-        struct extent rest = next_free_pages(space, next), run;
-        next = rest.end;
-        rest.end = MIN(rest.end, pages_round_up(space->large.fresh));
-        if (extent_contains(rest, kept.start)) {
-            next = kept.end;
-            rest.end = kept.start;
-        }
-        while (released_bytes < size_bytes && pages_next_committed(&space->pages, &rest, &run)) {
-            run.start = run.end - MIN(extent_bytes(run), size_bytes - released_bytes);
-            released_bytes += pages_uncommit(&space->pages, run);
-        }
+    for (size_t left_bytes = size_bytes; left_bytes > 0;) {
+        ASSERT(spare_runs.count > 0);
+        struct extent *run = &spare_runs.items[spare_runs.count - 1], pages = {run->end, run->end};
+        while (pages.start > run->start && extent_bytes(pages) < left_bytes &&
+               !bitmap_test(space->occupied, pages.start - PAGE_BYTES) &&
+               !extent_contains(kept, pages.start - PAGE_BYTES))
+            pages.start -= PAGE_BYTES;
+        left_bytes -= pages_uncommit(&space->pages, pages);
+        run->end -= MAX(extent_bytes(pages), PAGE_BYTES); /* A page that is in use is passed over. */
+        spare_runs.count -= run->start == run->end;
     }
-    space->large.spare_bytes -= released_bytes;
-    return released_bytes;
+    space->large.spare_bytes -= size_bytes;
+    return size_bytes;
 }
 
 size_t large_objects_release(struct free_list *space, size_t size_bytes) {
     return release_spare_pages(space, MIN(size_bytes, space->large.spare_bytes), NO_HOLE);
 }
 
-/* The fit policy chooses the holes. What is left of them is put back at the end, or it would choose that again. */
+/* Gives the system whole pages out of holes, and puts back what lay on either side. A hole of two pages' length is sure
+ * to have one. A shorter one that has none is put back in two pieces, so that it is not chosen again and again. */
 static void release_pages_of_holes(struct free_list *space, size_t size_bytes) {
-    static ARRAY(struct extent) remains; /* guarded by the lock of the one space that has spare addresses */
     ASSERT(size_bytes <= space->indexed_page_bytes);
     while (size_bytes > 0) {
-        struct extent hole = holes_remove(space, PAGE_BYTES), pages = pages_between(hole.start, hole.end);
-        if (extent_bytes(pages) == 0) {
-            ARRAY_PUSH(&remains, hole);
-            continue;
-        }
+        struct extent hole = holes_remove(space, 2 * PAGE_BYTES);
+        if (hole.start == NULL)
+            hole = holes_remove(space, PAGE_BYTES);
+        struct extent pages = pages_between(hole.start, hole.end);
         pages.start = pages.end - MIN(extent_bytes(pages), size_bytes);
         size_bytes -= pages_uncommit(&space->pages, pages);
-        ARRAY_PUSH(&remains, (struct extent){hole.start, pages.start});
-        ARRAY_PUSH(&remains, (struct extent){pages.end, hole.end});
+        holes_add(space, (struct extent){hole.start, pages.start});
+        holes_add(space, (struct extent){pages.end, hole.end});
     }
-    while (remains.count > 0)
-        holes_add(space, remains.items[--remains.count]);
 }
 
 static struct extent exchange_for_large(struct free_list *space, size_t size_bytes) {
@@ -146,6 +150,7 @@ static struct extent exchange_for_large(struct free_list *space, size_t size_byt
         space->large.spare_bytes += missing_bytes - pages_uncommitted_bytes(&space->pages, place);
         if (!is_committed) {
             space->large.fresh = MAX(space->large.fresh, place.end); /* Every committed page is below it. */
+            ARRAY_PUSH(&spare_runs, place);
             return NO_HOLE;
         }
     }
@@ -173,23 +178,34 @@ size_t large_objects_capacity_to_exchange(const struct free_list *space, size_t 
     return free_list_capacity_bytes(space) - free_page_bytes + align_up(size_bytes, PAGE_BYTES);
 }
 
+static void add_spare_pages(struct free_list *space, struct extent pages) {
+    ARRAY_PUSH(&spare_runs, pages);
+    space->large.spare_bytes += extent_bytes(pages);
+}
+
+/* A search that went back for every freed object would read the whole bitmap each time. */
 void large_objects_free(struct free_list *space, struct extent objects) {
+    struct large_object_area *area = &space->large;
     ASSERT(objects.start == pages_round_down(objects.start));
-    space->large.spare_bytes += align_up(extent_bytes(objects), PAGE_BYTES);
-    space->large.rover = MIN(space->large.rover, objects.start);
+    add_spare_pages(space, (struct extent){objects.start, pages_round_up(objects.end)});
+    area->freed_bytes += extent_bytes(objects);
+    if (area->freed_bytes >= (size_t)(area->fresh - area->start) / SWEEP_DIVISOR)
+        large_objects_sweep(space);
 }
 
 void large_objects_sweep(struct free_list *space) {
     struct large_object_area *area = &space->large;
-    area->spare_bytes = 0;
+    if (area->start == area->end)
+        return;
+    area->spare_bytes = area->freed_bytes = spare_runs.count = 0;
     area->rover = area->start;
     for (char *next = area->start; next < area->fresh;) {
-        struct extent rest = next_free_pages(space, next), run;
+        struct extent rest = next_free_pages(space, next, SIZE_MAX), run;
         next = rest.end;
         rest.end = MIN(rest.end, pages_round_up(area->fresh));
         while (pages_next_committed(&space->pages, &rest, &run)) {
             poison(run.start, MIN(run.end, area->fresh));
-            area->spare_bytes += extent_bytes(run);
+            add_spare_pages(space, run);
         }
     }
 }
