@@ -144,6 +144,11 @@ ALWAYS_INLINE struct object *class_mirror(const struct class *class) {
     return root_load(class->mirror);
 }
 
+/* Until then its bytecode has not been verified, though its methods can be resolved. */
+ALWAYS_INLINE bool class_is_linked(const struct class *class) {
+    return __atomic_load_n(&class->state, __ATOMIC_ACQUIRE) != CLASS_LOADED;
+}
+
 ALWAYS_INLINE bool class_is_initialized(const struct class *class) {
     return __atomic_load_n(&class->state, __ATOMIC_ACQUIRE) == CLASS_INITIALIZED;
 }

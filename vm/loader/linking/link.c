@@ -87,7 +87,7 @@ static bool verify(struct thread *self, struct class *class) {
 }
 
 bool class_link(struct thread *self, struct class *class) {
-    if (__atomic_load_n(&class->state, __ATOMIC_ACQUIRE) != CLASS_LOADED)
+    if (class_is_linked(class))
         return true;
     if (!c_stack_has_room(self) || (class->super != NULL && !class_link(self, class->super)))
         return false;
@@ -96,7 +96,7 @@ bool class_link(struct thread *self, struct class *class) {
             return false;
     if (!verify(self, class) || !prepare(self, class))
         return false;
-    ASSERT(class->super == NULL || __atomic_load_n(&class->super->state, __ATOMIC_RELAXED) != CLASS_LOADED);
+    ASSERT(class->super == NULL || class_is_linked(class->super));
     uint8_t loaded = CLASS_LOADED;
     /* Another thread may have linked it, and gone on to initialise it. */
     __atomic_compare_exchange_n(&class->state, &loaded, CLASS_LINKED, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
