@@ -208,6 +208,7 @@ int main(int count, char **arguments) {
     for (size_t i = 0; i < COUNT_OF(groups); i++)
         for (const struct scenario *scenario = groups[i]; scenario->name != NULL; scenario++)
             VECTOR_PUSH(&scenarios, scenario);
+    options_are_strict = true; /* No command line of HotSpot comes here. */
     parse_options(count, arguments);
     load_module(arguments);
     for (size_t i = 0; i < options.flags.count; i++)

@@ -12,6 +12,7 @@ enum hotspot_fate {
     FATE_FIXED,       /* it states a fact about midden; asking for another value gets a warning */
     FATE_IGNORED,     /* it tunes a part that midden does not have, and changes nothing that a study could see */
     FATE_WARNED,      /* it does nothing here, but on HotSpot it changes how the heap or the program behaves */
+    FATE_ABSENT,      /* it asks for a facility that midden lacks, and gets a refusal or a warning, with advice */
     FATE_REFUSED,     /* it ends the launch, with advice */
 };
 
@@ -25,7 +26,7 @@ struct hotspot_flag {
     enum value_type type;
     enum hotspot_fate fate;
     bool is_listed;     /* HotSpot's -XX:+PrintFlagsFinal shows it without an -XX:+Unlock flag */
-    const char *advice; /* for FATE_REFUSED */
+    const char *advice; /* for FATE_ABSENT and FATE_REFUSED */
 };
 
 /* False if HotSpot has no flag of this name. */

@@ -28,7 +28,7 @@
 /* What is true of midden's objects. */
 {FATE_FIXED, LISTED, 17,
  "+CompactStrings ObjectAlignmentInBytes=8 +UseCompressedClassPointers +UseCompressedOops "},
-{FATE_REFUSED, UNLISTED, 17,
+{FATE_ABSENT, UNLISTED, 17,
  "StartFlightRecording= ",
  "midden has no flight recorder; -XX:GCEvents=FILE records the collector"},
 /* String deduplication, large pages and NUMA. */

@@ -104,6 +104,10 @@ static _Noreturn void refuse_missing_flag(const char *typed, const char *name) {
 static void follow_fate(const struct hotspot_flag *flag, const char *setting, const char *typed) {
     if (flag->fate == FATE_REFUSED)
         refuse("%s: %s", typed, flag->advice);
+    if (flag->fate == FATE_ABSENT) {
+        refuse_or_warn("%s: %s", typed, flag->advice);
+        return;
+    }
     if (flag->fate == FATE_COLLECTOR && options_are_strict)
         refuse_missing_flag(typed, flag->name);
     bool is_default = flag_catalog_keep(flag, setting);
@@ -134,7 +138,7 @@ static bool apply_nearest_value(const struct flag *flag, const char *setting, co
 static void keep_quietly(void *setting) {
     SCOPED_FREE char *name = flag_setting_name(setting);
     struct hotspot_flag flag;
-    if (hotspot_flag_find(name, &flag) && flag.fate != FATE_REFUSED)
+    if (hotspot_flag_find(name, &flag) && flag.fate != FATE_ABSENT && flag.fate != FATE_REFUSED)
         flag_catalog_keep(&flag, setting);
 }
 

@@ -15,8 +15,8 @@ enum { LEAST_HEAP_BYTES = MEGABYTE, DEFAULT_INITIAL_BYTES = 64 * MEGABYTE, SMALL
 
 static void check_sizes(size_t initial_bytes, size_t max_bytes) {
     if (MAX(initial_bytes, max_bytes) > ADDRESSABLE_BYTES)
-        refuse("a heap of %zum is too large: references are 4 bytes, so -Xms and -Xmx can be at most 32g",
-               MAX(initial_bytes, max_bytes) / MEGABYTE);
+        refuse_or_warn("a heap of %zum is past midden's limit: references are 4 bytes, so a heap has at most 32g",
+                       MAX(initial_bytes, max_bytes) / MEGABYTE);
     if (max_bytes != 0 && max_bytes < LEAST_HEAP_BYTES)
         refuse("a heap of %zu bytes is too small: -Xmx must be at least 1m", max_bytes);
     if (max_bytes != 0 && initial_bytes > max_bytes)

@@ -43,7 +43,8 @@ static bool is_argument(const struct operand *operand, uint32_t number) {
 /* The field, if all that the method does is to return it or to set it to its one argument. */
 static const struct field *accessed_field(struct method *method) {
     if (method->info->code == NULL || method->info->code_length > ACCESSOR_MAX_BYTES ||
-        method->name == known.init_name || (method->access & (ACC_STATIC | ACC_SYNCHRONIZED)) || !class_is_linked(method->holder))
+        method->name == known.init_name || (method->access & (ACC_STATIC | ACC_SYNCHRONIZED)) ||
+        !class_is_linked(method->holder))
         return NULL;
     struct translation body;
     const struct field *field = NULL;
