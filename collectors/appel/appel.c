@@ -8,6 +8,9 @@
  * reference, and the old slots on dirty cards count as roots. When the old generation is too full to promote into, a
  * full collection marks and compacts the whole heap, as `markcompact` does.
  *
+ * Unlike the Handbook's Appel-style nursery, Eden does not take whatever the old generation leaves free. It is sized by
+ * -XX:NewRatio or -Xmn and the sizing policy, and has Ungar's two survivor spaces, in which objects age.
+ *
  * Invariants, between collections: one survivor space is empty, and every old slot that points to a young object is on
  * a dirty card.
  *
@@ -31,23 +34,18 @@ static bool collect_young(void) {
     return true;
 }
 
-/* A major collection. It leaves every live object, young ones too, at the start of the old generation. */
-static void collect_fully(size_t needed_bytes) {
-    size_t old_capacity_bytes = generational_mark();
-    generational_compact();
-    generational_resize(old_capacity_bytes, needed_bytes, needed_bytes == 0);
-}
-
 static void collect(const struct collection_request *request, struct pause_report *report) {
-    bool tries_young = generational_young_may_do(request); /* It judges by what earlier ones promoted. */
+    /* Not for System.gc(), nor if the old generation has less room than recent minor collections have promoted. */
+    bool tries_young = generational_young_may_do(request);
     if (tries_young && collect_young()) {
         generational_report_young(report);
         return;
     }
     if (tries_young)
         report->cause = "Promotion Failed";
-    collect_fully(request->needed_bytes);
-    generational_report_full(report);
+    /* A major collection: marks the whole heap, and slides the live objects, young ones too, to the start of the old
+     * generation. Any that do not fit there stay young. */
+    generational_collect_fully(request->needed_bytes, report);
 }
 
 struct collector midden_collector = {

@@ -1,9 +1,10 @@
 /* Mostly concurrent mark-sweep (Printezis and Detlefs; GC Handbook, chapters 15 and 16).
  *
- * The young generation is appel's: mutators bump-allocate in Eden, and a pause copies the survivors. Those that are old
- * enough are promoted into the holes of a free-list space, the old generation. A background thread collects that, while
- * the program runs and without moving anything, in the cycle that `run_cycle` spells out. If the old generation fills
- * before a cycle has ended, or has no hole for a promotion, the whole heap is compacted with the world stopped.
+ * The young generation is parallel's: mutators bump-allocate in Eden, and in a pause several threads copy the
+ * survivors. Those that are old enough are promoted into the holes of a free-list space, the old generation. A
+ * background thread collects that, while the program runs and without moving anything, in the cycle that `run_cycle`
+ * spells out. If the old generation fills before a cycle has ended, or has no hole for a promotion, the whole heap is
+ * compacted with the world stopped.
  *
  * One write barrier serves both generations: it dirties a card at each store of a reference. Read on in marking.c. */
 #include "marking.h"
@@ -31,7 +32,8 @@ static const struct flag flags[] = {
 /* Whenever the old generation has filled further. A cycle must start early enough to end before it is full. */
 static void consider_cycle(void) {
     size_t capacity_bytes = free_list_capacity_bytes(&old_space);
-    /* A young collection wants room before it starts, and promotion into tiny holes is slow. */
+    /* Some free memory does not count: a young collection needs room before it starts, promotion into tiny holes is
+     * slow, and the last whole pages are kept for large objects. */
     size_t awkward_bytes = MAX(capacity_bytes / 10, free_list_last_resort_bytes(&old_space));
     size_t step_bytes = 2 * young_expected_promotion_bytes() + awkward_bytes;
     if (concurrent_is_due(free_list_used_bytes(&old_space), capacity_bytes, step_bytes))
@@ -50,6 +52,7 @@ static bool old_has_room_to_promote(void) {
     return young_can_collect((size_t)(old_space.end - old_space.start) - old_space.used_bytes);
 }
 
+/* True if a young collection is enough for this allocation. It may sweep or grow the old generation to make it so. */
 static bool young_may_do(size_t needed_bytes) {
     if (forces_failure && marking_is_active() && (concurrent_cycle_count + failure_count) % 2 == 0)
         return false;
@@ -150,7 +153,7 @@ static void sweep(void) {
         gc_host->work_yield();
 }
 
-/* A step is false if a full collection has ended the cycle meanwhile. */
+/* A step is false if a full collection has ended the cycle meanwhile. Either way, `marking_reset` follows. */
 static void run_cycle(void) {
     bool has_started = false;
     gc_host->run_pause(initial_mark, &has_started);      /* A pause: grey the old objects that the roots point to. */

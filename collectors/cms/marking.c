@@ -2,7 +2,11 @@
  *
  * An object is grey once its first word is marked and it is on the work list, and black once it has been scanned and
  * all its words are marked. A mutator may store a white object into a black one. The barrier only dirties the card, and
- * the marked objects on such changed cards are scanned again: by precleaning, and at last in the remark.
+ * the marked objects on such changed cards are scanned again: by precleaning, and at last in the remark. Young
+ * collections clean the card table, so a second one, the mod-union table, keeps the cards that were dirty before each.
+ *
+ * There are two bitmaps. While one is being marked, the free list uses the other as its map of what is occupied. The
+ * remark swaps them, which frees every unmarked object at once; the sweep only finds the holes.
  *
  * Invariant, while marking: a black object points to a white one only from a changed card. Roots and young objects have
  * no such barrier, so the remark scans them all again. A promoted object is marked at once, and its cards count as
@@ -27,7 +31,7 @@ static narrow_ref old_first, old_count; /* the old generation, as a range of ref
 static bool is_active;
 static size_t marked_bytes, promoted_bytes;
 static struct extent unscanned_survivors;
-static char *marks_end; /* the spare bitmap is clear from here on */
+static char *marks_end; /* after a cycle, `marks` has stale bits up to here, until `marking_reset` */
 
 void marking_initialize(void) {
     changed_cards_initialize();
@@ -153,7 +157,8 @@ static bool yield(void) {
     return is_active;
 }
 
-/* The survivor space stands still between young collections. Its References will move, so they are not kept. */
+/* The survivor space stands still between young collections. Its Reference objects will move, so they are not
+ * set aside now; the remark finds them again. */
 bool marking_trace(void) {
     while (yield()) {
         if (!drain_some(STEP_ITEMS))
@@ -167,7 +172,7 @@ bool marking_trace(void) {
     return false;
 }
 
-/* A young object is promoted marked. */
+/* Young objects count as live: any that is promoted during the cycle is marked then. */
 static bool is_live(const struct object *object) {
     return !is_old(ref_encode(object)) || bitmap_test(marks, object);
 }

@@ -11,7 +11,8 @@
  * Garbage is never touched: it is whatever remains in the collection set at the end.
  *
  * Invariant: a slot of a copy that points into the collection set is on a work list, or its object is.
- * fast/copy_loop.c runs these steps with prefetching, and on the team. */
+ * fast/copy_loop.c runs these steps with prefetching, and on a team of worker threads if the collector has one. The
+ * first worker is the leader; appel has no other. */
 #ifndef COMMON_COPIER_H
 #define COMMON_COPIER_H
 
@@ -22,7 +23,8 @@
 
 #include <midden/policy.h>
 
-/* What this pause does with the objects in one part of the heap. Each needs more work than those before it. */
+/* What this pause does with the objects in one part of the heap. The order matters: the last two are the
+ * collection set. With one young range, as in appel, there are only FATE_IGNORED and FATE_YOUNG; the rest is g1's. */
 enum fate {
     FATE_IGNORED,  /* old, and not collected */
     FATE_TRACKED,  /* old and not collected, but the collector keeps a remembered set of the slots that point here */
@@ -43,7 +45,7 @@ struct copy_plan {
 
     unsigned threshold;       /* objects of this age are promoted */
     size_t survivor_bytes;    /* the room for those that are not */
-    narrow_ref *crossing_map; /* optional: promoted objects are recorded in it */
+    narrow_ref *crossing_map; /* optional: finds the objects on a card, and promoted ones are recorded in it */
     struct copy_source source;
     /* The object found no room, and stays where it is with STATUS_SELF_FORWARDED set. */
     void (*note_failure)(struct object *object);

@@ -39,12 +39,13 @@ struct large_object_area {
 
 /* The free pages that are kept for large objects. It is worked out afresh after each collection. */
 struct large_object_reserve {
-    /* What is in use: the space's own count, unless its owner divides what it takes and keeps a finer one. Relaxed. */
+    /* The bytes in use: the space's `used_bytes`, or the owner's count if it takes whole pages and divides them among
+     * objects itself, as malloc does. Relaxed. */
     const size_t *used_bytes;
-    size_t base_bytes;           /* its least size */
+    size_t base_bytes;           /* the reserve's least size */
     size_t fragment_bytes;       /* free memory that the sweep has found outside whole pages */
     size_t owner_fragment_bytes; /* free memory inside what the owner has taken */
-    size_t waived_bytes;         /* it holds only once more than this is used, so that no collection is in vain */
+    size_t waived_bytes;         /* until this much is in use, small objects may take reserved pages too */
     size_t peak_bytes;           /* the most that any collection has left in use */
     uint64_t collections_since_peak;
 };
@@ -75,9 +76,9 @@ struct free_list {
     struct large_object_area large;
     struct large_object_reserve reserve;
 
-    bool may_sweep_again;     /* the next search that fails is to coalesce, and try once more */
+    bool may_sweep_again;     /* a search that fails may sweep afresh, which coalesces holes, and try once more */
     size_t taken_bytes;       /* a running total of what has been allocated */
-    size_t sweep_paid_bytes;  /* when `taken_bytes` reaches this, the work of the last sweep has been paid for */
+    size_t sweep_paid_bytes;  /* once `taken_bytes` reaches this, another sweep is cheap beside the allocation since */
     size_t shrink_paid_bytes; /* the same for the last search for pages to give to the system */
 };
 

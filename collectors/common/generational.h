@@ -16,15 +16,11 @@ struct old_bounds generational_initialize_over(const struct old_generation *old,
 /* In Eden, unless the object is pretenured: see `young_should_pretenure`. */
 struct object *generational_allocate(struct mutator *mutator, size_t size_bytes);
 
-/* A full collection is these three steps. The first marks the whole heap, and returns the old generation's capacity
- * for the third. The second slides all live objects into the old generation, which grows if it must. */
-size_t generational_mark(void);
-void generational_compact(void);
-/* `before_bytes` is the old generation's capacity before this collection. `was_asked_for` is true of System.gc() and
- * the like, after which a policy may give more memory back. */
+/* Sizes both generations, after a collection of the old one. `before_bytes` was its capacity until then.
+ * `was_asked_for` is true of System.gc() and the like, after which a policy may give more memory back. */
 void generational_resize(size_t before_bytes, size_t needed_bytes, bool was_asked_for);
 
-/* The three, and the report. */
+/* Marks the whole heap, slides all live objects into the old generation, which grows if it must, and resizes. */
 void generational_collect_fully(size_t needed_bytes, struct pause_report *report);
 
 void generational_report_young(struct pause_report *report);

@@ -74,8 +74,8 @@ struct chunk_summary {
     narrow_ref overhang_end; /* where the last of the objects ends, if that is in a later chunk */
 };
 
-/* Marks all that is reachable, and returns the live bytes. `summaries` is NULL, or a clear, biased table to fill in;
- * marking then runs on the team, if that is enabled. */
+/* Marks all that is reachable, and returns the live bytes. `summaries` is NULL, or a clear table to fill in, indexed by
+ * `address >> CHUNK_SHIFT`; marking is then shared between the collector's threads, if it has several (team.h). */
 size_t marker_mark_heap(struct bitmap marks, struct chunk_summary *summaries);
 
 #endif

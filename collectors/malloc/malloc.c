@@ -126,7 +126,7 @@ static void take_back_pages(void) {
     free_list_restart(&heap, heap.used_bytes);
 }
 
-/* A large block has a page of padding, and a slab of small ones is at most seven heap. */
+/* A large block has a page of padding, and a slab of small ones is at most seven pages. */
 static size_t pages_for(size_t size_bytes) {
     return size_bytes == 0 ? 0 : align_up(MAX(nallocx(size_bytes, 0) + PAGE_BYTES, 7 * PAGE_BYTES), PAGE_BYTES);
 }
@@ -157,7 +157,7 @@ static size_t spaces(struct space_usage usage[SPACES_MAX]) {
     return 1;
 }
 
-/* The gaps between blocks are the holes, whoever holds their heap. */
+/* The gaps between blocks are the holes, whoever holds their pages. */
 static void walk(extent_visitor *visit, void *context) {
     for_each_thread(record_starts);
     char *end = heap.start;

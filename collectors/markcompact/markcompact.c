@@ -22,6 +22,7 @@ static void initialize(const struct host *host, struct barriers *barriers) {
     bump_space_initialize(&heap, "Heap", host->heap_base, host->max_bytes, capacity_bytes);
 }
 
+/* A thread bump-allocates inline in a buffer of its own, and comes here for another. NULL asks for a collection. */
 static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
     return bump_space_allocate(&heap, mutator, size_bytes);
 }
@@ -36,7 +37,7 @@ static void collect(const struct collection_request *request, struct pause_repor
     struct compaction_range range = {.start = heap.start, .top = heap.top, .limit = heap.limit};
     compactor_compute_locations(&range, 1);
     /* One pass in address order gives each root and slot its target's new address, and moves each live object down. */
-    compactor_relocate(NULL);
+    compactor_relocate(NULL); /* Only a generational collector has a crossing map to update. */
     /* The garbage has been overwritten or lies above the new top, so lowering the top frees all of it. */
     ASSERT(range.top == heap.start + live_bytes);
     bump_space_set_top(&heap, range.top);

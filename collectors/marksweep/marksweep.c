@@ -1,9 +1,13 @@
-/* Mark-sweep with a side bitmap and lazy sweeping (GC Handbook, 2.1, 2.4 and 2.5). Nothing ever moves, so the holes
- * that dead objects leave are all that later ones can have.
+/* Mark-sweep with a side bitmap and lazy sweeping (GC Handbook, 2.1, 2.4 and 2.5). Nothing ever moves, so new
+ * objects go in the holes that dead ones leave. There is no barrier.
  *
  *     mark       in the pause: sets a bit for every word of every reachable object     common/marker.h has the steps
  *     sweep      later, as threads allocate: puts each run of unmarked words on the free list
  *     allocate   splits a hole from the free list, and sets its bits                   common/spaces/free_list.c
+ *
+ * For small objects, a thread takes a batch of cells from the free list, pieces of one size, and allocates from those
+ * with no lock. An object that fits no hole can still be placed if enough whole pages are free, however scattered: they
+ * are given to the system in exchange for as many side by side, at spare addresses past the heap's end.
  *
  * Invariant: a word's bit in `heap.occupied` is set if the last trace marked it, or it has been allocated since. So the
  * sweep can run at any time after the trace, and need not finish before the next. */
@@ -55,6 +59,7 @@ static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
 }
 
 static void collect(const struct collection_request *request, struct pause_report *report) {
+    /* Memory that was free, but in no hole that the waiting allocation could have. Sizing counts it as used. */
     size_t unusable_bytes = free_list_begin_collection(&heap, request->needed_bytes);
     cells_abandon_all(&heap); /* Nothing points to an unused cell, so the sweep finds it again. */
     size_t live_bytes = mark_from_roots();

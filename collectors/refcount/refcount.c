@@ -1,15 +1,19 @@
 /* Deferred, coalesced reference counting (GC Handbook, 5.3 and 5.4). An object is freed when nothing points to it, and
  * nothing is traced. So a dead cycle is never freed, unless -XX:+CollectCycles adds a backup trace.
  *
- * Mutators allocate from a free list, and change no count. It is deferred: roots have no barrier, and are counted
- * afresh in each pause. It is coalesced: the write barrier logs only the value that a slot had at the last pause
- * (update_log.c). Each time the program has allocated a little more, a short pause brings the counts up to date:
+ * Mutators allocate from marksweep's free list; for small objects, each takes a batch of cells, pieces of one size.
+ * They change no count. Counting is deferred: roots have no barrier, and are counted afresh in each pause. It is
+ * coalesced: the write barrier logs only the value that a slot had at the last pause (update_log.h). An object is new
+ * until its first pause, and old after it. A new object's slots are not logged, as none has been counted yet.
+ *
+ * Each time the program has allocated or logged a little more, a short pause brings the counts up to date:
  *
  *     increment   the roots; the slots of new objects; and what each logged slot holds now
  *     decrement   the last pause's roots; what each logged slot held; and the slots of each object that reaches 0
- *     free        every object whose count is 0
+ *     free        every object whose count is 0: it becomes a hole of the free list at once
  *
- * All the increments come first, so a count that reaches 0 is final, unless a Java reference revives the object.
+ * All the increments come first, so a count that reaches 0 is final, unless a soft reference or a finalizer keeps
+ * the object. So, unlike the Handbook's, the zero count table is only a work list, and is empty between pauses.
  *
  * Invariant, at the end of a pause: an object's count (counts.h) is the number of strong slots in the heap that point
  * to it, plus its entries in `counts_held`, and is not 0. The logs and the lists below are empty. */
@@ -24,7 +28,8 @@
 #include "common/free_list_sizing.h"
 #include "common/tracer.h"
 
-/* The interval stretches by this much for each root and Reference, so that looking at them stays a small part. */
+/* Each pause looks at every root and Reference. So that this stays a small part of the work, the interval between
+ * pauses is at least this many bytes of allocation for each of them. */
 enum { BYTES_PER_EXAMINED = 128 };
 enum { MANAGER_COUNTS, MANAGER_CYCLES };
 
@@ -39,7 +44,7 @@ static const struct flag flags[] = {
 };
 
 static struct free_list heap;
-static size_t interval_bytes; /* the backlog at which the next pause is due */
+static size_t interval_bytes; /* the next pause is due after this much allocation and logging, the backlog */
 static bool is_trace_due;
 static uint64_t freed_count;
 
@@ -55,6 +60,7 @@ static object_list dead_old_objects;
 
 /* Increment */
 
+/* The counts that the last pause gave its roots are now to be decremented, so the two lists change places. */
 static void increment_roots(void) {
     object_list empty = pending_decrements;
     pending_decrements = counts_held;
@@ -69,7 +75,7 @@ ALWAYS_INLINE void increment_new_object(struct object *object, const struct layo
     references_note(object, layout);
     ARRAY_PUSH(&new_objects, (struct new_object){ref_encode(object), (uint32_t)(size_bytes / OBJECT_ALIGN_BYTES)});
     ARRAY_PUSH(&zero_count_table, ref_encode(object));
-    zero_count_table.count -= !layout_has_slots(layout);
+    zero_count_table.count -= !layout_has_slots(layout); /* Takes it out again, with no branch to mispredict. */
 }
 
 static void increment_new_objects(struct update_log *log) {
@@ -110,7 +116,7 @@ static void decrement_all(const narrow_ref *targets, size_t count) {
 /* A dead object's slots are decremented in turn. The table is the work list, so a long chain needs no recursion. */
 static void decrement(void) {
     const struct layout *layouts = gc_host->layouts;
-    counts_filter(&zero_count_table, true); /* The new objects that were incremented are alive. */
+    counts_filter(&zero_count_table, true); /* Drops the new objects that have been incremented. */
     BATCH(decrements, decrement_all);
     for (size_t i = 0; i < pending_decrements.count; i++)
         batch_add(&decrements, &pending_decrements.items[i]);
@@ -129,7 +135,7 @@ static void decrement(void) {
 /* Free */
 
 static void free_dead_old_objects(struct free_run *run) {
-    counts_filter(&dead_old_objects, true); /* A Java reference may have revived some. */
+    counts_filter(&dead_old_objects, true); /* Drops those that reference processing has revived. */
     const narrow_ref *dead = dead_old_objects.items;
     for (size_t i = 0, count = dead_old_objects.count; i < count; i++) {
         prefetch_object_records(heap.occupied, dead[index_ahead(i, PREFETCH_DISTANCE, count)]);
@@ -190,6 +196,7 @@ static size_t update_counts(struct update_log *log, bool keeps_soft_referents) {
     return examined_count;
 }
 
+/* An ordinary request is an allocation's first. System.gc() asks for more effort, as does one that fails again. */
 static bool will_collect_fully(const struct collection_request *request) {
     return collects_cycles && (is_trace_due || request->effort != EFFORT_ORDINARY);
 }

@@ -1,3 +1,4 @@
+/* The write barrier's slow path, and each thread's log. update_log.h says what is logged, and what a log bit means. */
 #include "update_log.h"
 
 #include <pthread.h>

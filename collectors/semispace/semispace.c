@@ -5,7 +5,8 @@
  * What remains in fromspace is garbage, and is freed all at once without being read.
  *
  * Invariants: between collections fromspace is empty, and no smaller than tospace. During one, the copies below `scan`
- * are black, and those from there to `copy_top` are grey: their slots may still point into fromspace. */
+ * are black, but for a few slots that are `waiting`, and those from there to `copy_top` are grey: their slots may still
+ * point into fromspace. */
 #include "common/assertions.h"
 #include "common/bump_space.h"
 #include "common/fast/slot_queue.h"
@@ -16,8 +17,8 @@ static struct bump_space halves[2];
 static struct bump_space *tospace = &halves[0], *fromspace = &halves[1];
 static char *scan, *copy_top;
 static size_t survived_bytes;
-static struct tracer tracer;
-static struct slot_queue waiting;
+static struct tracer tracer;      /* finds an object's slots, and sets weak references aside */
+static struct slot_queue waiting; /* the few slots that have been scanned, and are not processed yet */
 static struct sizer sizer;
 
 static void initialize(const struct host *host, struct barriers *barriers) {
@@ -31,8 +32,9 @@ static void initialize(const struct host *host, struct barriers *barriers) {
     slot_queue_initialize(&waiting);
 }
 
+/* A thread bump-allocates inline in a buffer of its own, and comes here for another. NULL asks for a collection. */
 static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
-    if (bump_space_turns_nearly_full(tospace)) /* Spare the next pause its page faults. */
+    if (bump_space_turns_nearly_full(tospace)) /* Touch the pages that the next pause will copy into. */
         bump_space_prefault(fromspace, 2 * survived_bytes);
     return bump_space_allocate(tospace, mutator, size_bytes);
 }

@@ -4,7 +4,6 @@
 #include "common/sizer.h"
 
 static const struct old_generation *old;
-static size_t marked_bytes; /* by the full collection in progress */
 
 struct old_bounds generational_initialize_over(const struct old_generation *old_generation, struct barriers *barriers) {
     old = old_generation;
@@ -23,13 +22,7 @@ static size_t old_capacity_bytes(void) {
     return (size_t)(range.limit - range.start);
 }
 
-size_t generational_mark(void) {
-    sizer_begin(old->sizer);
-    marked_bytes = compactor_mark();
-    return old_capacity_bytes();
-}
-
-void generational_compact(void) {
+static void compact(size_t marked_bytes) {
     old->resize(MAX(old_capacity_bytes(), marked_bytes));
     struct compaction_range range = old->range();
     young_compact_heap(&range);
@@ -52,8 +45,9 @@ void generational_resize(size_t before_bytes, size_t needed_bytes, bool was_aske
 }
 
 void generational_collect_fully(size_t needed_bytes, struct pause_report *report) {
-    size_t capacity_bytes = generational_mark();
-    generational_compact();
+    size_t capacity_bytes = old_capacity_bytes();
+    sizer_begin(old->sizer);
+    compact(compactor_mark());
     generational_resize(capacity_bytes, needed_bytes, needed_bytes == 0);
     generational_report_full(report);
 }

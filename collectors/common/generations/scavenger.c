@@ -78,7 +78,8 @@ void scavenger_run(struct scavenge *scavenge) {
         .note_failure = note_failure,
     });
 
-    /* Old objects are not traced. Their slots that point to young ones, all on dirty cards, count as roots. */
+    /* Old objects are not traced. Their slots that point to young ones, all on dirty cards, count as roots.
+     * They are listed first, as this pause's remembered set, and the cards are cleaned. */
     gc_host->phase("Cards");
     remembered_set_add_dirty(&copiers_remembered_set, scavenge->old->in_use());
     remembered_set_find_slots(&copiers_remembered_set, scavenge->old, scavenge->young);

@@ -1,5 +1,9 @@
 /* The free list's algorithm: sweep, search, split and free (GC Handbook, Algorithms 2.5 and 7.2).
- * free_list.h has the picture and the invariants. */
+ *
+ * A hole is a run of clear bits in `occupied`. The sweep has put those below `swept` in an index, from which the fit
+ * policy chooses. Memory from `fresh` up has never been used, so it needs no sweeping or zeroing. Small objects must
+ * leave some whole free pages, the reserve, for large ones. An object that fits no hole may get new pages in exchange
+ * for free ones (large_objects.h). free_list.h has the picture and the invariants. */
 #include "common/free_list.h"
 
 #include "common/assertions.h"
@@ -11,14 +15,19 @@
 
 enum {
     SWEEP_STEP_BYTES = 16 * KB,
-    SWEEP_AHEAD_STEPS = 8,    /* how far a small object looks for a small hole before it splits free pages */
+    SWEEP_AHEAD_STEPS = 8, /* how far a small object looks for a small hole before it splits free pages */
+};
+
+/* An owner that frees objects one by one sweeps only to coalesce them, and only once allocation has outweighed the last
+ * sweep: see `sweep_paid_bytes`. These turn a sweep's work into bytes of allocation. */
+enum {
     HOLE_COST_BYTES = 64,     /* indexing a hole takes about as long as allocating this much */
     BITMAP_COST_DIVISOR = 64, /* and reading the bitmap, as allocating this part of what it covers */
 };
 
 /* Sweeping */
 
-/* Some of its pages may have been given to the system. */
+/* For a hole of a page or more, some of whose pages may have been given to the system. */
 static __attribute__((noinline)) void reclaim_committed_parts(struct free_list *space, struct extent rest) {
     space->reserve.fragment_bytes += extent_bytes(rest) - hole_page_bytes(rest);
     for (struct extent hole; pages_next_committed(&space->pages, &rest, &hole);) {
@@ -39,6 +48,7 @@ void free_list_reclaim(struct free_list *space, char *start, char *end) {
     holes_add(space, hole);
 }
 
+/* The sweep of an owner that brings none. marksweep shows the same loop, step by step, in its own file. */
 static char *sweep_occupied(struct free_list *space, char *scan, char *end) {
     while (scan < end && (scan = bitmap_next_clear(space->occupied, scan, end)) < end) {
         char *hole = scan;

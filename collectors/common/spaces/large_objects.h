@@ -3,7 +3,7 @@
  * Objects never move, so the free pages may add up to a large object and yet lie apart. Pages, unlike objects, are
  * interchangeable: the space gives free ones to the system, and commits as many, side by side, at spare addresses past
  * its end. Its capacity is the same afterwards. When small objects run out of holes, they take back the pages of dead
- * large ones in the same way. They never go to the spare addresses, which so stay free of small survivors.
+ * large ones in the same way. They never go to the spare addresses, so no small survivor is in the way there.
  *
  * The caller holds the space's lock, or the world is stopped. */
 #ifndef COMMON_SPACES_LARGE_OBJECTS_H

@@ -19,14 +19,14 @@ enum { CHUNK_WORDS = CHUNK_BYTES / BITMAP_WORD_SPAN_BYTES };
 /* All that gives a new address. Passed by value, so that it stays in registers. */
 struct forwarding {
     struct bitmap marks;
-    narrow_ref *offsets;   /* the offset table; biased */
+    narrow_ref *offsets;   /* the offset table, indexed like the words of `marks` */
     narrow_ref prefix_end; /* the objects below it stay where they are */
 };
 
 /* Invariant: between collections, the marks and the summaries are all clear. */
 static struct forwarding forwarding;
 static struct chunk_summary *summaries;
-static narrow_ref *crossings;
+static narrow_ref *crossings; /* the caller's crossing map (cards.h), or NULL */
 static size_t marked_bytes;
 
 /* A reference counts words, so `ref / 64` is its word of the bitmap. */
@@ -100,7 +100,8 @@ struct destination {
     struct compaction_range *unused, *end;
 };
 
-/* At worst, objects go to the start of their own range. */
+/* Gives the new address of one chunk's objects. A generational heap has several ranges, filled in turn, so at worst
+ * they go to the start of their own. `is_alone` is for a large object that must have a range to itself. */
 static char *place(struct destination *next, size_t size_bytes, bool is_alone) {
     struct compaction_range *target = is_alone ? next->unused++ : next->current;
     while (!is_alone && (target == NULL || size_bytes > (size_t)(target->limit - target->top)))
@@ -195,7 +196,8 @@ ALWAYS_INLINE void slide_chunks(struct extent chunks, enum slide_steps steps) {
     }
 }
 
-/* One thread takes both steps at once, and gets a loop that is compiled for that. */
+/* Several threads may have to update and move in separate steps (fast/slide_tasks.h). A single thread takes both at
+ * once, and gets a loop that is compiled for that. */
 static void slide(struct extent chunks, enum slide_steps steps) {
     if (steps == (SLIDE_UPDATE | SLIDE_MOVE))
         slide_chunks(chunks, SLIDE_UPDATE | SLIDE_MOVE);
