@@ -46,6 +46,24 @@ set(MIDDEN_JAVAC ${MIDDEN_JDK}/bin/javac -J-XX:TieredStopAtLevel=1)
 add_library(jni_headers INTERFACE)
 target_include_directories(jni_headers SYSTEM INTERFACE ${MIDDEN_JDK}/include ${MIDDEN_JDK}/include/linux)
 
+# midden_release_programs(SUITE RELEASE): for the target SUITE_tests, compiles into a folder RELEASE the programs of this
+# folder that the release can run: those in programs/all, programs/since21 and programs/since25.
+function(midden_release_programs suite release)
+    file(GLOB sources CONFIGURE_DEPENDS programs/all/*.java)
+    foreach(first 21 25)
+        if(release GREATER_EQUAL first)
+            file(GLOB later CONFIGURE_DEPENDS programs/since${first}/*.java)
+            list(APPEND sources ${later})
+        endif()
+    endforeach()
+    add_custom_command(OUTPUT ${release}.stamp DEPENDS ${sources}
+                       COMMAND ${MIDDEN_JDK_${release}}/bin/javac -J-XX:TieredStopAtLevel=1 -nowarn --enable-preview
+                               --release ${release} -d ${release} ${sources}
+                       COMMAND ${CMAKE_COMMAND} -E touch ${release}.stamp)
+    add_custom_target(${suite}_programs_${release} DEPENDS ${release}.stamp)
+    add_dependencies(${suite}_tests ${suite}_programs_${release})
+endfunction()
+
 # Those that collect.
 get_target_property(MIDDEN_TESTED_COLLECTORS collectors NAMES)
 list(REMOVE_ITEM MIDDEN_TESTED_COLLECTORS epsilon)

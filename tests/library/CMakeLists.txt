@@ -12,19 +12,7 @@ add_custom_target(library_tests ALL DEPENDS library_rows later_jni midden collec
 
 foreach(release ${MIDDEN_TESTED_RELEASES})
     set(jdk ${MIDDEN_JDK_${release}})
-    file(GLOB sources CONFIGURE_DEPENDS programs/all/*.java)
-    foreach(first 21 25)
-        if(release GREATER_EQUAL first)
-            file(GLOB later CONFIGURE_DEPENDS programs/since${first}/*.java)
-            list(APPEND sources ${later})
-        endif()
-    endforeach()
-    add_custom_command(OUTPUT ${release}.stamp DEPENDS ${sources}
-                       COMMAND ${jdk}/bin/javac -J-XX:TieredStopAtLevel=1 -nowarn --enable-preview --release ${release}
-                               -d ${release} ${sources}
-                       COMMAND ${CMAKE_COMMAND} -E touch ${release}.stamp)
-    add_custom_target(library_programs_${release} DEPENDS ${release}.stamp)
-    add_dependencies(library_tests library_programs_${release})
+    midden_release_programs(library ${release})
 
     midden_python_test(library.${release} test_release.py)
     set_tests_properties(library.${release} PROPERTIES ENVIRONMENT "MIDDEN_BUILD=${PROJECT_BINARY_DIR};MIDDEN_JDK=${jdk}")

@@ -126,5 +126,4 @@ def test_every_flag_of_the_release_is_known():
 
 @since(21)
 def test_what_is_not_offered_can_be_done_without():
-    assert output(MIDDEN, "--enable-preview", "Absent").splitlines() == [
-        "no linker", "segment 42", "alive false", "flight recorder false false"]
+    assert output(MIDDEN, "--enable-preview", "Absent").splitlines() == ["flight recorder false false"]

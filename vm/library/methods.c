@@ -32,7 +32,7 @@ int native_row_of(const struct method *method) {
 
 static const char *const linker_names[] = {
     [LINKER_INVOKE_BASIC] = "invokeBasic", [LINKER_STATIC] = "linkToStatic",       [LINKER_SPECIAL] = "linkToSpecial",
-    [LINKER_VIRTUAL] = "linkToVirtual",    [LINKER_INTERFACE] = "linkToInterface",
+    [LINKER_VIRTUAL] = "linkToVirtual",    [LINKER_INTERFACE] = "linkToInterface", [LINKER_NATIVE] = "linkToNative",
 };
 
 static const char access_modes[] =

@@ -34,6 +34,7 @@ enum linker {
     LINKER_SPECIAL,
     LINKER_VIRTUAL,
     LINKER_INTERFACE,
+    LINKER_NATIVE, /* only as a name: linkToNative is a plain native method, whose `linker` is LINKER_NONE */
     LINKER_LIMIT
 };
 

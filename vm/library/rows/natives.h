@@ -6,9 +6,10 @@
 #include "vm/classfile/specified_names.h"
 #include "vm/library/rows/continuations.h"
 
-#define NATIVES(X)                                                                                      \
-    LANGUAGE_NATIVES(X)                                                                                 \
-    THREAD_NATIVES(X) CONTINUATION_NATIVES(X) REFLECTION_NATIVES(X) HANDLE_NATIVES(X) UNSAFE_NATIVES(X) \
+#define NATIVES(X)                                                                                       \
+    LANGUAGE_NATIVES(X)                                                                                  \
+    THREAD_NATIVES(X)                                                                                    \
+    CONTINUATION_NATIVES(X) REFLECTION_NATIVES(X) HANDLE_NATIVES(X) UNSAFE_NATIVES(X) FOREIGN_NATIVES(X) \
         OTHER_NATIVES(X)
 
 #define LANGUAGE_NATIVES(X)                                                  \
@@ -147,6 +148,16 @@
     X(allocate_instance, UNSAFE_CLASS, "allocateInstance")                         \
     X(define_class, UNSAFE_CLASS, "defineClass0")                                  \
     X(throw_exception, UNSAFE_CLASS, "throwException")
+
+#define FOREIGN_NATIVES(X)                                                                       \
+    X(nothing_to_do, "jdk/internal/foreign/abi/NativeEntryPoint", "registerNatives", SINCE_21)   \
+    X(make_downcall, "jdk/internal/foreign/abi/NativeEntryPoint", "makeDowncallStub", SINCE_21)  \
+    X(free_downcall, "jdk/internal/foreign/abi/NativeEntryPoint", "freeDowncallStub0", SINCE_21) \
+    X(link_to_native, METHOD_HANDLE_CLASS, "linkToNative", SINCE_21)                             \
+    X(nothing_to_do, "jdk/internal/foreign/abi/UpcallLinker", "registerNatives", SINCE_21)       \
+    X(make_upcall, "jdk/internal/foreign/abi/UpcallLinker", "makeUpcallStub", SINCE_21)          \
+    X(nothing_to_do, "jdk/internal/foreign/abi/UpcallStubs", "registerNatives", SINCE_21)        \
+    X(free_upcall, "jdk/internal/foreign/abi/UpcallStubs", "freeUpcallStub0", SINCE_21)
 
 #define PERF_CLASS "jdk/internal/perf/Perf"
 #define VECTOR_CLASS "jdk/internal/vm/vector/VectorSupport"

@@ -27,7 +27,18 @@
     CLASS(direct_buffer, "sun/nio/ch/DirectBuffer")                            \
     CLASS(direct_byte_buffer, "java/nio/DirectByteBuffer")                     \
     METHOD(direct_byte_buffer, init, "<init>", "(JI)V", ONLY_17)               \
+    JDK_FOREIGN(CLASS, FIELD)                                                  \
     JDK_MANAGEMENT(CLASS, FIELD, METHOD)
+
+#define JDK_FOREIGN(CLASS, FIELD)                                                    \
+    CLASS(native_entry_point, "jdk/internal/foreign/abi/NativeEntryPoint", SINCE_21) \
+    FIELD(native_entry_point, plan, "downcallStubAddress", SINCE_21)                 \
+    CLASS(storage, "jdk/internal/foreign/abi/VMStorage", SINCE_21)                   \
+    FIELD(storage, type, "type", SINCE_21)                                           \
+    FIELD(storage, index, "indexOrOffset", SINCE_21)                                 \
+    CLASS(upcall_places, "jdk/internal/foreign/abi/UpcallLinker$CallRegs", SINCE_21) \
+    FIELD(upcall_places, arguments, "argRegs", SINCE_21)                             \
+    FIELD(upcall_places, results, "retRegs", SINCE_21)
 
 #define JDK_MANAGEMENT(CLASS, FIELD, METHOD)                                                                         \
     CLASS(bean_factory, "sun/management/ManagementFactoryHelper")                                                    \

@@ -43,7 +43,7 @@ static struct method *linker_new(enum linker linker, const struct symbol *descri
     uint16_t access = linker == LINKER_INVOKE_BASIC ? 0 : ACC_STATIC;
     struct method *method = synthetic_native_new(known.method_handle_class, symbol_of(linker_name(linker)),
                                                  symbol_retain(descriptor), access);
-    method->linker = linker;
+    method->linker = linker == LINKER_NATIVE ? LINKER_NONE : linker;
     return method;
 }
 

@@ -1,4 +1,4 @@
-/* What midden does not offer: class-data sharing, agents, vector instructions and the foreign linker. Each
+/* What midden does not offer: class-data sharing, agents, vector instructions and 17's foreign linker. Each
  * gives the answer by which the class library knows to do without. */
 #include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
@@ -82,11 +82,7 @@ BUILTIN(get_max_lane_count) {
     return value_int(-1);
 }
 
-JVM_EXPORT(jboolean, JVM_IsForeignLinkerSupported, void) {
-    return JNI_FALSE;
-}
-
 BUILTIN(no_foreign_linker) {
-    throw_new(self, EXC_UNSUPPORTED_OPERATION, "midden has no foreign linker");
+    throw_new(self, EXC_UNSUPPORTED_OPERATION, "midden has a foreign linker only on JDK 21 and later");
     return VALUE_VOID;
 }
