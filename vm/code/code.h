@@ -35,6 +35,7 @@ struct code {
     uint32_t callee_distance_slots;   /* from its frame to that of a method which it calls */
     const struct state_entry *states; /* see state.h */
     narrow_ref *const *objects;       /* the roots that hold its constant objects */
+    bool was_frozen; /* a continuation in the heap may have a frame of it, so it lasts as long as its class */
 };
 
 /* What every method starts with, for interpreted and for compiled callers. The engines set these. */
@@ -44,6 +45,12 @@ extern const char *code_interpreter_entry;
 static inline void method_set_first_code(struct method *method) {
     method->code = code_untranslated;
     method->entry = code_interpreter_entry;
+}
+
+/* Relaxed: it is read in a pause or a handshake. Tested first, so that carriers do not fight over the cache line. */
+static inline void code_note_frozen(const struct code *code) {
+    if (!__atomic_load_n(&code->was_frozen, __ATOMIC_RELAXED))
+        __atomic_store_n(&((struct code *)code)->was_frozen, true, __ATOMIC_RELAXED);
 }
 
 /* The last site at or before `pc`. */

@@ -16,6 +16,20 @@ static const struct code *settle(struct frame_anchor *anchor) {
     return NULL;
 }
 
+/* The frames of a gap end at the mark that led to them. */
+static const struct code *settle_with_gaps(struct frame_cursor *cursor) {
+    while (cursor->next.slots != NULL && frame_code(cursor->next) == NULL) {
+        struct frame_gap *gap = frame_header(cursor->next.slots)->gap;
+        if (gap != NULL && gap != cursor->gap) {
+            cursor->gap = gap;
+            cursor->next = gap->fill(gap);
+        } else {
+            cursor->next = frame_caller(cursor->next);
+        }
+    }
+    return cursor->next.slots == NULL ? NULL : frame_code(cursor->next);
+}
+
 struct frame_cursor frames_begin(const struct thread *thread) {
     return (struct frame_cursor){.next = thread->stack.anchor};
 }
@@ -26,7 +40,7 @@ bool frames_next(struct frame_cursor *cursor) {
         cursor->scope = inlined->caller;
         cursor->bci = inlined->caller_bci;
     } else {
-        cursor->code = settle(&cursor->next);
+        cursor->code = settle_with_gaps(cursor);
         if (cursor->code == NULL || cursor->next.slots == cursor->floor)
             return false;
         cursor->site = code_site_at(cursor->code, cursor->next.pc);

@@ -12,10 +12,19 @@
  * kind, that field holds an adapter, which changes engines and then returns to the other field. So a compiled call of a
  * compiled method writes only `return_address`. */
 struct frame_header {
-    const char *return_op;      /* just past an interpreted caller's call */
-    ptrdiff_t distance_bytes;   /* back to that caller's slots */
-    const struct code *code;    /* of an interpreted frame; NULL in the empty frame that marks a call from C */
-    const char *return_address; /* just past a compiled caller's call */
+    const char *return_op;    /* just past an interpreted caller's call */
+    ptrdiff_t distance_bytes; /* back to that caller's slots */
+    const struct code *code;  /* of an interpreted frame; NULL in the empty frame that marks a call from C */
+    union {
+        const char *return_address; /* just past a compiled caller's call */
+        struct frame_gap *gap;      /* in such a mark; usually NULL */
+    };
+};
+
+/* Room between a mark and the frame that returns to it, for the outer frames of a continuation that are still in the
+ * heap. They are no roots, but `frames_next` shows them. `fill` writes a copy there, and returns the innermost. */
+struct frame_gap {
+    struct frame_anchor (*fill)(struct frame_gap *gap);
 };
 
 enum { FRAME_HEADER_SLOTS = sizeof(struct frame_header) / sizeof(union value) };
@@ -64,6 +73,17 @@ static inline void frame_link(union value *slots, struct frame_anchor caller, co
     };
 }
 
+/* The same for a call between frames of any kinds. */
+static inline void frame_link_call(struct frame_anchor callee, const struct code *code, struct frame_anchor caller) {
+    bool is_from_compiled = frame_is_compiled(caller);
+    *frame_header(callee.slots) = (struct frame_header){
+        .return_op = is_from_compiled ? frame_return_to_compiled : caller.pc + 1,
+        .distance_bytes = (char *)callee.slots - (char *)caller.slots,
+        .code = code,
+        .return_address = is_from_compiled ? caller.pc + 1 : frame_return_to_interpreter,
+    };
+}
+
 /* Sees inlined methods as frames of their own. A copy stays good while those frames are on the stack.
  *     for (struct frame_cursor frame = frames_begin(thread); frames_next(&frame);) */
 struct frame_cursor {
@@ -72,6 +92,7 @@ struct frame_cursor {
     const union value *slots; /* of the frame that it runs in; if that is interpreted, its arguments come first */
     struct frame_anchor next;
     const union value *floor; /* the walk ends before the frame that has these slots; NULL for none */
+    struct frame_gap *gap;    /* the last one that it has entered */
     const struct code *code;
     const struct site *site;
     uint32_t scope;
@@ -88,8 +109,8 @@ struct object *frame_object_in(const struct frame_cursor *cursor, int32_t local)
 /* The slot of an interpreted frame that holds the local. The translator, which decides that, sets this. */
 extern uint32_t (*frame_slot_of_local)(struct method *method, int32_t local);
 
-/* Visits each slot that holds a live reference or null, and gives `keep`, unless that is NULL, each unloadable
- * class that has a method running. */
+/* Visits each slot that holds a live reference or null, from the first, and gives `keep`, unless that is NULL, each
+ * unloadable class that has a method running. */
 ALWAYS_INLINE void frame_visit_roots(struct frame_anchor frame, const struct code *code, slot_visitor *visit,
                                      void (*keep)(void *context, struct class *class), void *context) {
     const uint32_t *map = code_map_of(code, code_site_at(code, frame.pc));

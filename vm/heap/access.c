@@ -100,8 +100,9 @@ static bool has_work_at_read(void) {
     return (heap_barriers.kinds & BARRIER_CALL_READ) || __atomic_load_n(&heap_barriers.healing, __ATOMIC_RELAXED);
 }
 
-/* Once healed, the slots stay so: no thread stores a stale reference. */
-const narrow_ref *array_read_refs(struct mutator *mutator, struct object *array, size_t index, size_t count) {
+/* Runs the read barrier on the slots, which may then be read plainly. Once healed they stay so: no thread stores a
+ * stale reference. */
+ALWAYS_INLINE const narrow_ref *read_slots(struct mutator *mutator, struct object *array, size_t index, size_t count) {
     if (UNLIKELY(has_work_at_read()))
         for (size_t i = 0; i < count; i++)
             array_load_ref(mutator, array, index + i);
@@ -144,7 +145,7 @@ void array_write_refs(struct mutator *mutator, struct object *array, size_t inde
 
 void array_copy_refs(struct mutator *mutator, struct object *from, size_t from_index, struct object *to,
                      size_t to_index, size_t count) {
-    array_write_refs(mutator, to, to_index, array_read_refs(mutator, from, from_index, count), count);
+    array_write_refs(mutator, to, to_index, read_slots(mutator, from, from_index, count), count);
 }
 
 /* The elements wait in a buffer, so that a racing store to the source cannot slip in one that was not checked. */
@@ -155,7 +156,7 @@ bool array_copy_storable_refs(struct mutator *mutator, struct object *from, size
     for (size_t done = 0; done < count; done += CHECKED_BATCH_SLOTS) {
         narrow_ref batch[CHECKED_BATCH_SLOTS];
         size_t batch_count = MIN(count - done, CHECKED_BATCH_SLOTS), fitting = 0;
-        move_slots(batch, array_read_refs(mutator, from, from_index + done, batch_count), batch_count);
+        move_slots(batch, read_slots(mutator, from, from_index + done, batch_count), batch_count);
         for (; fitting < batch_count; fitting++) {
             const struct object *element = ref_decode(batch[fitting]);
             if (LIKELY(element == NULL || object_class_index(element) == accepted_index))

@@ -57,8 +57,7 @@ struct object *field_compare_exchange_ref(struct mutator *mutator, struct object
 /* Reference.clear: does not keep the old referent alive. */
 void referent_clear(struct object *reference);
 
-/* Runs the read barrier on the elements, which may then be read plainly until the next safepoint. */
-const narrow_ref *array_read_refs(struct mutator *mutator, struct object *array, size_t index, size_t count);
+/* Stores the values in consecutive elements. */
 void array_write_refs(struct mutator *mutator, struct object *array, size_t index, const narrow_ref *values,
                       size_t count);
 /* Bounds and types are already checked. The ranges may overlap. */

@@ -1,6 +1,8 @@
-/* Carrying on in a continuation's thawed frames. The top one is always interpreted, and stopped in a slow path. */
-#include "vm/interp/slow_paths.h"
+/* Carrying on in a continuation's thawed frames. The top one stopped in one of the interpreter's slow paths, or is a
+ * frame of either kind whose callee has just ended. */
+#include "vm/interp/steps/control.h"
 
+#include "vm/interp/threaded_code.h"
 #include "vm/runtime/continuation.h"
 
 /* The native methods that suspend return nothing, or 0. */
@@ -12,18 +14,23 @@ static HANDLER(finish_lock) {
     GO_ON(lock);
 }
 
-/* What completes the op at the anchor; NULL if the continuation does not go on. */
-OUT_OF_LINE handler *thaw(struct thread *self, union value *fp) {
-    enum suspension instruction;
-    if (!continuation_resume(self, fp, &instruction))
-        return NULL;
-    return instruction == SUSPENDED_AT_LOCK ? finish_lock : finish_native;
+/* Returns from a stand-in for the callee, as if that had been interpreted. */
+static HANDLER(finish_call) {
+    if (exception_pending(self))
+        GO(slow_unwind, pc, fp, self, 0);
+    fp = self->stack.continuation->callee;
+    frame_link_call((struct frame_anchor){fp}, NULL, self->stack.anchor);
+    struct machine m = {pc, fp, self, last, last_f, last_d, 0};
+    return_bits(&m, self->stack.continuation->result.bits);
+    GO_FROM_MACHINE(op_handler(m.pc));
 }
 
 HANDLER(slow_thaw) {
-    handler *finish = thaw(self, fp);
-    if (finish == NULL)
+    static handler *const finishers[] = {
+        [SUSPENDED_IN_NATIVE] = finish_native, [SUSPENDED_AT_LOCK] = finish_lock, [SUSPENDED_IN_CALL] = finish_call};
+    enum suspension instruction = continuation_resume(self, caller_of(fp));
+    if (instruction == SUSPENDED_STILL)
         return 0;
     pc = (const struct op *)(self->stack.anchor.pc - 1); /* See anchor_at. */
-    GO(finish, pc, self->stack.anchor.slots, self, last);
+    GO(finishers[instruction], pc, self->stack.anchor.slots, self, last);
 }

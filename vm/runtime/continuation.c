@@ -1,6 +1,6 @@
 /* Entering a continuation is a call from C, so the frame that marks such a call lies under its own. A yield returns to
- * that C frame, as an uncaught exception would. Its lowest frame is always at the same distance from the mark, so no
- * header has to change when the frames come back at another address. */
+ * that C frame, as an uncaught exception would. So does the outermost frame of a partial thaw, when it ends: the C
+ * frame then thaws more, and passes on the result or the exception. */
 #include "vm/runtime/continuation.h"
 
 #include "vm/runtime/blocking.h"
@@ -10,7 +10,13 @@
 #include "vm/runtime/spare_errors.h"
 #include "vm/runtime/virtual_thread.h"
 
-struct method continuation_resumer = {.result_type = TYPE_VOID};
+#include <sys/param.h>
+
+/* A thread that is resumed often yields again from nearly the same place. One that keeps returning gets more each time.
+ */
+enum { FIRST_BATCH_FRAMES = 3, LAST_BATCH_FRAMES = 48 };
+
+struct method continuation_resumer = {.result_type = TYPE_LONG};
 
 static struct handle handle_of_entry(const struct continuation_entry *entry) {
     return handle_of(&entry->caller.slots[0]);
@@ -39,55 +45,80 @@ static void restore_owner(struct thread *thread, const struct continuation_entry
     thread->locks = entry->outer_locks;
 }
 
+/* By whichever thread walks the stack. */
+static struct frame_anchor fill_gap(struct frame_gap *gap) {
+    struct continuation_entry *entry = CONTAINER_OF(gap, struct continuation_entry, gap);
+    struct mutator *mutator = &entry->carrier->mutator;
+    return chunk_copy(mutator, chunk_of(mutator, continuation_of(entry)), entry->mark, NULL);
+}
+
 void continuation_enter(struct thread *self, bool resumes, bool is_virtual_thread) {
-    struct continuation_entry entry = {self->stack.continuation, self->stack.anchor, is_virtual_thread};
+    struct continuation_entry entry = {self->stack.continuation, self->stack.anchor, is_virtual_thread,
+                                       .gap = {fill_gap}, .carrier = self};
     if (is_virtual_thread)
         change_owner(self, &entry);
     entry.hold_count = hold_count(&self->locks);
     self->stack.continuation = &entry;
-    if (resumes)
-        call_method(self, &continuation_resumer, NULL);
-    else
+    if (!resumes)
         CALL(self, known.continuation_enter_method, value_object(continuation_of(&entry)), value_int(false));
+    for (; resumes; resumes = entry.has_gap)
+        entry.result = call_method(self, &continuation_resumer, NULL);
     self->stack.continuation = entry.outer;
     if (is_virtual_thread)
         restore_owner(self, &entry);
 }
 
-bool continuation_resume(struct thread *self, union value *slots, enum suspension *instruction) {
-    struct object *chunk = chunk_of(&self->mutator, continuation_of(self->stack.continuation));
-    union value *start = slots - FRAME_HEADER_SLOTS;
+static void thaw(struct thread *thread, struct object *chunk, struct frame_anchor mark, size_t batch_frames) {
+    struct continuation_entry *entry = thread->stack.continuation;
+    thread->stack.anchor = chunk_thaw(&thread->mutator, chunk, batch_frames, mark);
+    entry->batch_frames = batch_frames;
+    entry->mark = mark;
+    entry->has_gap = !chunk_is_empty(chunk);
+    frame_header(mark.slots)->gap = entry->has_gap ? &entry->gap : NULL;
+}
+
+enum suspension continuation_resume(struct thread *self, struct frame_anchor mark) {
+    struct continuation_entry *entry = self->stack.continuation;
+    struct object *chunk = chunk_of(&self->mutator, continuation_of(entry));
+    union value *end = mark.slots + chunk_depth_slots(chunk);
+    if (entry->has_gap) {
+        entry->callee = end;
+        thaw(self, chunk, mark, MIN(2 * entry->batch_frames, LAST_BATCH_FRAMES));
+        return SUSPENDED_IN_CALL;
+    }
     /* The frames may have filled the last carrier's stack, and this one may have more under them. */
-    if ((char *)(start + chunk_size_slots(chunk)) > (char *)self->stack.end + STACK_RESERVE_BYTES / 2) {
+    if ((char *)end > (char *)self->stack.end + STACK_RESERVE_BYTES / 2) {
         throw_stack_overflow(self);
-        return false;
+        return SUSPENDED_STILL;
     }
     CHECK(chunk_claim(chunk));
     struct suspension_cause cause = chunk_cause(&self->mutator, chunk);
     enum resumption resumption = cause.waiter == NULL ? RESUMPTION_ENTERED : monitor_resume(self, cause.waiter);
     if (resumption == RESUMPTION_BLOCKED) {
         chunk_release(chunk);
-        return false;
+        return SUSPENDED_STILL;
     }
-    chunk_thaw(self, chunk, &self->java->slice, start);
-    *instruction = cause.instruction;
+    chunk_mount(self, chunk);
+    thaw(self, chunk, mark, FIRST_BATCH_FRAMES);
     if (resumption == RESUMPTION_NOT_NOTIFIED)
         blocking_finish(self, true, NULL);
-    return true;
+    return cause.instruction;
 }
 
-/* `top` is the entry's top frame, and `holds` counts the locks that are held there. Surveys its frames. */
-static enum pin_reason find_pin(struct thread *thread, const struct continuation_entry *entry, struct frame_anchor top,
-                                uint32_t holds) {
+/* `mark` is the nearest under the entry's top frame, and `holds` counts the locks that are held there. */
+static enum pin_reason find_pin(const struct continuation_entry *entry, struct frame_anchor mark, uint32_t holds) {
     if (entry->pin_count != 0)
         return PINNED_BY_LIBRARY;
     if (holds != entry->hold_count && !(entry->is_virtual_thread && jdk_release->unmounts_with_monitors))
         return PINNED_BY_MONITOR;
-    return slice_survey(&thread->java->slice, top).slots == entry->caller.slots ? NOT_PINNED : PINNED_BY_C_FRAME;
+    return frame_caller(mark).slots == entry->caller.slots ? NOT_PINNED : PINNED_BY_C_FRAME;
 }
 
+/* Leaves the frames packed in the carrier's slice. */
 static enum pin_reason find_innermost_pin(struct thread *thread) {
-    return find_pin(thread, thread->stack.continuation, thread->stack.anchor, hold_count(&thread->locks));
+    const struct continuation_entry *entry = thread->stack.continuation;
+    slice_pack(&thread->java->slice, thread, entry->caller.slots);
+    return find_pin(entry, thread->java->slice.mark, hold_count(&thread->locks));
 }
 
 static bool reserve_chunk(struct thread *self) {
@@ -95,7 +126,8 @@ static bool reserve_chunk(struct thread *self) {
 }
 
 void continuation_unmount(struct thread *thread, struct suspension_cause cause) {
-    const struct continuation_entry *entry = thread->stack.continuation;
+    struct continuation_entry *entry = thread->stack.continuation;
+    entry->has_gap = false;
     chunk_freeze(thread, chunk_of(&thread->mutator, continuation_of(entry)), &thread->java->slice,
                  entry->is_virtual_thread ? &thread->locks : &(struct lock_stack){0}, cause);
 }
@@ -129,7 +161,9 @@ enum pin_reason continuation_pin_reason(struct thread *thread, const struct obje
     struct frame_anchor top = thread->stack.anchor;
     uint32_t holds = hold_count(&thread->locks);
     for (const struct continuation_entry *entry = thread->stack.continuation; entry != NULL; entry = entry->outer) {
-        enum pin_reason reason = find_pin(thread, entry, top, holds);
+        while (frame_code(top) != NULL)
+            top = frame_caller(top);
+        enum pin_reason reason = find_pin(entry, top, holds);
         if (reason != NOT_PINNED || has_scope(&thread->mutator, entry, scope))
             return reason;
         top = entry->caller;

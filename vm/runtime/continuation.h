@@ -15,6 +15,14 @@ struct continuation_entry {
     uint32_t pin_count;
     uint32_t hold_count;           /* of the locks that were held when it was entered */
     struct lock_stack outer_locks; /* the carrier's, set aside for a virtual thread's; none of them is light */
+
+    /* For the frames that a thaw has left in the chunk. */
+    bool has_gap;
+    struct frame_gap gap;
+    struct thread *carrier;
+    struct frame_anchor mark;
+    size_t batch_frames;         /* how many the last thaw could take; 0 before the first */
+    union value *callee, result; /* where the frame was that has returned into the gap, and what it returned */
 };
 
 /* As Continuation.pinnedReason numbers them. */
@@ -26,9 +34,9 @@ extern struct method continuation_resumer;
 /* Starts the continuation that is the argument of the innermost frame, or resumes it. Returns when it ends or yields.
  */
 void continuation_enter(struct thread *self, bool resumes, bool is_virtual_thread);
-/* Thaws the entered continuation, so that its lowest frame has these slots. False if it cannot go on yet, or has
- * thrown. Else the top frame is at the anchor, perhaps with an exception pending. */
-bool continuation_resume(struct thread *self, union value *slots, enum suspension *instruction);
+/* Thaws some frames of the entered continuation, above the mark. The top one is then at the anchor, perhaps with an
+ * exception pending. Returns where it has stopped, or SUSPENDED_STILL if the continuation cannot go on. */
+enum suspension continuation_resume(struct thread *self, struct frame_anchor mark);
 
 /* Freezes the innermost continuation unless it is pinned, or throws OutOfMemoryError. */
 enum pin_reason continuation_yield(struct thread *self);

@@ -1,11 +1,8 @@
-/* A chunk's long[] is a `struct frozen`. Its Object[] has the light locks, then the frames' references, and then the
- * mirrors that keep the frames' classes loaded. In the long[], a slot whose reference was taken out holds the position
- * of the next such slot instead, so a thaw finds them all without a look at the frames' maps.
- *
- * StackChunk.size counts the frames' slots. StackChunk.sp is the top frame's position among them, and 0 when the chunk
- * is empty, which is all that the library asks; it is negated while the chunk is claimed. */
+/* Each array is filled from its end, and the elements before the used ones are null. While a continuation is unmounted,
+ * a `struct head` and its light locks come in front of the frames. */
 #include "vm/runtime/stack_chunk.h"
 
+#include "vm/base/memory.h"
 #include "vm/heap/access.h"
 #include "vm/heap/heap.h"
 #include "vm/library/known.h"
@@ -13,181 +10,242 @@
 #include <sched.h>
 #include <string.h>
 
-/* An array is replaced once it is this many times as long as needed. */
-enum { MAX_OVERSIZE = 4 };
+enum chunk_state { CHUNK_MOUNTED, CHUNK_FROZEN, CHUNK_CLAIMED };
 
-struct frozen {
-    const char *pc;
+/* An array is replaced when it is longer than MAX_OVERSIZE times what is needed, plus SPARE_LENGTH. */
+enum { MAX_OVERSIZE = 4, SPARE_LENGTH = 64 };
+
+struct head {
     struct waiter *waiter;
-    uint32_t first_reference_slot; /* 0 ends the chain: the lowest frame's header is there */
-    uint32_t element_count;        /* of the Object[] */
     uint32_t monitor_holds;
     uint16_t lock_count;
     uint16_t instruction; /* enum suspension */
-    union value slots[];
 };
 
-static int32_t *top_field(struct object *chunk) {
-    return &FIELD_AT(int32_t, chunk, known.stack_chunk_top_offset);
+enum { HEAD_WORDS = sizeof(struct head) / sizeof(uint64_t) };
+
+/* One of the chunk's arrays, and the field that counts its used elements. */
+struct run {
+    struct object *array; /* may be NULL before the first freeze */
+    uint32_t *count;
+};
+
+ALWAYS_INLINE struct run words_of(struct mutator *mutator, struct object *chunk) {
+    return (struct run){field_load_ref(mutator, chunk, known.stack_chunk_words_offset),
+                        &FIELD_AT(uint32_t, chunk, known.stack_chunk_word_count_offset)};
 }
 
-static struct frozen *frozen_of(struct mutator *mutator, struct object *chunk) {
-    return &FIELD_AT(struct frozen, field_load_ref(mutator, chunk, known.stack_chunk_words_offset),
-                     ARRAY_WIDE_BASE_OFFSET);
+ALWAYS_INLINE struct run references_of(struct mutator *mutator, struct object *chunk) {
+    return (struct run){field_load_ref(mutator, chunk, known.stack_chunk_references_offset),
+                        &FIELD_AT(uint32_t, chunk, known.stack_chunk_reference_count_offset)};
 }
 
-static struct object *references_of(struct mutator *mutator, struct object *chunk) {
-    return field_load_ref(mutator, chunk, known.stack_chunk_references_offset);
+static size_t first_index(struct run run) {
+    return array_length(run.array) - *run.count;
 }
 
-static narrow_ref *values_for(struct slice *slice, size_t count) {
-    for (slice->values.count = 0; slice->values.capacity <= count;)
-        slice->values.items = vector_grow(slice->values.items, &slice->values.capacity, sizeof(narrow_ref));
-    return slice->values.items;
+static uint64_t *first_word(struct run words) {
+    return &FIELD_AT(uint64_t, words.array, ARRAY_WIDE_BASE_OFFSET) + first_index(words);
 }
 
-ALWAYS_INLINE void note_slot(void *context, narrow_ref *slot) {
-    struct slice *slice = context;
-    if (*slot != 0)
-        VECTOR_PUSH(&slice->reference_slots, (uint32_t)(slice->end - (union value *)slot));
-}
-
-ALWAYS_INLINE void note_class(void *context, struct class *class) {
-    struct slice *slice = context;
-    if (slice->classes.count == 0 || slice->classes.items[slice->classes.count - 1] != class)
-        VECTOR_PUSH(&slice->classes, class);
-}
-
-struct frame_anchor slice_survey(struct slice *slice, struct frame_anchor top) {
-    slice->reference_slots.count = slice->classes.count = 0;
-    slice->end = top.slots + frame_code(top)->frame_slots;
-    struct frame_anchor frame = top;
-    for (const struct code *code; (code = frame_code(frame)) != NULL; frame = frame_caller(frame)) {
-        frame_visit_roots(frame, code, note_slot, note_class, slice);
-        slice->start = frame.slots - FRAME_HEADER_SLOTS;
-    }
-    slice->marker = frame;
-    return frame_caller(frame);
+static uint32_t *state_of(struct object *chunk) {
+    return &FIELD_AT(uint32_t, chunk, known.stack_chunk_state_offset);
 }
 
 void slice_free(struct slice *slice) {
-    VECTOR_FREE(&slice->reference_slots);
-    VECTOR_FREE(&slice->classes);
-    VECTOR_FREE(&slice->values);
+    free(slice->start.words);
+    free(slice->start.references);
+}
+
+void slice_pack(struct slice *slice, const struct thread *thread, const union value *floor) {
+    size_t bound = (size_t)(frame_end(thread->stack.anchor) - floor);
+    if (UNLIKELY(bound > slice->capacity)) {
+        slice->capacity = 2 * bound;
+        slice->start.words = memory_resize(slice->start.words, slice->capacity * sizeof(uint64_t));
+        slice->start.references = memory_resize(slice->start.references, slice->capacity * sizeof(narrow_ref));
+    }
+    slice->end = slice->start;
+    slice->mark = frames_pack(thread->stack.anchor, &slice->end);
+}
+
+static size_t word_count(const struct slice *slice) {
+    return (size_t)(slice->end.words - slice->start.words);
+}
+
+static size_t reference_count(const struct slice *slice) {
+    return (size_t)(slice->end.references - slice->start.references);
 }
 
 static struct object *tail_of(struct thread *thread, struct handle continuation) {
     return field_load_ref(&thread->mutator, handle_get(continuation), known.continuation_tail_offset);
 }
 
-static bool reserve_array(struct thread *self, struct handle continuation, uint32_t offset_bytes, enum type type,
-                          size_t length) {
-    const struct object *old = field_load_ref(&self->mutator, tail_of(self, continuation), offset_bytes);
-    if (LIKELY(old != NULL && array_length(old) >= length && array_length(old) <= MAX_OVERSIZE * length))
-        return true;
-    const struct object *array = heap_allocate(self, known.arrays[type]->index, (uint32_t)length);
-    if (array != NULL)
-        field_store_ref(&self->mutator, tail_of(self, continuation), offset_bytes, array);
-    return array != NULL;
+static bool fits(struct run run, size_t added_count) {
+    size_t needed = *run.count + added_count;
+    return run.array != NULL && array_length(run.array) >= needed &&
+           array_length(run.array) <= MAX_OVERSIZE * needed + SPARE_LENGTH;
 }
 
-bool chunk_reserve(struct thread *self, struct handle continuation, const struct slice *slice) {
-    if (tail_of(self, continuation) == NULL) {
-        const struct object *chunk = heap_allocate(self, known.stack_chunk_class->index, 0);
-        if (chunk == NULL)
-            return false;
+/* A stack that grows between yields gets spare room, so that its old frames are not copied each time. */
+static struct object *longer_array(struct thread *self, enum type type, struct run run, size_t added_count) {
+    size_t spare_count = *run.count > SPARE_LENGTH ? *run.count / 2 : 0;
+    return heap_allocate(self, known.arrays[type]->index, (uint32_t)(*run.count + added_count + spare_count));
+}
+
+static bool reserve_words(struct thread *self, struct handle continuation, size_t added_count) {
+    struct run old = words_of(&self->mutator, tail_of(self, continuation));
+    if (fits(old, added_count))
+        return true;
+    struct object *array = longer_array(self, TYPE_LONG, old, added_count), *chunk = tail_of(self, continuation);
+    if (array == NULL)
+        return false;
+    old = words_of(&self->mutator, chunk);
+    if (*old.count != 0)
+        memcpy(first_word((struct run){array, old.count}), first_word(old), *old.count * sizeof(uint64_t));
+    field_store_ref(&self->mutator, chunk, known.stack_chunk_words_offset, array);
+    return true;
+}
+
+static bool reserve_references(struct thread *self, struct handle continuation, size_t added_count) {
+    struct run old = references_of(&self->mutator, tail_of(self, continuation));
+    if (fits(old, added_count))
+        return true;
+    struct object *array = longer_array(self, TYPE_REF, old, added_count), *chunk = tail_of(self, continuation);
+    if (array == NULL)
+        return false;
+    old = references_of(&self->mutator, chunk);
+    if (*old.count != 0)
+        array_copy_refs(&self->mutator, old.array, first_index(old), array, first_index((struct run){array, old.count}),
+                        *old.count);
+    field_store_ref(&self->mutator, chunk, known.stack_chunk_references_offset, array);
+    return true;
+}
+
+bool chunk_reserve(struct thread *self, struct handle continuation, struct slice *slice) {
+    size_t words = HEAD_WORDS + word_count(slice), references = self->locks.count + reference_count(slice);
+    struct object *chunk = tail_of(self, continuation);
+    if (LIKELY(chunk != NULL && fits(words_of(&self->mutator, chunk), words) &&
+               fits(references_of(&self->mutator, chunk), references)))
+        return true;
+    if (chunk == NULL) {
+        chunk = heap_allocate(self, known.stack_chunk_class->index, 0);
         field_store_ref(&self->mutator, handle_get(continuation), known.continuation_tail_offset, chunk);
     }
-    return reserve_array(self, continuation, known.stack_chunk_words_offset, TYPE_LONG,
-                         sizeof(struct frozen) / sizeof(union value) + (size_t)(slice->end - slice->start)) &&
-           reserve_array(self, continuation, known.stack_chunk_references_offset, TYPE_REF,
-                         self->locks.count + slice->reference_slots.count + slice->classes.count);
+    if (chunk == NULL || !reserve_words(self, continuation, words) ||
+        !reserve_references(self, continuation, references))
+        return false;
+    slice_pack(slice, self, slice->mark.slots);
+    return true;
 }
 
-void chunk_freeze(struct thread *thread, struct object *chunk, struct slice *slice, struct lock_stack *locks,
-                  struct suspension_cause cause) {
-    ASSERT(*top_field(chunk) == 0);
-    struct frozen *frozen = frozen_of(&thread->mutator, chunk);
-    uint32_t size_slots = (uint32_t)(slice->end - slice->start);
-    *frozen = (struct frozen){
-        .pc = thread->stack.anchor.pc,
-        .waiter = cause.waiter,
-        .element_count = (uint32_t)(locks->count + slice->reference_slots.count + slice->classes.count),
-        .monitor_holds = locks->monitor_holds,
-        .lock_count = (uint16_t)locks->count,
-        .instruction = cause.instruction,
-    };
-    memcpy(frozen->slots, slice->start, size_slots * sizeof(union value));
+static void push_references(struct mutator *mutator, struct run references, const narrow_ref *values, size_t count) {
+    *references.count += count;
+    array_write_refs(mutator, references.array, first_index(references), values, count);
+}
 
-    narrow_ref *values = values_for(slice, frozen->element_count), *next = values;
-    for (uint32_t i = 0; i < locks->count; i++)
-        *next++ = ref_encode(root_load(&locks->objects[i]));
-    uint32_t *link = &frozen->first_reference_slot;
-    for (size_t i = 0; i < slice->reference_slots.count; i++) {
-        uint32_t position = size_slots - slice->reference_slots.items[i];
-        *next++ = ref_encode(root_load(&slice->start[position].ref));
-        *link = position;
-        link = &frozen->slots[position].ref;
+/* They are cleared, or they would keep alive what the running frames let go. */
+static void pop_references(struct mutator *mutator, struct run references, size_t count) {
+    static const narrow_ref nulls[64];
+    for (size_t step; count != 0; count -= step, *references.count -= step) {
+        step = count < COUNT_OF(nulls) ? count : COUNT_OF(nulls);
+        array_write_refs(mutator, references.array, first_index(references), nulls, step);
     }
-    *link = 0;
-    for (size_t i = 0; i < slice->classes.count; i++)
-        *next++ = ref_encode(class_mirror(slice->classes.items[i]));
-    array_write_refs(&thread->mutator, references_of(&thread->mutator, chunk), 0, values, frozen->element_count);
+}
 
-    FIELD_AT(uint32_t, chunk, known.stack_chunk_size_offset) = size_slots;
+void chunk_freeze(struct thread *thread, struct object *chunk, const struct slice *slice, struct lock_stack *locks,
+                  struct suspension_cause cause) {
+    struct run words = words_of(&thread->mutator, chunk), references = references_of(&thread->mutator, chunk);
+    *words.count += HEAD_WORDS + word_count(slice);
+    *(struct head *)first_word(words) =
+        (struct head){cause.waiter, locks->monitor_holds, (uint16_t)locks->count, cause.instruction};
+    memcpy(first_word(words) + HEAD_WORDS, slice->start.words, word_count(slice) * sizeof(uint64_t));
+    push_references(&thread->mutator, references, slice->start.references, reference_count(slice));
+    if (locks->count != 0)
+        push_references(&thread->mutator, references, locks->objects, locks->count);
+    FIELD_AT(uint32_t, chunk, known.stack_chunk_depth_offset) =
+        (uint32_t)(frame_end(thread->stack.anchor) - slice->mark.slots);
     /* Release: pairs with the acquire in chunk_claim. */
-    __atomic_store_n(top_field(chunk), (int32_t)(thread->stack.anchor.slots - slice->start), __ATOMIC_RELEASE);
-    thread->stack.anchor = slice->marker;
+    __atomic_store_n(state_of(chunk), CHUNK_FROZEN, __ATOMIC_RELEASE);
+    thread->stack.anchor = slice->mark;
     locks->count = locks->monitor_holds = 0;
 }
 
 bool chunk_claim(struct object *chunk) {
     for (;; sched_yield()) {
-        int32_t top = __atomic_load_n(top_field(chunk), __ATOMIC_RELAXED);
-        if (top == 0)
-            return false;
-        if (top > 0 &&
-            __atomic_compare_exchange_n(top_field(chunk), &top, -top, false, __ATOMIC_ACQUIRE, __ATOMIC_RELAXED))
+        uint32_t state = CHUNK_FROZEN;
+        if (__atomic_compare_exchange_n(state_of(chunk), &state, CHUNK_CLAIMED, false, __ATOMIC_ACQUIRE,
+                                        __ATOMIC_RELAXED))
             return true;
+        if (state == CHUNK_MOUNTED)
+            return false;
     }
 }
 
-/* Of a claimed chunk. Relaxed: others only read it meanwhile. */
-static int32_t top_position(struct object *chunk) {
-    return -__atomic_load_n(top_field(chunk), __ATOMIC_RELAXED);
-}
-
 void chunk_release(struct object *chunk) {
-    __atomic_store_n(top_field(chunk), top_position(chunk), __ATOMIC_RELEASE);
-}
-
-size_t chunk_size_slots(const struct object *chunk) {
-    return FIELD_AT(uint32_t, chunk, known.stack_chunk_size_offset);
+    __atomic_store_n(state_of(chunk), CHUNK_FROZEN, __ATOMIC_RELEASE);
 }
 
 struct suspension_cause chunk_cause(struct mutator *mutator, struct object *chunk) {
-    const struct frozen *frozen = frozen_of(mutator, chunk);
-    return (struct suspension_cause){frozen->instruction, frozen->waiter};
+    const struct head *head = (struct head *)first_word(words_of(mutator, chunk));
+    return (struct suspension_cause){head->instruction, head->waiter};
 }
 
-struct frame_anchor chunk_copy(struct mutator *mutator, struct object *chunk, union value *start,
+/* Returns how many references the locks take. */
+static uint32_t read_locks(struct mutator *mutator, struct run words, struct run references, struct lock_stack *locks) {
+    const struct head *head = (struct head *)first_word(words);
+    for (uint32_t i = 0; i < head->lock_count; i++)
+        root_store(&locks->objects[locks->count++],
+                   array_load_ref(mutator, references.array, first_index(references) + i));
+    locks->monitor_holds += head->monitor_holds;
+    return head->lock_count;
+}
+
+void chunk_mount(struct thread *thread, struct object *chunk) {
+    struct run words = words_of(&thread->mutator, chunk), references = references_of(&thread->mutator, chunk);
+    pop_references(&thread->mutator, references, read_locks(&thread->mutator, words, references, &thread->locks));
+    *words.count -= HEAD_WORDS;
+    /* Relaxed: whoever sees this reads nothing else. */
+    __atomic_store_n(state_of(chunk), CHUNK_MOUNTED, __ATOMIC_RELAXED);
+}
+
+bool chunk_is_empty(const struct object *chunk) {
+    return FIELD_AT(uint32_t, chunk, known.stack_chunk_word_count_offset) == 0;
+}
+
+size_t chunk_depth_slots(const struct object *chunk) {
+    return FIELD_AT(uint32_t, chunk, known.stack_chunk_depth_offset);
+}
+
+ALWAYS_INLINE struct unpacking unpacking_of(struct mutator *mutator, const struct object *chunk, struct run words,
+                                            struct run references, struct frame_anchor mark) {
+    return (struct unpacking){
+        .next = {first_word(words), array_slots(references.array) + first_index(references)},
+        .words_end = first_word(words) + *words.count,
+        .callee = mark.slots + chunk_depth_slots(chunk),
+        .mutator = mutator,
+        .references = references.array,
+    };
+}
+
+struct frame_anchor chunk_thaw(struct mutator *mutator, struct object *chunk, size_t max_count,
+                               struct frame_anchor mark) {
+    struct run words = words_of(mutator, chunk), references = references_of(mutator, chunk);
+    struct unpacking unpacking = unpacking_of(mutator, chunk, words, references, mark);
+    const struct packed_frames start = unpacking.next;
+    struct frame_anchor top = frames_unpack(&unpacking, max_count, mark);
+    *words.count -= unpacking.next.words - start.words;
+    pop_references(mutator, references, (size_t)(unpacking.next.references - start.references));
+    FIELD_AT(uint32_t, chunk, known.stack_chunk_depth_offset) = (uint32_t)(unpacking.callee - mark.slots);
+    return top;
+}
+
+struct frame_anchor chunk_copy(struct mutator *mutator, struct object *chunk, struct frame_anchor mark,
                                struct lock_stack *locks) {
-    const struct frozen *frozen = frozen_of(mutator, chunk);
-    memcpy(start, frozen->slots, chunk_size_slots(chunk) * sizeof(union value));
-    const narrow_ref *next = array_read_refs(mutator, references_of(mutator, chunk), 0, frozen->element_count);
-    for (unsigned i = 0; i < frozen->lock_count; i++)
-        locks->objects[locks->count++] = *next++;
-    locks->monitor_holds += frozen->monitor_holds;
-    for (uint32_t position = frozen->first_reference_slot; position != 0; position = frozen->slots[position].ref)
-        start[position].bits = *next++;
-    return (struct frame_anchor){start + top_position(chunk), frozen->pc};
-}
-
-/* The references are cleared, or they would keep alive what the running frames let go. */
-void chunk_thaw(struct thread *thread, struct object *chunk, struct slice *scratch, union value *start) {
-    thread->stack.anchor = chunk_copy(&thread->mutator, chunk, start, &thread->locks);
-    size_t count = frozen_of(&thread->mutator, chunk)->element_count;
-    const narrow_ref *nulls = memset(values_for(scratch, count), 0, count * sizeof *nulls);
-    array_write_refs(&thread->mutator, references_of(&thread->mutator, chunk), 0, nulls, count);
-    __atomic_store_n(top_field(chunk), 0, __ATOMIC_RELEASE);
+    struct run words = words_of(mutator, chunk), references = references_of(mutator, chunk);
+    struct unpacking unpacking = unpacking_of(mutator, chunk, words, references, mark);
+    if (locks != NULL) {
+        unpacking.next.words += HEAD_WORDS;
+        unpacking.next.references += read_locks(mutator, words, references, locks);
+    }
+    return frames_unpack(&unpacking, SIZE_MAX, mark);
 }

@@ -1,16 +1,16 @@
 /* Freezing and thawing: moving a continuation's frames from a carrier's stack to the heap, and back.
  *
- * Frozen frames are ordinary objects, so a collector needs to know nothing about them. A StackChunk has a long[] with
- * the frames' words, and an Object[] with every reference that the frames' maps name, stored through the barriers.
- * The arrays outlive a thaw, emptied, and serve the next freeze if they fit. */
+ * Frozen frames are ordinary objects, so a collector needs to know nothing about them. A StackChunk has a long[] and an
+ * Object[], which hold the two runs of packed_frames.h. Every reference goes in and out through the barriers.
+ * A thaw takes only the innermost few frames, and the next freeze puts frames in front of those that are left. So a
+ * switch costs the same however deep the stack is, and allocates nothing while the arrays fit. */
 #ifndef VM_RUNTIME_STACK_CHUNK_H
 #define VM_RUNTIME_STACK_CHUNK_H
 
-#include "vm/base/vector.h"
-#include "vm/code/frames.h"
+#include "vm/runtime/packed_frames.h"
 
-/* The instruction at which the top frame stopped, and which a thaw completes. */
-enum suspension { SUSPENDED_IN_NATIVE, SUSPENDED_AT_LOCK };
+/* Where the innermost frozen frame has stopped. */
+enum suspension { SUSPENDED_IN_NATIVE, SUSPENDED_AT_LOCK, SUSPENDED_IN_CALL, SUSPENDED_STILL };
 
 /* What a continuation is waiting for. */
 struct suspension_cause {
@@ -18,39 +18,42 @@ struct suspension_cause {
     struct waiter *waiter; /* its place in a monitor's queues, or NULL */
 };
 
-/* A slice is the frames above the innermost call from C. This is what one walk finds out about it. Each carrier keeps
- * one, so that a switch allocates no memory. It stays true across a safepoint, as it holds no reference that is read.
- */
+/* The frames above the innermost call from C, packed. Good until the next safepoint. Each carrier keeps one. */
 struct slice {
-    union value *start, *end;         /* from the lowest frame's header to past the top frame's slots */
-    struct frame_anchor marker;       /* the frame under it */
-    VECTOR(uint32_t) reference_slots; /* those that hold an object, counted down from `end` */
-    VECTOR(struct class *) classes;   /* the unloadable ones whose methods it runs */
-    VECTOR(narrow_ref) values;        /* references on their way to or from the heap */
+    struct packed_frames start, end;
+    size_t capacity;          /* of each run */
+    struct frame_anchor mark; /* under the frames */
 };
 
-/* Returns the frame from which C called the slice. */
-struct frame_anchor slice_survey(struct slice *slice, struct frame_anchor top);
+/* Packs the frames from the thread's anchor down. They lie above `floor`. */
+void slice_pack(struct slice *slice, const struct thread *thread, const union value *floor);
 void slice_free(struct slice *slice);
 
-/* Gives the continuation a chunk with room for the slice and for the thread's light locks. False if the heap is full.
- */
-bool chunk_reserve(struct thread *self, struct handle continuation, const struct slice *slice);
-/* Copies the slice into a chunk that has room, and pops it. `locks` go with the frames, and are left empty. */
-void chunk_freeze(struct thread *thread, struct object *chunk, struct slice *slice, struct lock_stack *locks,
+/* Gives the continuation a chunk with room for the slice and the thread's light locks. False if the heap is full. The
+ * slice is packed again if that took a safepoint. */
+bool chunk_reserve(struct thread *self, struct handle continuation, struct slice *slice);
+/* Adds the slice to a chunk that has room, and pops its frames. `locks` go with them, and are left empty. */
+void chunk_freeze(struct thread *thread, struct object *chunk, const struct slice *slice, struct lock_stack *locks,
                   struct suspension_cause cause);
 
-/* Only a thread that has claimed a chunk may look into it: the one that resumes it, or one that takes its stack trace.
- * The claim is false if the chunk is empty. The holder reaches no safepoint until it releases or thaws the chunk. */
+/* The chunk of an unmounted continuation is claimed by the thread that resumes it, or that takes its stack trace. The
+ * claim is false if it is mounted. The holder reaches no safepoint until it releases or mounts the chunk. */
 bool chunk_claim(struct object *chunk);
 void chunk_release(struct object *chunk);
-
-size_t chunk_size_slots(const struct object *chunk);
 struct suspension_cause chunk_cause(struct mutator *mutator, struct object *chunk);
-/* Copies the frames to `start`, and adds the chunk's locks to `locks`. Returns the top frame. */
-struct frame_anchor chunk_copy(struct mutator *mutator, struct object *chunk, union value *start,
+/* Adds the chunk's locks to the thread's. The chunk is then the thread's alone, until the next freeze. */
+void chunk_mount(struct thread *thread, struct object *chunk);
+
+bool chunk_is_empty(const struct object *chunk);
+/* How far the frames reach from the mark under them: to the innermost one's callee, or its `frame_end`. */
+size_t chunk_depth_slots(const struct object *chunk);
+/* Moves the innermost frames of a mounted chunk to the stack, and returns the top one. They are as far from the mark as
+ * when they were frozen, so those that are left have room in between. */
+struct frame_anchor chunk_thaw(struct mutator *mutator, struct object *chunk, size_t max_count,
+                               struct frame_anchor mark);
+/* The same for all its frames, but the chunk keeps them. `locks` is NULL if it is mounted, and else receives its locks.
+ */
+struct frame_anchor chunk_copy(struct mutator *mutator, struct object *chunk, struct frame_anchor mark,
                                struct lock_stack *locks);
-/* The same onto the thread's own stack, where the frames are then the innermost. The chunk is left empty. */
-void chunk_thaw(struct thread *thread, struct object *chunk, struct slice *scratch, union value *start);
 
 #endif

@@ -20,14 +20,14 @@ struct thread_view view_of_platform_thread(const struct thread *thread) {
 /* The copy is laid out as on a stack, over a mark for a call from C that is the stack's first frame. */
 bool view_of_frozen(struct mutator *mutator, struct object *continuation, lock_owner owner,
                     struct frozen_view *frozen) {
-    enum { MARKER_SLOTS = FRAME_HEADER_SLOTS + 1 };
     *frozen = (struct frozen_view){.view.locks = &frozen->locks, .locks.owner = owner};
     struct object *chunk = field_load_ref(mutator, continuation, known.continuation_tail_offset);
     if (chunk == NULL || !chunk_claim(chunk))
         return false;
-    frozen->slots = memory_new((MARKER_SLOTS + chunk_size_slots(chunk)) * sizeof *frozen->slots);
-    frame_link(frozen->slots + FRAME_HEADER_SLOTS, (struct frame_anchor){0}, NULL);
-    frozen->view.frames.next = chunk_copy(mutator, chunk, frozen->slots + MARKER_SLOTS, &frozen->locks);
+    frozen->slots = memory_new((FRAME_HEADER_SLOTS + chunk_depth_slots(chunk)) * sizeof *frozen->slots);
+    struct frame_anchor mark = {frozen->slots + FRAME_HEADER_SLOTS, ""};
+    frame_link(mark.slots, (struct frame_anchor){0}, NULL);
+    frozen->view.frames.next = chunk_copy(mutator, chunk, mark, &frozen->locks);
     const struct waiter *waiter = chunk_cause(mutator, chunk).waiter;
     frozen->awaited = waiter == NULL ? NULL : root_load(waiter->monitor->object);
     chunk_release(chunk);

@@ -1,0 +1,91 @@
+/* Packing and unpacking take the same path through a frame's slots, led by its reference map. */
+#include "vm/runtime/packed_frames.h"
+
+#include "vm/heap/access.h"
+
+/* An address in user space leaves the top of a word free. */
+enum { PC_BITS = 47 };
+
+struct transfer {
+    struct packed_frames packed;
+    union value *slot;       /* the first that is still to be moved */
+    struct mutator *mutator; /* these two for unpacking */
+    struct object *references;
+};
+
+ALWAYS_INLINE void pack_words_before(struct transfer *transfer, const union value *end) {
+    for (; transfer->slot < end; transfer->slot++)
+        *transfer->packed.words++ = transfer->slot->bits;
+}
+
+ALWAYS_INLINE void pack_reference(void *context, narrow_ref *slot) {
+    struct transfer *transfer = context;
+    pack_words_before(transfer, (union value *)slot);
+    *transfer->packed.references++ = transfer->slot++->ref;
+}
+
+ALWAYS_INLINE void pack_class(void *context, struct class *class) {
+    struct transfer *transfer = context;
+    *transfer->packed.references++ = ref_encode(class_mirror(class));
+}
+
+struct frame_anchor frames_pack(struct frame_anchor top, struct packed_frames *out) {
+    struct transfer transfer = {*out};
+    union value *callee = frame_end(top);
+    struct frame_anchor frame = top;
+    for (const struct code *code; (code = frame_code(frame)) != NULL; frame = frame_caller(frame)) {
+        *transfer.packed.words++ = (uintptr_t)frame.pc | (uint64_t)(callee - frame.slots) << PC_BITS;
+        if (frame_is_compiled(frame))
+            code_note_frozen(code);
+        else
+            *transfer.packed.words++ = (uintptr_t)code;
+        transfer.slot = frame.slots;
+        frame_visit_roots(frame, code, pack_reference, pack_class, &transfer);
+        ASSERT(transfer.slot <= callee - FRAME_HEADER_SLOTS);
+        pack_words_before(&transfer, callee - FRAME_HEADER_SLOTS);
+        callee = frame.slots;
+    }
+    *out = transfer.packed;
+    return frame;
+}
+
+ALWAYS_INLINE void unpack_words_before(struct transfer *transfer, const union value *end) {
+    for (; transfer->slot < end; transfer->slot++)
+        transfer->slot->bits = *transfer->packed.words++;
+}
+
+ALWAYS_INLINE void unpack_reference(void *context, narrow_ref *slot) {
+    struct transfer *transfer = context;
+    unpack_words_before(transfer, (union value *)slot);
+    size_t offset_bytes = (size_t)((char *)transfer->packed.references++ - (char *)transfer->references);
+    *transfer->slot++ = value_object(field_load_ref(transfer->mutator, transfer->references, offset_bytes));
+}
+
+ALWAYS_INLINE void skip_class(void *context, __attribute__((unused)) struct class *class) {
+    struct transfer *transfer = context;
+    transfer->packed.references++;
+}
+
+ALWAYS_INLINE struct frame_anchor read_anchor(uint64_t word, union value *callee) {
+    return (struct frame_anchor){callee - (word >> PC_BITS), (const char *)(word & ((1ULL << PC_BITS) - 1))};
+}
+
+struct frame_anchor frames_unpack(struct unpacking *unpacking, size_t max_count, struct frame_anchor mark) {
+    struct transfer transfer = {unpacking->next, .mutator = unpacking->mutator, .references = unpacking->references};
+    union value *callee = unpacking->callee;
+    const struct frame_anchor top = read_anchor(*transfer.packed.words++, callee);
+    for (struct frame_anchor frame = top, caller; frame.slots != mark.slots; frame = caller) {
+        const struct code *code =
+            frame_is_compiled(frame) ? code_cache_find(frame.pc) : (const struct code *)*transfer.packed.words++;
+        transfer.slot = frame.slots;
+        frame_visit_roots(frame, code, unpack_reference, skip_class, &transfer);
+        unpack_words_before(&transfer, callee - FRAME_HEADER_SLOTS);
+        callee = frame.slots;
+        bool is_last = --max_count == 0 || transfer.packed.words == unpacking->words_end;
+        caller = is_last ? mark : read_anchor(*transfer.packed.words++, callee);
+        frame_link_call(frame, code, caller);
+    }
+    unpacking->next = transfer.packed;
+    unpacking->callee = callee;
+    return top;
+}
