@@ -13,6 +13,8 @@ struct compaction_range {
     /* Before and after: the range holds the start of one large object and nothing else. The object may run on into the
      * following ranges, which are given as empty. There is no gap between any of the ranges below it. */
     bool is_alone;
+    /* Only for the first range, and with no crossing map: its objects stay where they are, and it takes no others. */
+    bool is_pinned;
 };
 
 /* Marks the heap, and returns the live bytes. The module lists `worklist_flags`. */

@@ -14,6 +14,7 @@ struct immix_cursor {
 struct immix_allocator {
     struct immix_cursor usual, overflow;
     bool is_evacuating; /* it may use the headroom, and what it leaves unused stays free */
+    bool prefers_free_blocks; /* it takes them before the recyclable ones */
 };
 
 extern uint64_t immix_allocator_overflow_blocks;
@@ -32,12 +33,18 @@ ALWAYS_INLINE struct object *immix_allocator_take(struct immix_allocator *alloca
     return (struct object *)(cursor->hole.start - size_bytes);
 }
 
-/* The collector's `attach` and `detach`, and its `allocate` for objects that are not large. */
-void immix_allocator_attach(struct mutator *mutator);
-void immix_allocator_detach(struct mutator *mutator);
-struct object *immix_allocate(struct mutator *mutator, size_t size_bytes);
+/* A collector's `allocate`, for an object of any size. The allocator is this mutator's own. */
+struct object *immix_allocate(struct immix_allocator *allocator, struct mutator *mutator, size_t size_bytes);
 
-/* At the start of a collection: every mutator gives up its blocks. */
-void immix_allocator_retire_all(void);
+/* In a pause: whether that would succeed. */
+bool immix_can_allocate(size_t size_bytes);
+
+/* The mutator gives up its blocks: when it ends, and at the start of each collection. */
+void immix_allocator_retire(struct immix_allocator *allocator, struct mutator *mutator);
+
+/* For a heap that is this space alone: a collector's `spaces` and `walk`, and a step for the end of each collection. */
+size_t immix_heap_spaces(struct space_usage usage[SPACES_MAX]);
+void immix_heap_walk(extent_visitor *visit, void *context);
+void immix_heap_note_collection(void);
 
 #endif

@@ -7,6 +7,11 @@
 
 /* Zeroed. NULL if no run of pages is long enough, or if it would take from the headroom. */
 struct object *immix_large_allocate(size_t size_bytes);
+/* The same, but not zeroed. */
+struct object *immix_large_take(size_t size_bytes);
+
+/* In a pause: the large object that has this address's page, or NULL. */
+struct object *immix_large_object_at(const char *address);
 
 /* In a pause: whether `immix_large_allocate` would succeed. */
 bool immix_large_has_room(size_t size_bytes);

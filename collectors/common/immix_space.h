@@ -32,8 +32,10 @@ struct block {
     uint8_t large_pages;             /* a bit for each page that a large object has */
     bool has_lines;
     bool is_recyclable; /* it has holes, and no allocator has taken it since the sweep */
+    bool is_taken;      /* an allocator has taken it since the sweep */
+    bool was_free;      /* it was then free, so it holds only what has been allocated since */
     bool is_candidate;  /* the trace in progress is to empty it */
-    bool is_dirty;      /* its free memory may not be zero; changed in a pause */
+    bool is_dirty;      /* its free memory may not be zero; changed by a sweep */
 };
 
 _Static_assert(BLOCK_BYTES / PAGE_BYTES <= 8, "large_pages has a bit for each page");
@@ -50,6 +52,8 @@ struct immix_space {
     char *next_recyclable, *next_free;
     size_t free_blocks, recyclable_blocks;
     size_t used_bytes; /* in kept lines, large objects' pages and allocators' blocks */
+    size_t large_bytes; /* in large objects' pages */
+    size_t live_bytes;  /* what the last sweep left: small objects, and large objects' pages */
 };
 
 extern __attribute__((visibility("hidden"))) struct immix_space immix;
@@ -78,6 +82,11 @@ ALWAYS_INLINE size_t immix_capacity_bytes(void) {
 /* The free blocks beyond the first `held_blocks`. */
 ALWAYS_INLINE size_t immix_spare_blocks(size_t held_blocks) {
     return immix.free_blocks - MIN(immix.free_blocks, held_blocks);
+}
+
+/* What mutators could still be given: the holes, and the free blocks beyond the headroom. In a pause. */
+ALWAYS_INLINE size_t immix_free_bytes(void) {
+    return immix_capacity_bytes() - immix.used_bytes - MIN(immix.free_blocks, immix.headroom_blocks) * BLOCK_BYTES;
 }
 
 /* For each live object of a trace, in this space. It marks exactly the lines that the object covers. */
@@ -114,6 +123,14 @@ bool immix_has_room(size_t size_bytes, size_t total_bytes);
 /* Around a trace. The sweep frees the unmarked lines, and comes after the large objects' sweep. */
 void immix_prepare(void);
 void immix_sweep(size_t large_bytes);
+
+/* For a collector that frees objects one by one, and so sweeps only some blocks. It keeps `marks` and each block's
+ * `live_bytes` up to date, and `line_objects`, a biased table with the number of live objects on each line.
+ * In a pause, it sweeps every block that is taken, and then calls `immix_count_blocks`. Outside one, a block that is
+ * taken is left as it is. */
+void immix_sweep_counted_block(char *start, const uint8_t *line_objects);
+void immix_count_blocks(size_t large_bytes);
+void immix_sweep_counted_block_concurrently(char *start, const uint8_t *line_objects);
 
 struct space_usage immix_usage(void);
 

@@ -1,7 +1,8 @@
 /* Between calls, a mutator's usual hole is its bump region. The unused part of any other hole is a filler. */
 #include "common/immix_allocator.h"
 
-#include <stdlib.h>
+#include "common/immix_large.h"
+
 #include <string.h>
 
 uint64_t immix_allocator_overflow_blocks;
@@ -18,7 +19,9 @@ static char *take_overflow_block(const struct immix_allocator *allocator) {
 }
 
 static char *take_usual_block(const struct immix_allocator *allocator) {
-    char *block = immix_take_recyclable();
+    char *block = allocator->prefers_free_blocks ? immix_take_free(allocator->is_evacuating) : NULL;
+    if (block == NULL)
+        block = immix_take_recyclable();
     return block != NULL ? block : immix_take_free(allocator->is_evacuating);
 }
 
@@ -54,8 +57,7 @@ struct immix_cursor *immix_allocator_refill(struct immix_allocator *allocator, s
     return cursor;
 }
 
-struct object *immix_allocate(struct mutator *mutator, size_t size_bytes) {
-    struct immix_allocator *allocator = mutator->collector_state;
+static struct object *allocate_in_lines(struct immix_allocator *allocator, struct mutator *mutator, size_t size_bytes) {
     struct extent *usual = &allocator->usual.hole;
     if (gc_host->use_buffers)
         *usual = (struct extent){mutator->top, mutator->limit};
@@ -72,26 +74,40 @@ struct object *immix_allocate(struct mutator *mutator, size_t size_bytes) {
     return object;
 }
 
-void immix_allocator_attach(struct mutator *mutator) {
-    struct immix_allocator *allocator = checked_realloc(NULL, sizeof *allocator);
-    *allocator = (struct immix_allocator){0};
-    mutator->collector_state = allocator;
+/* A block counts as used once a thread has taken it. Under -XX:-UseTLAB each object must show in `Runtime.freeMemory`,
+ * so this is reported instead: what the last collection left, and the objects made since. Relaxed: a statistic. */
+static size_t unbuffered_used_bytes;
+
+struct object *immix_allocate(struct immix_allocator *allocator, struct mutator *mutator, size_t size_bytes) {
+    struct object *object =
+        size_bytes > LARGE_BYTES ? immix_large_allocate(size_bytes) : allocate_in_lines(allocator, mutator, size_bytes);
+    if (object != NULL && !gc_host->use_buffers)
+        __atomic_fetch_add(&unbuffered_used_bytes, size_bytes, __ATOMIC_RELAXED);
+    return object;
 }
 
-static void retire(struct mutator *mutator) {
+bool immix_can_allocate(size_t size_bytes) {
+    return size_bytes > LARGE_BYTES ? immix_large_has_room(size_bytes) : immix_has_room(size_bytes, size_bytes);
+}
+
+void immix_allocator_retire(struct immix_allocator *allocator, struct mutator *mutator) {
     fill((struct extent){mutator->top, mutator->limit});
     mutator->top = mutator->limit = NULL;
-    *(struct immix_allocator *)mutator->collector_state = (struct immix_allocator){0};
+    allocator->usual = allocator->overflow = (struct immix_cursor){0};
 }
 
-void immix_allocator_detach(struct mutator *mutator) {
-    retire(mutator);
-    free(mutator->collector_state);
+size_t immix_heap_spaces(struct space_usage usage[SPACES_MAX]) {
+    usage[0] = immix_usage();
+    if (!gc_host->use_buffers)
+        usage[0].used_bytes = MIN(usage[0].used_bytes, __atomic_load_n(&unbuffered_used_bytes, __ATOMIC_RELAXED));
+    return 1;
 }
 
-void immix_allocator_retire_all(void) {
-    size_t count;
-    struct mutator *const *mutators = gc_host->mutators(&count);
-    for (size_t i = 0; i < count; i++)
-        retire(mutators[i]);
+void immix_heap_walk(extent_visitor *visit, void *context) {
+    immix_walk(visit, context);
+    immix_large_walk(visit, context);
+}
+
+void immix_heap_note_collection(void) {
+    __atomic_store_n(&unbuffered_used_bytes, immix.used_bytes, __ATOMIC_RELAXED);
 }

@@ -86,7 +86,7 @@ size_t immix_choose_run(size_t size_bytes) {
     return wanted;
 }
 
-struct object *immix_evacuate(struct immix_allocator *allocator, struct object *object) {
+struct object *immix_evacuate(struct immix_allocator *allocator, struct object *object, void (*note_copy)(struct extent copy)) {
     if (bitmap_test(immix.marks, object))
         return object;
     if (object_is_forwarded(object))
@@ -100,5 +100,7 @@ struct object *immix_evacuate(struct immix_allocator *allocator, struct object *
     object_copy(copy, object, size_bytes);
     object_forward(object, copy);
     gc_host->work->copied_bytes += size_bytes;
+    if (note_copy != NULL)
+        note_copy((struct extent){(char *)copy, (char *)copy + size_bytes});
     return copy;
 }

@@ -4,12 +4,13 @@
 
 #include <string.h>
 
-enum { REMEMBERED_PAGES = 256 };
+enum { REMEMBERED_PAGES = 256, PAGE_SHIFT = __builtin_ctz(PAGE_BYTES) };
 
 /* All under the space's lock. */
 static ARRAY(struct extent) objects;
 /* No run of n free pages lies above searched_to[n], unless that is NULL. So the first fit is found in few steps. */
 static char *searched_to[REMEMBERED_PAGES + 1];
+static narrow_ref *owners; /* biased: for each page that a large object has, that object */
 
 static struct extent pages_of(struct extent object) {
     return (struct extent){object.start, object.start + align_up(extent_bytes(object), PAGE_BYTES)};
@@ -45,16 +46,33 @@ static char *find_place(size_t size_bytes) {
     return is_allowed ? start : NULL;
 }
 
-static void toggle_pages(struct extent pages) {
-    for (char *page = pages.start; page < pages.end; page += PAGE_BYTES)
-        block_of(page)->large_pages ^= page_bit(page);
+static void take_pages(struct extent pages) {
+    if (owners == NULL)
+        owners = heap_table_new(PAGE_SHIFT, sizeof *owners);
+    for (char *page = pages.start; page < pages.end; page += PAGE_BYTES) {
+        block_of(page)->large_pages |= page_bit(page);
+        owners[(uintptr_t)page >> PAGE_SHIFT] = ref_encode((struct object *)pages.start);
+    }
+}
+
+static void free_pages(struct extent pages) {
+    for (char *page = pages.start; page < pages.end; page += PAGE_BYTES) {
+        block_of(page)->large_pages &= ~page_bit(page);
+        block_of(page)->is_dirty = true;
+    }
+}
+
+struct object *immix_large_object_at(const char *address) {
+    return block_of(address)->large_pages & page_bit(address) ? ref_decode(owners[(uintptr_t)address >> PAGE_SHIFT])
+                                                              : NULL;
 }
 
 static void claim(struct extent object) {
     ARRAY_PUSH(&objects, object);
     immix.free_blocks -= free_blocks_under(object.start, extent_bytes(object));
     immix.used_bytes += extent_bytes(pages_of(object));
-    toggle_pages(pages_of(object));
+    immix.large_bytes += extent_bytes(pages_of(object));
+    take_pages(pages_of(object));
     for (size_t n = howmany(extent_bytes(object), PAGE_BYTES); n <= REMEMBERED_PAGES; n++) {
         if (searched_to[n] != NULL && searched_to[n] <= object.start)
             break;
@@ -70,12 +88,17 @@ static void zero(struct extent object) {
     }
 }
 
-struct object *immix_large_allocate(size_t size_bytes) {
+struct object *immix_large_take(size_t size_bytes) {
     pthread_mutex_lock(&immix.lock);
     char *start = find_place(size_bytes);
     if (start != NULL)
         claim((struct extent){start, start + size_bytes});
     pthread_mutex_unlock(&immix.lock);
+    return (struct object *)start;
+}
+
+struct object *immix_large_allocate(size_t size_bytes) {
+    char *start = (char *)immix_large_take(size_bytes);
     if (start != NULL)
         zero((struct extent){start, start + size_bytes});
     return (struct object *)start;
@@ -98,7 +121,7 @@ size_t immix_large_sweep(void) {
             objects.items[kept_count++] = object;
             kept_bytes += extent_bytes(pages_of(object));
         } else {
-            toggle_pages(pages_of(object));
+            free_pages(pages_of(object));
             poison(object.start, object.end);
         }
         gc_host->work->swept_bytes += extent_bytes(pages_of(object));

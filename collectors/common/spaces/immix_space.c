@@ -75,6 +75,7 @@ char *immix_take_recyclable(void) {
     char *start = immix.recyclable_blocks > 0 ? next_block(&immix.next_recyclable, is_recyclable) : NULL;
     if (start != NULL) {
         block_of(start)->is_recyclable = false;
+        block_of(start)->is_taken = true;
         immix.recyclable_blocks--;
         immix.used_bytes += (size_t)block_of(start)->free_lines * LINE_BYTES;
     }
@@ -87,7 +88,7 @@ char *immix_take_free(bool may_use_headroom) {
     bool has_any = immix_spare_blocks(may_use_headroom ? immix.withheld_blocks : immix.headroom_blocks) > 0;
     char *start = has_any ? next_block(&immix.next_free, block_is_free) : NULL;
     if (start != NULL) {
-        *block_of(start) = (struct block){.has_lines = true, .is_dirty = block_of(start)->is_dirty};
+        *block_of(start) = (struct block){.has_lines = true, .is_taken = true, .was_free = true, .is_dirty = block_of(start)->is_dirty};
         immix.free_blocks--;
         immix.used_bytes += BLOCK_BYTES;
     }
@@ -118,7 +119,7 @@ bool immix_has_room(size_t size_bytes, size_t total_bytes) {
     size_t room_bytes = immix_spare_blocks(immix.headroom_blocks) * BLOCK_BYTES;
     for (char *start = immix.start; start < immix.limit && room_bytes < total_bytes; start += BLOCK_BYTES) {
         struct extent rest = {start, start + BLOCK_BYTES};
-        while (block_of(start)->is_recyclable && rest.start < rest.end) {
+        while (block_of(start)->is_recyclable && !block_of(start)->is_candidate && rest.start < rest.end) {
             struct extent hole = immix_next_hole(rest);
             room_bytes += extent_bytes(hole) >= size_bytes ? extent_bytes(hole) : 0;
             rest.start = hole.end;
@@ -169,25 +170,67 @@ static void sweep_block(char *start) {
         sweep_lines(block, line_of(start));
     else
         memset(line_of(start), LINE_FREE, BLOCK_LINES);
-    gc_host->work->swept_bytes += BLOCK_BYTES;
+    block->is_recyclable = block->has_lines && block->free_lines > 0;
+    block->is_taken = block->was_free = false;
+    block->is_candidate &= block->has_lines;
+    __atomic_fetch_add(&gc_host->work->swept_bytes, BLOCK_BYTES, __ATOMIC_RELAXED);
+}
+
+static size_t kept_bytes(const struct block *block) {
+    return block->has_lines ? BLOCK_BYTES - (size_t)block->free_lines * LINE_BYTES : 0;
+}
+
+void immix_count_blocks(size_t large_bytes) {
+    size_t free_blocks = 0, recyclable_blocks = 0, line_bytes = 0, live_bytes = 0;
+    for (const struct block *block = block_of(immix.start); block < block_of(immix.limit); block++) {
+        ASSERT(block->has_lines ? block->large_pages == 0 && block->free_lines < BLOCK_LINES : block->live_bytes == 0);
+        ASSERT(!block->is_taken);
+        free_blocks += block_is_free(block);
+        recyclable_blocks += block->is_recyclable;
+        line_bytes += kept_bytes(block);
+        live_bytes += block->live_bytes;
+    }
+    pthread_mutex_lock(&immix.lock);
+    immix.free_blocks = free_blocks;
+    immix.recyclable_blocks = recyclable_blocks;
+    immix.large_bytes = large_bytes;
+    immix.used_bytes = large_bytes + line_bytes;
+    immix.live_bytes = large_bytes + live_bytes;
+    immix.next_recyclable = immix.next_free = immix.start;
+    pthread_mutex_unlock(&immix.lock);
 }
 
 void immix_sweep(size_t large_bytes) {
-    pthread_mutex_lock(&immix.lock);
-    immix.free_blocks = immix.recyclable_blocks = 0;
-    immix.used_bytes = large_bytes;
     for (char *start = immix.start; start < immix.limit; start += BLOCK_BYTES) {
-        struct block *block = block_of(start);
-        if (block->has_lines)
+        if (block_of(start)->has_lines)
             sweep_block(start);
-        ASSERT(block->has_lines ? block->large_pages == 0 && block->free_lines < BLOCK_LINES : block->live_bytes == 0);
-        block->is_candidate = false;
-        block->is_recyclable = block->has_lines && block->free_lines > 0;
-        immix.free_blocks += block_is_free(block);
-        immix.recyclable_blocks += block->is_recyclable;
-        immix.used_bytes += block->has_lines ? BLOCK_BYTES - (size_t)block->free_lines * LINE_BYTES : 0;
+        block_of(start)->is_candidate = false;
     }
-    immix.next_recyclable = immix.next_free = immix.start;
+    immix_count_blocks(large_bytes);
+}
+
+void immix_sweep_counted_block(char *start, const uint8_t *line_objects) {
+    uint8_t *restrict lines = line_of(start);
+    const uint8_t *restrict objects = &line_objects[(uintptr_t)start >> LINE_SHIFT];
+    if (block_of(start)->live_bytes != 0)
+        for (size_t i = 0; i < BLOCK_LINES; i++)
+            lines[i] |= objects[i] != 0 ? LINE_MARKED : 0;
+    sweep_block(start);
+}
+
+void immix_sweep_counted_block_concurrently(char *start, const uint8_t *line_objects) {
+    struct block *block = block_of(start);
+    pthread_mutex_lock(&immix.lock);
+    if (block->has_lines && !block->is_taken) {
+        immix.used_bytes -= kept_bytes(block);
+        immix.recyclable_blocks -= block->is_recyclable;
+        immix_sweep_counted_block(start, line_objects);
+        immix.used_bytes += kept_bytes(block);
+        immix.recyclable_blocks += block->is_recyclable;
+        immix.free_blocks += block_is_free(block);
+        char **cursor = block_is_free(block) ? &immix.next_free : &immix.next_recyclable;
+        *cursor = MIN(*cursor, start);
+    }
     pthread_mutex_unlock(&immix.lock);
 }
 
@@ -241,8 +284,8 @@ void immix_verify(void) {
     size_t free_blocks = 0, recyclable_blocks = 0;
     for (char *start = immix.start; start < immix.limit; start += BLOCK_BYTES) {
         const struct block *block = block_of(start);
-        if (block->is_candidate || (block->has_lines && block->large_pages != 0))
-            gc_host->fatal("the block at %p is a candidate outside a trace, or has both lines and large objects",
+        if (block->has_lines ? block->large_pages != 0 : block->is_candidate)
+            gc_host->fatal("the block at %p is a candidate without lines, or has both lines and large objects",
                            (void *)start);
         free_blocks += block_is_free(block);
         recyclable_blocks += block->is_recyclable;

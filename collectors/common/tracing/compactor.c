@@ -122,16 +122,20 @@ void compactor_compute_locations(struct compaction_range *ranges, size_t range_c
     for (struct compaction_range *range = ranges; range < next.end; range++) {
         struct compaction_range before = *range;
         *range = (struct compaction_range){.start = before.start, .top = before.start, .limit = before.limit};
+        if (before.is_pinned) {
+            *range = before;
+            next.unused++;
+        }
         slide_tasks_begin_range();
         for (char *position = before.start; position < before.top; position = next_position(position)) {
             if (!has_live_objects(position))
                 continue;
             size_t live_bytes = live_bytes_in_chunk(position);
-            char *destination = place(&next, live_bytes, before.is_alone);
+            char *destination = before.is_pinned ? position : place(&next, live_bytes, before.is_alone);
             ASSERT(destination <= position); /* So no object is overwritten before it has moved. */
-            is_in_prefix = is_in_prefix && position == destination && has_no_hole(position, live_bytes);
+            is_in_prefix = before.is_pinned || (is_in_prefix && position == destination && has_no_hole(position, live_bytes));
             if (is_in_prefix) {
-                prefix_end = position + live_bytes;
+                prefix_end = before.is_pinned ? before.top : position + live_bytes;
             } else {
                 fill_offsets(position, destination);
                 gc_host->work->copied_bytes += destination != position ? live_bytes : 0;
@@ -190,9 +194,10 @@ ALWAYS_INLINE void slide_chunks(struct extent chunks, enum slide_steps steps) {
         narrow_ref ref = ref_encode((struct object *)position);
         bool stays = ref < forwarding.prefix_end;
         bool points_past_prefix = summary_of(position)->reach >= forwarding.prefix_end;
-        if (stays ? (steps & SLIDE_UPDATE) && points_past_prefix : has_live_objects(position))
-            slide_chunk(forwarding, position, stays ? position : (char *)ref_decode(new_address(&forwarding, ref)),
-                        steps);
+        if (stays && (steps & SLIDE_UPDATE) && points_past_prefix)
+            slide_chunk(forwarding, position, position, SLIDE_UPDATE);
+        else if (!stays && has_live_objects(position))
+            slide_chunk(forwarding, position, (char *)ref_decode(new_address(&forwarding, ref)), steps);
     }
 }
 

@@ -4,4 +4,4 @@ project(immix LANGUAGES C)
 
 find_package(midden 0.1 REQUIRED)
 file(REAL_PATH . here)
-midden_add_module(immix ${here}/../../../collectors/immix/immix.c ${here}/../../../collectors/immix/trace.c)
+midden_add_module(immix ${here}/../../../collectors/immix/immix.c)

@@ -1,18 +1,23 @@
 /* An object gets its mark bit when it is reached, and its lines are marked when it is scanned. Its size is at hand
  * then, so it marks exactly the lines that it covers. A copy is marked and its original is not. */
-#include "trace.h"
+#include "common/immix_trace.h"
 
 #include "common/assertions.h"
 #include "common/fast/slot_queue.h"
 #include "common/immix_defrag.h"
+#include "common/immix_large.h"
 #include "common/marker.h"
+
+uint64_t immix_defrag_traces, immix_candidate_blocks;
 
 static struct tracer tracer;
 static struct immix_allocator copier;
 static size_t live_bytes;
 static struct slot_queue waiting;
+static const struct immix_neighbours *neighbours;
 
-void trace_initialize(void) {
+void immix_trace_initialize(const struct immix_neighbours *other_spaces) {
+    neighbours = other_spaces;
     tracer_initialize(&tracer, true);
     slot_queue_initialize(&waiting);
 }
@@ -29,7 +34,7 @@ ALWAYS_INLINE void mark(void *context, narrow_ref *slot) {
 
 ALWAYS_INLINE void mark_or_evacuate(void *context, narrow_ref *slot) {
     if (*slot != 0 && block_of(ref_decode(*slot))->is_candidate)
-        *slot = ref_encode(immix_evacuate(&copier, ref_decode(*slot)));
+        *slot = ref_encode(immix_evacuate(&copier, ref_decode(*slot), neighbours != NULL ? neighbours->note_copy : NULL));
     mark(context, slot);
 }
 
@@ -74,7 +79,7 @@ static struct object *survivor(void *context, struct object *object) {
     return block_of(object)->is_candidate && object_is_forwarded(object) ? object_forwardee(object) : NULL;
 }
 
-size_t trace_heap(bool has_candidates) {
+static void trace(bool has_candidates) {
     void (*drain)(void *) = has_candidates ? drain_evacuating : drain_marking;
     uint64_t copied_before_bytes = gc_host->work->copied_bytes;
     copier = (struct immix_allocator){.is_evacuating = true};
@@ -89,5 +94,17 @@ size_t trace_heap(bool has_candidates) {
         &tracer, (struct liveness){.survivor = survivor, .keep_alive = mark_or_evacuate, .complete = drain});
     ASSERT(worklist_is_empty(&tracer.grey)); /* Nothing is grey, so what is unmarked is garbage. */
     gc_host->work->marked_bytes += live_bytes - (gc_host->work->copied_bytes - copied_before_bytes);
-    return live_bytes;
+}
+
+void immix_trace_and_sweep(size_t candidate_count) {
+    gc_host->phase("Prepare");
+    immix_defrag_traces += candidate_count > 0;
+    immix_candidate_blocks += candidate_count;
+    immix_prepare();
+    immix_large_prepare();
+    trace(candidate_count > 0);
+    gc_host->phase("Sweep");
+    immix_sweep(immix_large_sweep());
+    if (neighbours != NULL)
+        neighbours->clear_marks();
 }
