@@ -49,6 +49,7 @@ ALWAYS_INLINE void bitmap_clear(struct bitmap bitmap, const void *address) {
 void bitmap_set_range(struct bitmap bitmap, const char *start, const char *end);
 void bitmap_set_range_atomic(struct bitmap bitmap, const char *start, const char *end);
 void bitmap_clear_range(struct bitmap bitmap, const char *start, const char *end);
+void bitmap_clear_range_atomic(struct bitmap bitmap, const char *start, const char *end);
 
 /* Of the bits for `size_bytes` from `start`, those that share a word of the bitmap with the first. */
 ALWAYS_INLINE uint64_t bitmap_first_word_mask(const void *start, size_t size_bytes) {

@@ -54,7 +54,7 @@ bool concurrent_remark(void (*finish)(struct pause_report *report));
 void concurrent_note_reclaimed(void);
 
 /* `concurrent_phase`, for a thread of the module's own. Pauses start only where `work` yields. One of those may end the
- * cycle, so this returns what `goes_on` says before any further pause. */
+ * cycle, so this returns what `goes_on` says before any further pause. It may be NULL. */
 bool concurrent_run_phase(const char *name, void (*work)(void), bool (*goes_on)(void));
 
 #endif

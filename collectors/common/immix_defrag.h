@@ -12,6 +12,9 @@ size_t immix_choose_by_holes(void);
 /* The blocks with the fewest live bytes. This also finds those where a few bytes hold each line. */
 size_t immix_choose_by_bytes(void);
 
+/* The same, but only blocks that are at least half empty, and only up to a total of live bytes. */
+size_t immix_choose_half_empty(size_t max_live_bytes);
+
 /* For a large object: the run of blocks that is long enough and cheapest to empty. */
 size_t immix_choose_run(size_t size_bytes);
 

@@ -2,7 +2,7 @@
 #ifndef REFCOUNT_BACKUP_TRACE_H
 #define REFCOUNT_BACKUP_TRACE_H
 
-#include "update_log.h"
+#include "common/update_log.h"
 
 #include "common/free_list.h"
 

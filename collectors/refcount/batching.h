@@ -2,7 +2,7 @@
 #ifndef REFCOUNT_BATCHING_H
 #define REFCOUNT_BATCHING_H
 
-#include "update_log.h"
+#include "common/update_log.h"
 
 enum { PREFETCH_DISTANCE = 8, BATCH_TARGETS = 256 };
 

@@ -22,7 +22,7 @@
 #include "batching.h"
 #include "counts.h"
 #include "references.h"
-#include "update_log.h"
+#include "common/update_log.h"
 
 #include "common/cells.h"
 #include "common/free_list_sizing.h"

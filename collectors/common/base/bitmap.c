@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-enum range_change { RANGE_SET, RANGE_SET_ATOMIC, RANGE_CLEAR };
+enum range_change { RANGE_SET, RANGE_SET_ATOMIC, RANGE_CLEAR, RANGE_CLEAR_ATOMIC };
 
 struct bitmap bitmap_new(void) {
     return (struct bitmap){heap_table_new(BITMAP_WORD_SHIFT, sizeof(uint64_t))};
@@ -11,6 +11,8 @@ struct bitmap bitmap_new(void) {
 ALWAYS_INLINE void change_word(uint64_t *word, uint64_t mask, enum range_change change) {
     if (change == RANGE_SET_ATOMIC)
         __atomic_fetch_or(word, mask, __ATOMIC_RELAXED);
+    else if (change == RANGE_CLEAR_ATOMIC)
+        __atomic_fetch_and(word, ~mask, __ATOMIC_RELAXED);
     else
         *word = change == RANGE_SET ? *word | mask : *word & ~mask;
 }
@@ -27,9 +29,9 @@ ALWAYS_INLINE void change_range(struct bitmap bitmap, const char *start, const c
     }
     change_word(first, first_mask, change);
     change_word(last, last_mask, change);
-    if (change == RANGE_SET_ATOMIC) {
+    if (change == RANGE_SET_ATOMIC || change == RANGE_CLEAR_ATOMIC) {
         for (uint64_t *word = first + 1; word < last; word++)
-            __atomic_store_n(word, UINT64_MAX, __ATOMIC_RELAXED);
+            __atomic_store_n(word, change == RANGE_SET_ATOMIC ? UINT64_MAX : 0, __ATOMIC_RELAXED);
     } else if (last - first > 1) {
         memset(first + 1, change == RANGE_SET ? 0xff : 0, (size_t)(last - first - 1) * sizeof *first);
     }
@@ -45,4 +47,8 @@ void bitmap_set_range_atomic(struct bitmap bitmap, const char *start, const char
 
 void bitmap_clear_range(struct bitmap bitmap, const char *start, const char *end) {
     change_range(bitmap, start, end, RANGE_CLEAR);
+}
+
+void bitmap_clear_range_atomic(struct bitmap bitmap, const char *start, const char *end) {
+    change_range(bitmap, start, end, RANGE_CLEAR_ATOMIC);
 }

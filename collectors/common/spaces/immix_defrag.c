@@ -20,14 +20,13 @@ static size_t cost_bytes(const struct block *block) {
     return block->live_bytes + (block->is_recyclable ? 0 : (size_t)block->free_lines * LINE_BYTES / 4);
 }
 
-static size_t choose(ranking *rank, unsigned min_rank) {
+static size_t choose(ranking *rank, unsigned min_rank, size_t available_bytes) {
     struct block *first = block_of(immix.start), *end = block_of(immix.limit);
     size_t cost_by_rank[BLOCK_LINES + 1] = {0};
     for (const struct block *block = first; block < end; block++)
         if (is_worth_emptying(block))
             cost_by_rank[rank(block)] += cost_bytes(block);
 
-    size_t available_bytes = immix_spare_blocks(immix.withheld_blocks) * PACKED_BYTES;
     unsigned threshold = BLOCK_LINES; /* Higher ranks fit whole, and this one perhaps in part. */
     for (; threshold > min_rank && cost_by_rank[threshold] <= available_bytes; threshold--)
         available_bytes -= cost_by_rank[threshold];
@@ -47,12 +46,16 @@ static size_t choose(ranking *rank, unsigned min_rank) {
     return count;
 }
 
+static size_t room_bytes(void) {
+    return immix_spare_blocks(immix.withheld_blocks) * PACKED_BYTES;
+}
+
 static unsigned hole_count(const struct block *block) {
     return block->hole_count;
 }
 
 size_t immix_choose_by_holes(void) {
-    return choose(hole_count, MIN_HOLES);
+    return choose(hole_count, MIN_HOLES, room_bytes());
 }
 
 static unsigned spare_lines(const struct block *block) {
@@ -60,7 +63,11 @@ static unsigned spare_lines(const struct block *block) {
 }
 
 size_t immix_choose_by_bytes(void) {
-    return choose(spare_lines, 0);
+    return choose(spare_lines, 0, room_bytes());
+}
+
+size_t immix_choose_half_empty(size_t max_live_bytes) {
+    return choose(spare_lines, BLOCK_LINES / 2, MIN(max_live_bytes, room_bytes()));
 }
 
 size_t immix_choose_run(size_t size_bytes) {

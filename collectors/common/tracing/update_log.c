@@ -1,5 +1,5 @@
 /* The write barrier's slow path, and each thread's log. update_log.h says what is logged, and what a log bit means. */
-#include "update_log.h"
+#include "common/update_log.h"
 
 #include <pthread.h>
 #include <stdlib.h>
@@ -105,4 +105,8 @@ void log_bits_set(struct object *object, const struct layout *layout, size_t siz
 
 void log_bits_clear(const char *start, const char *end) {
     bitmap_clear_range(update_log_bits, log_bit_address(start), log_bit_address(end));
+}
+
+void log_bits_clear_atomic(const char *start, const char *end) {
+    bitmap_clear_range_atomic(update_log_bits, log_bit_address(start), log_bit_address(end));
 }

@@ -4,9 +4,9 @@
  *
  * Invariant: a slot's log bit is set if and only if its value has been counted, and has not changed since. The write
  * barrier tests the bit inline, and calls `log_slot` if it is set. A new object's bits are clear, so stores into it
- * cost nothing; so is the bit of a Reference's referent, which is never counted. */
-#ifndef REFCOUNT_UPDATE_LOG_H
-#define REFCOUNT_UPDATE_LOG_H
+ * cost nothing. */
+#ifndef COMMON_UPDATE_LOG_H
+#define COMMON_UPDATE_LOG_H
 
 #include "common/array.h"
 #include "common/bitmap.h"
@@ -27,7 +27,8 @@ struct update_log {
 /* Declares the barrier. */
 void update_log_initialize(struct barriers *barriers);
 
-/* A collector's `attach` and `detach`, and a `cell_observer`. */
+/* A collector's `attach` and `detach`, and a `cell_observer`. A collector that keeps more for each thread attaches
+ * a record of its own, from `malloc`, that starts with a zeroed log. One that needs no list of new memory adds none. */
 void update_log_attach(struct mutator *mutator);
 void update_log_detach(struct mutator *mutator);
 void update_log_add_new_memory(struct mutator *mutator, const struct extent *pieces, size_t count);
@@ -60,8 +61,11 @@ ALWAYS_INLINE void log_bit_prefetch(const void *address) {
     __builtin_prefetch(bitmap_word(update_log_bits, log_bit_address(address)), 1);
 }
 
+/* Leaves the bit of a Reference's referent clear, for a collector that does not count referents. */
 void log_bits_set(struct object *object, const struct layout *layout, size_t size_bytes);
 void log_bits_clear(const char *start, const char *end);
+/* The same for dead objects, while the mutators run. */
+void log_bits_clear_atomic(const char *start, const char *end);
 
 ALWAYS_INLINE bool layout_has_slots(const struct layout *layout) {
     return (layout->ref_mask | (layout->traits & (LAYOUT_REF_ARRAY | LAYOUT_FAR_REFS))) != 0;

@@ -1,0 +1,90 @@
+#include "pacing.h"
+
+#include "common/immix_space.h"
+#include "common/pacer.h"
+#include "common/update_log.h"
+
+static uint64_t least_survivor_bytes = 512 * KB, pause_percent = 3;
+
+const struct flag pacing_flags[] = {
+    {"LXRSurvivorLimit", FLAG_SIZE, &least_survivor_bytes, "pause when this much is expected to survive", KB,
+     32ULL * 1024 * MB},
+    {"LXRPausePercent", FLAG_NUMBER, &pause_percent, "raise that limit while pauses take more of the time than this", 1,
+     100},
+    {NULL},
+};
+
+static size_t allocated_bytes; /* since the last pause; relaxed, as it only times the next */
+
+/* These change only in a pause. */
+static double survival_rate = 0.25;
+static size_t survivor_limit_bytes, allocation_limit_bytes;
+static uint64_t planned_ns, paused_then_ns;
+
+/* A trace is timed against the heap as the last one left it, since the heap grows to hold garbage too. */
+static size_t traced_used_bytes, traced_capacity_bytes;
+static uint64_t trace_start_ns; /* 0 if none is under way */
+
+/* Young objects are best allocated in free blocks, whose survivors are copied out, and the holes kept for those copies.
+ * So a pause comes when the free blocks have gone, unless most of the free memory is in holes. */
+static void limit_allocation(void) {
+    size_t free_bytes = immix_free_bytes(), block_bytes = immix_spare_blocks(immix.headroom_blocks) * BLOCK_BYTES;
+    double with_room_to_copy = (double)(free_bytes + immix.headroom_blocks * BLOCK_BYTES) / (1 + survival_rate);
+    allocation_limit_bytes = MAX(MIN(MAX(block_bytes, free_bytes / 2), (size_t)with_room_to_copy), BLOCK_BYTES);
+    __atomic_store_n(&allocated_bytes, 0, __ATOMIC_RELAXED);
+}
+
+void pacing_initialize(void) {
+    pacer_initialize();
+    survivor_limit_bytes = least_survivor_bytes;
+    traced_capacity_bytes = immix_capacity_bytes();
+    limit_allocation();
+}
+
+void pacing_note_allocation(size_t size_bytes) {
+    __atomic_fetch_add(&allocated_bytes, size_bytes, __ATOMIC_RELAXED);
+}
+
+bool pacing_is_pause_due(void) {
+    size_t young_bytes = __atomic_load_n(&allocated_bytes, __ATOMIC_RELAXED);
+    return young_bytes >= allocation_limit_bytes ||
+           (size_t)((double)young_bytes * survival_rate) + update_log_backlog_bytes() >= survivor_limit_bytes;
+}
+
+/* As in the paper, the prediction rises faster than it falls. */
+void pacing_note_survivors(size_t promoted_bytes) {
+    double rate = MIN((double)promoted_bytes / (double)MAX(allocated_bytes, BLOCK_BYTES), 1);
+    survival_rate += (rate - survival_rate) * (rate > survival_rate ? 0.75 : 0.25);
+}
+
+void pacing_plan(void) {
+    uint64_t now_ns = gc_host->now_ns(), paused_ns = gc_host->total_pause_ns();
+    double percent = 100 * (double)(paused_ns - paused_then_ns) / (double)MAX(now_ns - planned_ns, 1);
+    double growth = MAX(0.5, MIN(percent / (double)pause_percent, 2));
+    size_t wanted_bytes = MIN((size_t)((double)survivor_limit_bytes * growth), immix_capacity_bytes() / 2);
+    survivor_limit_bytes = MAX(wanted_bytes, least_survivor_bytes);
+    planned_ns = now_ns;
+    paused_then_ns = paused_ns;
+    limit_allocation();
+}
+
+size_t pacing_survivor_limit_bytes(void) {
+    return survivor_limit_bytes;
+}
+
+/* The young objects need room too, so half of what the last trace left free is treated as about to fill. */
+bool pacing_is_trace_due(void) {
+    return pacer_should_start(immix.used_bytes, traced_capacity_bytes, (traced_capacity_bytes - traced_used_bytes) / 2);
+}
+
+void pacing_note_trace_start(void) {
+    trace_start_ns = gc_host->now_ns();
+}
+
+void pacing_note_trace_end(bool has_finished) {
+    if (trace_start_ns != 0)
+        pacer_note_cycle(gc_host->now_ns() - trace_start_ns, has_finished);
+    trace_start_ns = 0;
+    traced_used_bytes = immix.used_bytes;
+    traced_capacity_bytes = immix_capacity_bytes();
+}
