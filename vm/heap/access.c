@@ -112,7 +112,7 @@ ALWAYS_INLINE const narrow_ref *read_slots(struct mutator *mutator, struct objec
 /* Where logging is all there is to do, a clear byte of the log bits spares all the slots that it covers. */
 static void before_writes(struct mutator *mutator, struct object *array, narrow_ref *target, const narrow_ref *values,
                           size_t count) {
-    bool only_logs = heap_barriers.kinds == BARRIER_LOG_BIT;
+    bool only_logs = (heap_barriers.kinds & ~(uint32_t)BARRIER_WEAK_LOAD) == BARRIER_LOG_BIT;
     unsigned byte_shift = heap_barriers.log_shift + 3;
     for (narrow_ref *slot = target; slot < target + count;) {
         uintptr_t byte = (uintptr_t)slot >> byte_shift;
