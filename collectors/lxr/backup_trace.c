@@ -201,9 +201,11 @@ bool backup_trace_sweep_step(void) {
     char *start = backup_trace.unswept, *end = start + BLOCK_BYTES;
     for (char *span = start; span < end; span += BITMAP_WORD_SPAN_BYTES) {
         uint64_t dead = *bitmap_word(immix.marks, span) & ~*bitmap_word(backup_trace.marks, span);
-        backup_trace.freed_objects += __builtin_popcountll(dead);
-        for (; dead != 0; dead &= dead - 1)
-            mature_free((struct object *)(span + __builtin_ctzll(dead) * OBJECT_ALIGN_BYTES));
+        for (; dead != 0; dead &= dead - 1) {
+            struct object *object = (struct object *)(span + __builtin_ctzll(dead) * OBJECT_ALIGN_BYTES);
+            backup_trace.freed_objects += !object_is_forwarded(object); /* That one lives on in its copy. */
+            mature_free(object);
+        }
     }
     clear_marks(start, end);
     backup_trace.unswept = end;

@@ -1,7 +1,7 @@
 if(NOT MIDDEN_TESTS OR NOT CMOCKA_FOUND)
     return()
 endif()
-foreach(program moving_test g1_test shenandoah_test)
+foreach(program moving_test g1_test lxr_test shenandoah_test)
     add_executable(${program} ${program}.c)
     set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests/bin)
     target_link_libraries(${program} PRIVATE midden_claims)
@@ -21,13 +21,16 @@ collector_claim(moving_test collection_usage_outlasts_a_concurrent_cycle cms Max
                 CMSInitiatingOccupancyFraction=0)
 collector_claim(moving_test collection_usage_outlasts_a_concurrent_cycle g1 MaxTenuringThreshold=0
                 InitiatingHeapOccupancyPercent=0)
-collector_claim(moving_test failed_promotion_loses_nothing "${generational}" NewRatio=1)
-collector_claim(moving_test wide_graph_is_copied_exactly_once "${generational}" SurvivorRatio=1)
+collector_claim(moving_test failed_promotion_loses_nothing "${generational};genimmix" NewRatio=1)
+collector_claim(moving_test wide_graph_is_copied_exactly_once "${generational};genimmix" SurvivorRatio=1)
 collector_claim(moving_test wide_graph_is_copied_exactly_once parallel SurvivorRatio=1 ParallelGCThreads=7)
 collector_claim(moving_test wide_graph_is_copied_exactly_once "${generational}" SurvivorRatio=1 MarkStackSize=8)
 collector_claim(moving_test compaction_keeps_order_and_leaves_no_holes "markcompact;appel" MarkStackSize=64k)
 collector_claim(moving_test compaction_keeps_order_and_leaves_no_holes parallel ParallelGCThreads=7)
-collector_claim(moving_test heap_grows_and_shrinks_back "semispace;markcompact;g1;${generational}" InitialHeapSize=2m)
+collector_claim(moving_test full_collection_leaves_old_objects_in_place genimmix MaxTenuringThreshold=0)
+collector_claim(moving_test live_objects_can_fill_both_generations "appel;genimmix" NewRatio=1)
+collector_claim(moving_test heap_grows_and_shrinks_back "semispace;markcompact;g1;lxr;${generational}" InitialHeapSize=2m)
+collector_claim(moving_test heap_grows_and_shrinks_back genimmix InitialHeapSize=3m) # Its old generation is whole blocks.
 
 collector_claim(moving_test object_is_promoted_after_its_threshold g1 MaxTenuringThreshold=3)
 collector_claim(g1_test young_size_is_fixed g1 NewSize=3m MaxNewSize=3m)
@@ -51,3 +54,12 @@ collector_claim(shenandoah_test a_late_cycle_paces_the_mutator shenandoah ${pati
 collector_claim(shenandoah_test a_late_cycle_degenerates_without_pacing shenandoah -ShenandoahPacing
                 InitiatingHeapOccupancyPercent=100)
 collector_claim(shenandoah_test failed_evacuation_loses_nothing shenandoah ${patient} +ShenandoahOOMDuringEvacALot)
+foreach(claim young_garbage_is_never_counted stores_into_one_slot_are_coalesced
+              counting_frees_mature_objects_without_a_trace young_referent_is_cleared_by_the_next_pause
+              store_without_its_barrier_breaks_a_rule)
+    collector_claim(lxr_test ${claim} lxr InitiatingHeapOccupancyPercent=100 LXRSurvivorLimit=24m)
+endforeach()
+foreach(claim trace_frees_cycles_and_stuck_objects remark_clears_references_and_unloads_classes
+              remark_evacuates_sparse_blocks objects_that_move_between_boxes_during_traces_survive)
+    collector_claim(lxr_test ${claim} lxr InitiatingHeapOccupancyPercent=0)
+endforeach()

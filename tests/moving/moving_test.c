@@ -159,6 +159,35 @@ static void test_compaction_keeps_order_and_leaves_no_holes(void **state) {
     }
 }
 
+static void test_full_collection_leaves_old_objects_in_place(void **state) {
+    (void)state;
+    struct handle dropped = new_pairs(50000);
+    fake_collect_ordinary(self);
+    struct handle kept = new_pairs(50000);
+    fake_collect_ordinary(self);
+    size_t before_bytes = space_named("Old").used_bytes;
+    uint64_t copied_bytes = host.work->copied_bytes;
+    handle_set(dropped, NULL);
+    fake_collect_fully(self);
+    assert_int_equal(host.work->copied_bytes, copied_bytes);
+    assert_true(space_named("Old").used_bytes < before_bytes * 6 / 10);
+    assert_pairs_intact(kept);
+}
+
+/* Half of the heap is young. Garbage between the live objects must not cost them their room. */
+static void test_live_objects_can_fill_both_generations(void **state) {
+    (void)state;
+    enum { LENGTH = 200 };
+    struct handle list = hold(self, NULL);
+    for (size_t live_bytes = 0; live_bytes < HEAP_BYTES / 10 * 8; live_bytes += shape_bytes(SHAPE_REFS, LENGTH)) {
+        fake_new(self, SHAPE_BYTES, 500);
+        struct object *link = fake_new(self, SHAPE_REFS, LENGTH);
+        array_store_ref(&self->mutator, link, 0, handle_get(list));
+        handle_set(list, link);
+    }
+    assert_true(space_named("Eden").used_bytes > HEAP_BYTES / 4);
+}
+
 static void test_heap_grows_and_shrinks_back(void **state) {
     (void)state;
     size_t initial_bytes = committed_bytes();
@@ -182,6 +211,8 @@ int main(int count, char **arguments) {
         cmocka_unit_test(test_failed_promotion_loses_nothing),
         cmocka_unit_test(test_wide_graph_is_copied_exactly_once),
         cmocka_unit_test(test_compaction_keeps_order_and_leaves_no_holes),
+        cmocka_unit_test(test_full_collection_leaves_old_objects_in_place),
+        cmocka_unit_test(test_live_objects_can_fill_both_generations),
         cmocka_unit_test(test_heap_grows_and_shrinks_back),
     };
     return claims_run(tests, COUNT_OF(tests), count, arguments);

@@ -1,6 +1,6 @@
 // System.gc() gives the system the memory of a burst, although an array that was made after it lives on.
 // flags: -Xms8m -Xmx128m
-// collectors: appel cms g1 immix malloc markcompact marksweep parallel refcount semispace shenandoah
+// collectors: appel cms g1 genimmix immix lxr malloc markcompact marksweep parallel refcount semispace shenandoah
 import java.nio.file.Files;
 import java.nio.file.Path;
 
