@@ -13,7 +13,7 @@ struct immix_cursor {
 
 struct immix_allocator {
     struct immix_cursor usual, overflow;
-    bool is_evacuating; /* it may use the headroom, and what it leaves unused stays free */
+    bool is_evacuating;       /* it may use the headroom, and what it leaves unused stays free */
     bool prefers_free_blocks; /* it takes them before the recyclable ones */
 };
 

@@ -10,11 +10,10 @@
 /* The module lists these three. */
 extern const struct flag immix_defrag_flags[];
 
-#define IMMIX_COUNTERS                                                                                     \
-    {"defrag_traces", "traces that had blocks to evacuate", &immix_defrag_traces},                         \
-        {"candidate_blocks", "blocks chosen for evacuation", &immix_candidate_blocks},                     \
-        {"failed_evacuations", "objects left in those blocks for lack of room", &immix_failed_evacuations}, \
-    {                                                                                                      \
+#define IMMIX_COUNTERS                                                                                          \
+    {"defrag_traces", "traces that had blocks to evacuate", &immix_defrag_traces},                              \
+        {"candidate_blocks", "blocks chosen for evacuation", &immix_candidate_blocks},                          \
+        {"failed_evacuations", "objects left in those blocks for lack of room", &immix_failed_evacuations}, {   \
         "overflow_blocks", "free blocks taken for objects that missed a hole", &immix_allocator_overflow_blocks \
     }
 

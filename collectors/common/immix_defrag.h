@@ -20,7 +20,8 @@ size_t immix_choose_run(size_t size_bytes);
 
 /* For an object in a candidate block, when a trace reaches it: copies it unless that has been done or there is no room,
  * and returns where it is to stay. The caller marks it there. `note_copy` may be NULL. */
-struct object *immix_evacuate(struct immix_allocator *allocator, struct object *object, void (*note_copy)(struct extent copy));
+struct object *immix_evacuate(struct immix_allocator *allocator, struct object *object,
+                              void (*note_copy)(struct extent copy));
 
 extern uint64_t immix_failed_evacuations;
 

@@ -51,7 +51,7 @@ struct immix_space {
     pthread_mutex_t lock; /* outside a pause, guards the rest, and the blocks that no allocator has taken */
     char *next_recyclable, *next_free;
     size_t free_blocks, recyclable_blocks;
-    size_t used_bytes; /* in kept lines, large objects' pages and allocators' blocks */
+    size_t used_bytes;  /* in kept lines, large objects' pages and allocators' blocks */
     size_t large_bytes; /* in large objects' pages */
     size_t live_bytes;  /* what the last sweep left: small objects, and large objects' pages */
 };

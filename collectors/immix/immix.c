@@ -5,7 +5,8 @@
  * when the heap is fragmented: then some blocks are chosen as candidates, and the same trace copies their objects out
  * for as long as there is room.
  *
- * Read on in common/tracing/immix_trace.c, which marks and evacuates, and common/immix_space.h, which has the blocks. */
+ * Read on in common/tracing/immix_trace.c, which marks and evacuates, and common/immix_space.h, which has the blocks.
+ */
 #include "common/immix_control.h"
 #include "common/worklist.h"
 

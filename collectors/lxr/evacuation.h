@@ -3,7 +3,8 @@
  * slot that points into one, and add it to a remembered set. The remark copies the marked objects out and updates
  * those slots. It leaves the originals unmarked, for the trace's sweep to free.
  *
- * An object whose count is stuck stays where it is. So no root needs updating, and no object has many slots to update. */
+ * An object whose count is stuck stays where it is. So no root needs updating, and no object has many slots to update.
+ */
 #ifndef LXR_EVACUATION_H
 #define LXR_EVACUATION_H
 

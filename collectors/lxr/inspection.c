@@ -11,7 +11,8 @@ struct walker {
     void *context;
 };
 
-/* What the trace has found dead counts as free, as its class may be gone. An extent's objects are all mature, or none. */
+/* What the trace has found dead counts as free, as its class may be gone. An extent's objects are all mature, or none.
+ */
 static void leave_out_condemned(void *context, enum extent_kind kind, char *start, char *end) {
     const struct walker *walker = context;
     bool is_of_mature = kind == EXTENT_OBJECTS && is_mature((struct object *)start);

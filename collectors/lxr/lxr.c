@@ -57,7 +57,8 @@ static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
     const char *old_limit = mutator->limit;
     struct object *object = immix_allocate(allocator_of(mutator), mutator, size_bytes);
     if (object != NULL)
-        pacing_note_allocation(size_bytes + (mutator->limit != old_limit ? (size_t)(mutator->limit - mutator->top) : 0));
+        pacing_note_allocation(size_bytes +
+                               (mutator->limit != old_limit ? (size_t)(mutator->limit - mutator->top) : 0));
     return object;
 }
 
@@ -105,7 +106,8 @@ static bool count(struct update_log *log, size_t needed_bytes, struct pause_repo
         counting_decrement_step();
     pacing_note_survivors(counting_increment(log));
     blocks_sweep_taken();
-    if (backup_trace.phase == TRACE_MARKING && backup_trace.is_drained && backup_trace_try_remark(REMARK_BUDGET_OBJECTS))
+    if (backup_trace.phase == TRACE_MARKING && backup_trace.is_drained &&
+        backup_trace_try_remark(REMARK_BUDGET_OBJECTS))
         report->name = "Young (Remark)";
     resize(needed_bytes);
 
@@ -144,7 +146,8 @@ static void collect_fully(struct update_log *log, size_t needed_bytes, struct pa
     counting_restart();
     is_tracing = false;
     pacing_note_trace_end(false);
-    *report = (struct pause_report){.name = "Full", .cause = report->cause, .manager = MANAGER_FULL, .is_complete = true};
+    *report =
+        (struct pause_report){.name = "Full", .cause = report->cause, .manager = MANAGER_FULL, .is_complete = true};
 }
 
 static bool will_collect_fully(const struct collection_request *request) {
@@ -197,7 +200,8 @@ struct collector midden_collector = {
             {"decrements", "counts lowered", &counting_decrements},
             {"freed_objects", "mature objects freed because their count was 0", &counting_freed_objects},
             {"cycles", "backup traces that reached their remark", &backup_trace.remark_count},
-            {"swept_objects", "mature objects freed because a backup trace did not mark them", &backup_trace.freed_objects},
+            {"swept_objects", "mature objects freed because a backup trace did not mark them",
+             &backup_trace.freed_objects},
             {"evacuated_bytes", "mature bytes that remarks have copied", &evacuation_bytes},
             {"degenerated_cycles", "backup traces that a pause had to finish", &degenerated_count},
             IMMIX_COUNTERS,

@@ -1,7 +1,7 @@
 #include "audit.h"
 
-#include "counts.h"
 #include "common/update_log.h"
+#include "counts.h"
 
 const char *audit_edge(struct object *holder, narrow_ref *slot) {
     (void)holder;

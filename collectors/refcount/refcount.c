@@ -20,9 +20,9 @@
 #include "audit.h"
 #include "backup_trace.h"
 #include "batching.h"
+#include "common/update_log.h"
 #include "counts.h"
 #include "references.h"
-#include "common/update_log.h"
 
 #include "common/cells.h"
 #include "common/free_list_sizing.h"

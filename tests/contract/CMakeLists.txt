@@ -35,7 +35,7 @@ endif()
 # The same suite, in a build of its own under each sanitizer; and under ThreadSanitizer, the claims of the collectors
 # that have threads.
 set(address_undefined_tests ^contract_)
-set(thread_tests "^(contract|cms|g1|shenandoah|parallel)_")
+set(thread_tests "^(contract|cms|g1|shenandoah|lxr|parallel)_")
 if(MIDDEN_TESTS AND NOT MIDDEN_SANITIZE)
     foreach(sanitizers address,undefined thread)
         string(REPLACE "," "_" name ${sanitizers})
@@ -45,7 +45,8 @@ if(MIDDEN_TESTS AND NOT MIDDEN_SANITIZE)
                          --build-target midden-gc-check --build-target collectors --build-target module_read_barrier
                          --build-target module_card_cleaner --build-target module_lingering
                          --build-target shenandoah_test
-                         --build-target freelist_test --build-target moving_test --build-target g1_test --build-target lxr_test
+                         --build-target freelist_test --build-target moving_test --build-target g1_test
+                         --build-target lxr_test
                          --build-options -DCMAKE_BUILD_TYPE=Debug -DMIDDEN_SANITIZE=${sanitizers}
                                          -DCMAKE_C_COMPILER=${CMAKE_C_COMPILER}
                          --test-command ${CMAKE_CTEST_COMMAND} -R ${${name}_tests} -LE long --output-on-failure)

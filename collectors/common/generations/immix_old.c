@@ -45,8 +45,8 @@ static void keep_lines(struct extent objects) {
 
 /* Small objects get a whole hole. A longer one that missed the last hole gets just its own size, elsewhere. */
 static struct extent try_take(size_t min_bytes) {
-    char *start = (char *)(min_bytes > LARGE_BYTES ? immix_large_take(min_bytes)
-                                                   : immix_allocator_take(&allocator, min_bytes));
+    char *start =
+        (char *)(min_bytes > LARGE_BYTES ? immix_large_take(min_bytes) : immix_allocator_take(&allocator, min_bytes));
     if (start == NULL)
         return (struct extent){NULL, NULL};
     struct extent *hole = &allocator.usual.hole, taken = {start, start + min_bytes};

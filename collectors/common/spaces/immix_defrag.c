@@ -93,7 +93,8 @@ size_t immix_choose_run(size_t size_bytes) {
     return wanted;
 }
 
-struct object *immix_evacuate(struct immix_allocator *allocator, struct object *object, void (*note_copy)(struct extent copy)) {
+struct object *immix_evacuate(struct immix_allocator *allocator, struct object *object,
+                              void (*note_copy)(struct extent copy)) {
     if (bitmap_test(immix.marks, object))
         return object;
     if (object_is_forwarded(object))

@@ -88,7 +88,8 @@ char *immix_take_free(bool may_use_headroom) {
     bool has_any = immix_spare_blocks(may_use_headroom ? immix.withheld_blocks : immix.headroom_blocks) > 0;
     char *start = has_any ? next_block(&immix.next_free, block_is_free) : NULL;
     if (start != NULL) {
-        *block_of(start) = (struct block){.has_lines = true, .is_taken = true, .was_free = true, .is_dirty = block_of(start)->is_dirty};
+        *block_of(start) = (struct block){
+            .has_lines = true, .is_taken = true, .was_free = true, .is_dirty = block_of(start)->is_dirty};
         immix.free_blocks--;
         immix.used_bytes += BLOCK_BYTES;
     }

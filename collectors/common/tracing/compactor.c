@@ -133,7 +133,8 @@ void compactor_compute_locations(struct compaction_range *ranges, size_t range_c
             size_t live_bytes = live_bytes_in_chunk(position);
             char *destination = before.is_pinned ? position : place(&next, live_bytes, before.is_alone);
             ASSERT(destination <= position); /* So no object is overwritten before it has moved. */
-            is_in_prefix = before.is_pinned || (is_in_prefix && position == destination && has_no_hole(position, live_bytes));
+            is_in_prefix =
+                before.is_pinned || (is_in_prefix && position == destination && has_no_hole(position, live_bytes));
             if (is_in_prefix) {
                 prefix_end = before.is_pinned ? before.top : position + live_bytes;
             } else {

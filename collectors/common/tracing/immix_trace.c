@@ -34,7 +34,8 @@ ALWAYS_INLINE void mark(void *context, narrow_ref *slot) {
 
 ALWAYS_INLINE void mark_or_evacuate(void *context, narrow_ref *slot) {
     if (*slot != 0 && block_of(ref_decode(*slot))->is_candidate)
-        *slot = ref_encode(immix_evacuate(&copier, ref_decode(*slot), neighbours != NULL ? neighbours->note_copy : NULL));
+        *slot =
+            ref_encode(immix_evacuate(&copier, ref_decode(*slot), neighbours != NULL ? neighbours->note_copy : NULL));
     mark(context, slot);
 }
 
