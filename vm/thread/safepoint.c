@@ -46,6 +46,8 @@ void thread_poll(struct thread *self) {
         futex_wait(&self->is_suspended, 1, NO_DEADLINE);
         thread_leave_safe(self);
     }
+    if (self->watch.look != NULL)
+        self->watch.look(self);
     if (self->sent_exception != 0) {
         root_store(&self->exception, root_load(&self->sent_exception));
         self->sent_exception = 0;

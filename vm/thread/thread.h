@@ -36,6 +36,16 @@ struct mutator_account {
     bool is_attached;
 };
 
+struct thread;
+
+/* Lets a higher layer follow a thread from poll to poll (vm/natives/foreign/scoped_memory.c). The thread itself uses
+ * this, or whoever holds it in a handshake. */
+struct poll_watch {
+    void (*look)(struct thread *thread); /* NULL, or what `thread_poll` calls; it reaches no safepoint */
+    uint32_t polls_left;
+    uint32_t sighting_count; /* how often `look` has seen what it was waiting for */
+};
+
 struct thread {
     /* Java code reaches these, down to the mutator, at fixed offsets from one register. */
     union value *poll_limit; /* `stack.end`, or NULL to ask for `thread_poll`: one comparison serves calls and loops */
@@ -63,6 +73,7 @@ struct thread {
     narrow_ref sent_exception; /* by Thread.stop, in a handshake; a root */
     narrow_ref awaited;        /* the object whose monitor it is entering or waiting on, or 0; a root */
     uint32_t position;         /* in the list of threads */
+    struct poll_watch watch;
     pthread_t pthread;
     pid_t system_id;                  /* the kernel's number for it; 0 until it runs */
     void (*run)(struct thread *self); /* as given to thread_start */

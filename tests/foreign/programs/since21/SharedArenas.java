@@ -59,6 +59,16 @@ public class SharedArenas {
         }
         System.out.println(outcomes);
 
+        // Long accesses to other memory, one after another, do not keep an arena from closing.
+        MemorySegment other = Arena.global().allocate(16 << 20);
+        CountDownLatch filling = new CountDownLatch(1);
+        Thread filler = Thread.ofPlatform().start(() -> {
+            for (; !Thread.interrupted(); filling.countDown()) other.fill((byte) 1);
+        });
+        filling.await();
+        for (int i = 0; i < 20; i++) Arena.ofShared().close();
+        filler.interrupt();
+
         // A downcall keeps the arenas of its arguments open.
         Arena arena = Arena.ofShared();
         System.out.println("closed during a downcall " + C.apply(C.pointerTo(unused ->
