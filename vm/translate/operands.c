@@ -60,9 +60,15 @@ static bool stack_reads(const struct body *body, uint32_t slot) {
 
 /* A home that no operand is using; there is one more than the stack can fill. */
 static uint16_t free_home(struct body *body, uint32_t position) {
-    if (body->is_shuffled && stack_reads(body, home_slot(body, position)))
-        for (position = 0; stack_reads(body, home_slot(body, position));)
-            position++;
+    if (!body->is_shuffled || !stack_reads(body, home_slot(body, position)))
+        return (uint16_t)home_slot(body, position);
+    bool is_taken[body->depth + 1];
+    memset(is_taken, false, sizeof is_taken);
+    for (const struct operand *operand = body->stack; operand < body->stack + body->depth; operand++)
+        if (operand->slot >= home_slot(body, 0) && operand->slot <= home_slot(body, body->depth))
+            is_taken[operand->slot - home_slot(body, 0)] = true;
+    for (position = 0; is_taken[position];)
+        position++;
     return (uint16_t)home_slot(body, position);
 }
 
