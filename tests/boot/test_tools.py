@@ -130,6 +130,7 @@ def test_jinfo_sets_a_flag(vm):
     ("VM.command_line", "java_command: Watched an argument"),
     ("VM.class_hierarchy java.io.Reader -s", "java.lang.Object\n|--java.io.Reader\n|  |--java.io.BufferedReader\n"),
     ("VM.classloader_stats", "<boot class loader>"),
+    ("VM.symboltable", "SymbolTable statistics:\nNumber of entries"),
     ("VM.dynlibs", "libappel.so"),
     ("help GC.heap_dump", "Syntax: GC.heap_dump <filename> [-all]"),
 ])

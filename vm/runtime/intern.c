@@ -122,3 +122,12 @@ struct object *string_intern_symbol(struct thread *self, const struct symbol *sy
 struct object *string_intern_utf8(struct thread *self, const char *text) {
     return intern_text(self, text, strlen(text));
 }
+
+size_t string_interned_count(void) {
+    size_t live_count = 0;
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; i < capacity; i++)
+        live_count += entries[i].string != NULL && root_peek(entries[i].string) != 0;
+    pthread_mutex_unlock(&lock);
+    return live_count;
+}

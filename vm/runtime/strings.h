@@ -10,6 +10,8 @@ MUST_CHECK struct object *string_from_utf16(struct thread *self, const uint16_t 
 MUST_CHECK struct object *string_intern(struct thread *self, struct handle string);
 MUST_CHECK struct object *string_intern_symbol(struct thread *self, const struct symbol *symbol);
 MUST_CHECK struct object *string_intern_utf8(struct thread *self, const char *text);
+/* The interned strings that no collection has found dead yet. By a running thread. */
+size_t string_interned_count(void);
 
 /* A string's characters in place; good until the next safepoint. */
 struct string_view {

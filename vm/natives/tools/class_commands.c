@@ -3,6 +3,7 @@
 #include "vm/loader/loading/load.h"
 #include "vm/natives/tools/commands.h"
 #include "vm/runtime/objects.h"
+#include "vm/runtime/strings.h"
 
 #include <string.h>
 
@@ -110,6 +111,18 @@ static void describe_metaspace(__attribute__((unused)) struct thread *self, cons
         fprintf(invocation->out, "MaxMetaspaceSize: %luK\n", classes.metaspace_limit_bytes / 1024);
 }
 
+static void print_table_size(FILE *out, const char *table, size_t entry_count) {
+    fprintf(out, "%s statistics:\nNumber of entries       : %9zu\n", table, entry_count);
+}
+
+static void count_strings(__attribute__((unused)) struct thread *self, const struct invocation *invocation) {
+    print_table_size(invocation->out, "StringTable", string_interned_count());
+}
+
+static void count_symbols(__attribute__((unused)) struct thread *self, const struct invocation *invocation) {
+    print_table_size(invocation->out, "SymbolTable", symbol_count());
+}
+
 const struct command class_commands[] = {
     {.name = "VM.classloader_stats",
      .description = "Count the classes of each class loader.",
@@ -125,5 +138,10 @@ const struct command class_commands[] = {
      .description = "Describe the memory that classes take.",
      .impact = "Low",
      .run = describe_metaspace},
+    {.name = "VM.stringtable", .description = "Count the interned strings.", .impact = "Medium", .run = count_strings},
+    {.name = "VM.symboltable",
+     .description = "Count the names and descriptors that the loaded classes use.",
+     .impact = "Low",
+     .run = count_symbols},
     {NULL},
 };
