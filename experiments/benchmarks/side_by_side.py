@@ -101,6 +101,22 @@ def compiled(jdk: Path, folder: str) -> dict[str, Command]:
                           "-cp", str(classes), source.stem] for source in sources}
 
 
+def virtual_thread_tables(midden: str, jdk: Path, warmed: Measure) -> Iterator[Table]:
+    """Both VMs are on one JDK here, and HotSpot has its defaults."""
+    machines = {"midden": ["env", f"MIDDEN_JDK={jdk}", midden], "25": [str(jdk / "bin/java")]}
+    programs = compiled(jdk, "virtual")
+    one_carrier = ["-Djdk.virtualThreadScheduler.parallelism=1"]
+    switches, parked = one_carrier + programs["Switches"], programs["Parked"]
+    yield Table("Virtual threads warmed up, ms", warmed, machines,
+                {"start": one_carrier + programs["Starts"], "switch": [*switches, "0"],
+                 "switch under 1,000 frames": [*switches, "1000"], "wait and notify": [*switches, "wait"]})
+    yield Table("Peak resident memory, MB", resident_mb, machines,
+                {"a million parked": ["-Xmx3g", *parked, "1000000", "0"]})
+    yield Table("Young pause, ms", pauses_ms(lambda ms: statistics.median(ms[-9:]), "Young"), machines,
+                {f"{count:,} parked": ["-Xms3g", "-Xmx3g", "-Xmn64m", *parked, str(count), "50000000"]
+                 for count in (0, 1_000_000)}, 0)
+
+
 def tables(group: str, installation: Installation, options: argparse.Namespace) -> Iterator[Table]:
     midden, java = str(installation.midden), str(installation.jdk / "bin/java")
     hotspots = {installation.jdk_version().split(".")[0]: [java]}
@@ -150,6 +166,10 @@ def tables(group: str, installation: Installation, options: argparse.Namespace) 
         machines = backed(against("appel", "Serial"))
         yield Table("Young pause, ms", pauses_ms(lambda ms: statistics.median(ms[-9:]), "Young"), machines, programs, 0)
         yield Table("Full pause, ms", pauses_ms(lambda ms: ms[-1], "Full"), machines, programs, 0)
+    elif group == "virtual":
+        if options.jdk25 is None:
+            sys.exit("the virtual group needs --jdk25 DIR")
+        yield from virtual_thread_tables(midden, options.jdk25, warmed(6))
     elif group == "simple":
         for collector in ("marksweep", "semispace", "refcount", "malloc"):
             machines = against(collector) | against("appel") | against("markcompact")
@@ -194,7 +214,7 @@ def print_table(table: Table, runs: int, only: str) -> None:
 
 def main() -> None:
     groups = ["apps", "apps10", "warm", "kernels", "features", "memory", "startup", "int-apps", "int-kernels",
-              "int-features", "appel", "markcompact", "parallel", "g1", "simple", "minheap", "growth", "cms"]
+              "int-features", "appel", "markcompact", "parallel", "g1", "simple", "minheap", "growth", "virtual", "cms"]
     jdks = dict(re.findall(r"^MIDDEN_JDK_?(\d*):\w+=(/.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
     parser = argparse.ArgumentParser(prog="experiments/benchmark", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(groups)} (default: all)")

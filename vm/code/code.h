@@ -15,6 +15,7 @@ struct scope {
 struct site {
     uint32_t offset_bytes; /* from `start`: the lowest pc that belongs to the site */
     uint16_t scope, bci;
+    uint16_t idle_from; /* at a call: the slots from this one on hold nothing; 0 if that is not known */
     union {
         uint32_t catches; /* interpreted: where its list of catch clauses starts */
         uint32_t state;   /* compiled: where its frame state starts in `states` */

@@ -77,5 +77,5 @@ void frames_visit_roots(const struct thread *thread, slot_visitor *visit,
                         void (*keep)(void *context, struct class *class), void *context) {
     const struct code *code;
     for (struct frame_anchor frame = thread->stack.anchor; (code = settle(&frame)) != NULL; frame = frame_caller(frame))
-        frame_visit_roots(frame, code, visit, keep, context);
+        frame_visit_roots(frame, code, code_site_at(code, frame.pc), visit, keep, context);
 }

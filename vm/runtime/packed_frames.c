@@ -13,6 +13,10 @@ struct transfer {
     struct object *references;
 };
 
+ALWAYS_INLINE union value *end_of_values(struct frame_anchor frame, const struct site *site, union value *callee) {
+    return site->idle_from != 0 ? frame.slots + site->idle_from : callee - FRAME_HEADER_SLOTS;
+}
+
 ALWAYS_INLINE void pack_words_before(struct transfer *transfer, const union value *end) {
     for (; transfer->slot < end; transfer->slot++)
         *transfer->packed.words++ = transfer->slot->bits;
@@ -40,9 +44,10 @@ struct frame_anchor frames_pack(struct frame_anchor top, struct packed_frames *o
         else
             *transfer.packed.words++ = (uintptr_t)code;
         transfer.slot = frame.slots;
-        frame_visit_roots(frame, code, pack_reference, pack_class, &transfer);
-        ASSERT(transfer.slot <= callee - FRAME_HEADER_SLOTS);
-        pack_words_before(&transfer, callee - FRAME_HEADER_SLOTS);
+        const struct site *site = code_site_at(code, frame.pc);
+        frame_visit_roots(frame, code, site, pack_reference, pack_class, &transfer);
+        ASSERT(transfer.slot <= end_of_values(frame, site, callee));
+        pack_words_before(&transfer, end_of_values(frame, site, callee));
         callee = frame.slots;
     }
     *out = transfer.packed;
@@ -78,8 +83,9 @@ struct frame_anchor frames_unpack(struct unpacking *unpacking, size_t max_count,
         const struct code *code =
             frame_is_compiled(frame) ? code_cache_find(frame.pc) : (const struct code *)*transfer.packed.words++;
         transfer.slot = frame.slots;
-        frame_visit_roots(frame, code, unpack_reference, skip_class, &transfer);
-        unpack_words_before(&transfer, callee - FRAME_HEADER_SLOTS);
+        const struct site *site = code_site_at(code, frame.pc);
+        frame_visit_roots(frame, code, site, unpack_reference, skip_class, &transfer);
+        unpack_words_before(&transfer, end_of_values(frame, site, callee));
         callee = frame.slots;
         bool is_last = --max_count == 0 || transfer.packed.words == unpacking->words_end;
         caller = is_last ? mark : read_anchor(*transfer.packed.words++, callee);

@@ -139,6 +139,14 @@ uint32_t *stack_references(struct body *body) {
     return set;
 }
 
+static uint16_t first_idle_slot(const struct body *body) {
+    uint32_t first = body->translation->local_count;
+    for (const struct operand *operand = body->stack; operand < body->stack + body->depth; operand++)
+        if (!operand->is_constant && !is_filler(operand) && operand->slot >= first)
+            first = operand->slot + 1;
+    return (uint16_t)first;
+}
+
 static struct insn *append(struct body *body, enum insn_kind kind, const struct operand *inputs, unsigned count) {
     struct insn *insn = VECTOR_ADD(&body->translation->insns);
     *insn = (struct insn){
@@ -146,6 +154,7 @@ static struct insn *append(struct body *body, enum insn_kind kind, const struct 
         .result = NO_SLOT,
         .input_count = (uint16_t)count,
         .bci = (uint16_t)body->bci,
+        .idle_from = insn_kind_traits[kind] & INSN_THROWS ? first_idle_slot(body) : 0,
         .catches = body->catches,
         .inputs = inputs,
         .references = insn_kind_traits[kind] & INSN_THROWS ? stack_references(body) : NULL,

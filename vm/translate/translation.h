@@ -106,6 +106,7 @@ struct insn {
     uint16_t result; /* a slot, or NO_SLOT */
     uint16_t input_count;
     uint16_t bci, pool_index;
+    uint16_t idle_from; /* if it THROWS: no slot from this one on holds a value while it runs, but for its inputs */
     uint32_t catches;  /* where its list starts in `clauses` */
     uint32_t counters; /* where its own start in the method's profile; see `insn_counter_count` */
     const struct operand *inputs;

@@ -72,6 +72,7 @@ static void write_sites(const struct draft *draft, const struct layout_plan *pla
         const struct block *block = op->polled;
         *site++ = (struct site){.offset_bytes = plan->offsets[i] + (op->kind != DO_poll),
                                 .bci = block != NULL ? block->bci : insn->bci,
+                                .idle_from = draft_traits(op) & CALLS ? insn->idle_from : 0,
                                 .catches = block != NULL ? block->catches : insn->catches};
         memcpy(map, block != NULL ? block->references : insn->references, map_words * sizeof *map);
         for (unsigned n = 0; block == NULL && !(draft_traits(op) & CALLS) && n < insn->input_count; n++)
