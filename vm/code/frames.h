@@ -111,8 +111,9 @@ extern uint32_t (*frame_slot_of_local)(struct method *method, int32_t local);
 
 /* Visits each slot that holds a live reference or null, from the first, and gives `keep`, unless that is NULL, each
  * unloadable class that has a method running. */
-ALWAYS_INLINE void frame_visit_roots(struct frame_anchor frame, const struct code *code, const struct site *site, slot_visitor *visit,
-                                     void (*keep)(void *context, struct class *class), void *context) {
+ALWAYS_INLINE void frame_visit_roots(struct frame_anchor frame, const struct code *code, const struct site *site,
+                                     slot_visitor *visit, void (*keep)(void *context, struct class *class),
+                                     void *context) {
     const uint32_t *map = code_map_of(code, site);
     for (uint32_t word = 0; word < code->map_words; word++)
         for (uint32_t bits = map[word]; bits != 0; bits &= bits - 1)

@@ -1,8 +1,8 @@
 /* Frames in a compact form that holds no address of a stack: a run of words, and apart from it a run of references.
  * Both start with the innermost frame, so some frames can be taken off the front and others put there.
  *
- * A frame's words are its pc and size, its code unless it is compiled, and the slots in use that are not references. Its
- * references are the slots that its map names, and then the mirrors that keep its classes loaded. */
+ * A frame's words are its pc and size, its code unless it is compiled, and the slots in use that are not references.
+ * Its references are the slots that its map names, and then the mirrors that keep its classes loaded. */
 #ifndef VM_RUNTIME_PACKED_FRAMES_H
 #define VM_RUNTIME_PACKED_FRAMES_H
 

@@ -107,8 +107,8 @@ struct insn {
     uint16_t input_count;
     uint16_t bci, pool_index;
     uint16_t idle_from; /* if it THROWS: no slot from this one on holds a value while it runs, but for its inputs */
-    uint32_t catches;  /* where its list starts in `clauses` */
-    uint32_t counters; /* where its own start in the method's profile; see `insn_counter_count` */
+    uint32_t catches;   /* where its list starts in `clauses` */
+    uint32_t counters;  /* where its own start in the method's profile; see `insn_counter_count` */
     const struct operand *inputs;
     /* If it THROWS: the slots that hold references all the while that it runs. Its inputs need not be among them. */
     uint32_t *references;
