@@ -19,6 +19,7 @@ from midden_lab.installation import Installation, choose_jdk
 from midden_lab.running.minimum_heap import candidate_sizes, smallest_that_fits
 from midden_lab.study.workloads import workload_program
 from midden_lab.units import MIB
+from service_latency import print_service_tables
 
 HERE = Path(__file__).resolve().parent
 BUILD = HERE.parents[1] / "build"
@@ -214,7 +215,8 @@ def print_table(table: Table, runs: int, only: str) -> None:
 
 def main() -> None:
     groups = ["apps", "apps10", "warm", "kernels", "features", "memory", "startup", "int-apps", "int-kernels",
-              "int-features", "appel", "markcompact", "parallel", "g1", "simple", "minheap", "growth", "virtual", "cms"]
+              "int-features", "appel", "markcompact", "parallel", "g1", "simple", "minheap", "growth", "virtual",
+              "service", "cms"]
     jdks = dict(re.findall(r"^MIDDEN_JDK_?(\d*):\w+=(/.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
     parser = argparse.ArgumentParser(prog="experiments/benchmark", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(groups)} (default: all)")
@@ -230,6 +232,11 @@ def main() -> None:
         parser.error(f"no group {unknown.pop()!r}; there are {', '.join(groups)}")
     installation = Installation(BUILD, choose_jdk(Path(jdks[""])), "")
     for group in options.groups or groups[:None if options.jdk11 else -1]:
+        if group == "service":
+            compiled(installation.jdk, group)
+            print_service_tables(str(installation.midden), options.jdk25, BUILD / "benchmarks" / group, options.runs,
+                                 options.only)
+            continue
         for table in tables(group, installation, options):
             print_table(table, options.runs, options.only)
 
