@@ -5,7 +5,7 @@
 
 #include "common/assertions.h"
 
-enum { STEP_BYTES = 16 * KB, LIVENESS_GRADES = 32 };
+enum { STEP_BYTES = 16 * KB, PREFETCH_BYTES = KB, LIVENESS_GRADES = 32 };
 enum { COPY_WASTE_DIVISOR = 8 }; /* allows for the unused ends of regions, and for copies that lose their race */
 
 static uint64_t garbage_percent = 25;
@@ -207,6 +207,8 @@ struct evacuation_plan evacuation_start(unsigned scan_mode) {
 
 /* The first at or after the address, or the region's `final_top`. */
 ALWAYS_INLINE char *next_live(const struct region *region, char *address) {
+    if (LIKELY(address < region->marked_top && bitmap_test(marking_bits, address)))
+        return address; /* As a branch of its own, this lets the processor run ahead. */
     if (address < region->marked_top)
         address = bitmap_next_set(marking_bits, address, region->marked_top);
     while (address >= region->marked_top && address < region->final_top && object_is_filler((struct object *)address))
@@ -237,6 +239,7 @@ bool evacuation_step(void) {
     struct region *region = cursor.region;
     size_t done_bytes = 0, copied_bytes = 0;
     while (done_bytes < STEP_BYTES && (cursor.next = next_live(region, cursor.next)) < region->final_top) {
+        __builtin_prefetch(cursor.next + PREFETCH_BYTES);
         struct object *object = (struct object *)cursor.next;
         size_t size_bytes = object_bytes(object);
         if (evacuate(object) == object)
@@ -258,8 +261,7 @@ bool evacuation_has_failed(void) {
 /* Updating the references. */
 
 /* Returns how many bytes it has dealt with. A long array takes several calls, so that the thread can yield. */
-ALWAYS_INLINE size_t update_object(struct object *object, size_t size_bytes) {
-    const struct layout *layout = object_layout(object);
+ALWAYS_INLINE size_t update_object(const struct layout *layout, struct object *object, size_t size_bytes) {
     if (!(layout->traits & LAYOUT_REF_ARRAY)) {
         layout_scan(layout, object, update, NULL);
         if (UNLIKELY(layout->traits & LAYOUT_REFERENCE))
@@ -292,19 +294,23 @@ bool evacuation_update_step(void) {
         return false;
     const struct region *region = cursor.region;
     bool is_evacuated = is_in_set(region->space.start), stays = !is_evacuated || region->has_failed;
+    char *next = cursor.next, *end = region->final_top;
     size_t done_bytes = 0;
-    while (done_bytes < STEP_BYTES && cursor.next < region->final_top) {
-        char *live = next_live(region, cursor.next);
+    while (done_bytes < STEP_BYTES && next < end) {
+        char *live = next_live(region, next);
         if (stays)
-            sweep(cursor.next, live);
-        if ((cursor.next = live) == region->final_top)
+            sweep(next, live);
+        if ((next = live) == end)
             break;
+        __builtin_prefetch(live + PREFETCH_BYTES);
         struct object *object = (struct object *)live;
-        size_t size_bytes = object_bytes(object);
-        done_bytes += update_object(is_evacuated ? evacuate(object) : object, size_bytes);
-        if (cursor.index == 0)
-            cursor.next += size_bytes;
+        const struct layout *layout = object_layout(object);
+        size_t size_bytes = layout_object_bytes(layout, object);
+        done_bytes += update_object(layout, is_evacuated ? evacuate(object) : object, size_bytes);
+        if (LIKELY(cursor.index == 0))
+            next += size_bytes;
     }
+    cursor.next = next;
     pacing_note_work(done_bytes);
     return true;
 }

@@ -2,6 +2,8 @@
  * allocate, so that the module's own cycles come and go while the program works. */
 #include "tests/contract/scenario.h"
 
+#include "vm/heap/pause_count.h"
+
 enum { WRITERS = 3, COUNTERS = 3000, REFERENCES = 2000, HEAPFULS = 3, ROUND_BYTES = 32 * 1024 };
 
 static narrow_ref *counters;
@@ -60,26 +62,33 @@ static void renew_reference(struct thread *self, struct handle references, uint3
     array_store_ref(&self->mutator, handle_get(references), index, reference);
 }
 
-/* A referent is left alone for a long time, so that it dies, and is then read at whatever point the cycle has reached.
- */
+/* Keeps the referent, if there still is one, in place of the last that was kept. */
+static void rescue(struct mutator *mutator, struct object *references, struct object *rescued, uint32_t index) {
+    struct object *pair = array_load_ref(mutator, rescued, index);
+    if (pair != NULL) {
+        require_valued(pair, index, "a referent that was read");
+        require_valued(field_load_ref(mutator, pair, LEFT), index, "what a referent that was read points to");
+    }
+    array_store_ref(mutator, rescued, index, referent_load(mutator, array_load_ref(mutator, references, index)));
+}
+
+/* Just after each pause, some referents are read that were made two pauses ago, and never held strongly. */
 static void read_referents_stay_whole(struct thread *self) {
-    struct mutator *mutator = &self->mutator;
+    enum { GROUPS = 4 };
     struct handle references = hold(self, fake_new(self, SHAPE_REFS, REFERENCES));
     struct handle rescued = hold(self, fake_new(self, SHAPE_REFS, REFERENCES));
     for (uint32_t i = 0; i < REFERENCES; i++)
         renew_reference(self, references, i);
-    for (uint32_t round = 0; round < 16 * round_count(); round++) {
-        uint32_t i = round % REFERENCES, other = (i + REFERENCES / 2) % REFERENCES;
-        struct object *pair = array_load_ref(mutator, handle_get(rescued), i);
-        if (pair != NULL) {
-            require_valued(pair, i, "a referent that was read");
-            require_valued(field_load_ref(mutator, pair, LEFT), i, "what a referent that was read points to");
-        }
-        struct object *reference = array_load_ref(mutator, handle_get(references), i);
-        array_store_ref(mutator, handle_get(rescued), i, referent_load(mutator, reference));
-        renew_reference(self, references, i);
-        renew_reference(self, references, other);
-        fake_churn(self, ROUND_BYTES / 16);
+    uint64_t pauses_seen = 0;
+    for (size_t round = 0; round < round_count() * ROUND_BYTES / 1024; round++) {
+        fake_new(self, SHAPE_BYTES, 1000);
+        if (pause_started_count() == pauses_seen)
+            continue;
+        pauses_seen = pause_started_count();
+        for (uint32_t i = pauses_seen % GROUPS; i < REFERENCES; i += GROUPS)
+            rescue(&self->mutator, handle_get(references), handle_get(rescued), i);
+        for (uint32_t i = (pauses_seen + 2) % GROUPS; i < REFERENCES; i += GROUPS)
+            renew_reference(self, references, i);
     }
 }
 

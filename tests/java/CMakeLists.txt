@@ -7,7 +7,8 @@
 #     // releases: ...     it runs on these releases of the JDK alone
 # Classes that programs share are in support/.
 # Every program runs under the default collector, and again with everything retranslated at once. Those in gc/ run under
-# each collector. The long tests run everything under each collector with verification, and under allocation stress.
+# each collector. The long tests run everything under each collector with verification, under allocation stress, and
+# while shenandoah moves every object in cycle after cycle.
 # On each further release, every program runs once more; the quick tests take the areas closest to the class library.
 if(NOT MIDDEN_TESTS)
     return()
@@ -103,6 +104,8 @@ foreach(area ${areas})
         endif()
         add_java_run("" appel "")
         if(NOT area STREQUAL gc)
+            add_java_run(.moving shenandoah long -XX:InitiatingHeapOccupancyPercent=0 -XX:ShenandoahGarbageThreshold=0
+                         -XX:ShenandoahRegionSize=16k)
             add_java_run(.retranslated appel "" -XX:RetranslateThreshold=1)
             add_java_run(.stress appel long -XX:GCStress=997 -XX:RetranslateThreshold=1)
         endif()

@@ -3,6 +3,7 @@
  */
 #include <midden/collector.h>
 
+#include <string.h>
 #include <unistd.h>
 
 /* clang-format off */
@@ -29,11 +30,14 @@ static const struct host *host;
 static struct host crooked_host;
 static struct barriers sound;
 static root_visitor *concurrent_visitor;
-static _Atomic bool is_marking_finished;
+static _Atomic bool is_marking_finished, has_read_early;
 
 static void concurrent_begin(const char *name) {
     host->work_end();
     usleep(PHASE_DELAY_US);
+    for (int i = 0; fault == FAULT_eager_weak_load && strcmp(name, "References") == 0 && !has_read_early && i < 100; i++)
+        usleep(PHASE_DELAY_US);
+    has_read_early = false;
     host->work_begin();
     host->concurrent_begin(name);
 }
@@ -99,6 +103,8 @@ static narrow_ref heal(struct mutator *mutator, narrow_ref *slot, narrow_ref val
 static void shade(struct mutator *mutator, struct object *object) {
     if (fault != FAULT_eager_weak_load || !is_marking_finished)
         sound.shade(mutator, object);
+    else
+        has_read_early = true;
 }
 
 static void initialize(const struct host *real_host, struct barriers *barriers) {
