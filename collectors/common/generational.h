@@ -16,6 +16,9 @@ struct old_bounds generational_initialize_over(const struct old_generation *old,
 /* In Eden, unless the object is pretenured: see `young_should_pretenure`. */
 struct object *generational_allocate(struct mutator *mutator, size_t size_bytes);
 
+/* In the old generation if that has room, else as usual. */
+struct object *generational_allocate_old(struct mutator *mutator, size_t size_bytes);
+
 /* Sizes both generations, after a collection of the old one. `before_bytes` was its capacity until then.
  * `was_asked_for` is true of System.gc() and the like, after which a policy may give more memory back. */
 void generational_resize(size_t before_bytes, size_t needed_bytes, bool was_asked_for);

@@ -110,6 +110,12 @@ struct collector {
      * `collect` may move the object, and the pauses of `run_pause` do not wait for the region to end. */
     void (*pin)(struct object *object);
     void (*unpin)(struct object *object);
+
+    /* Optional, from any thread. `site` is a place in the program that allocates objects of that class, written as in a
+     * stack trace: "Cache.put(Cache.java:31)". It is empty if no Java method is running. An answer other than 0 claims
+     * the site: its objects skip the inline path and come to `allocate`, with the answer in `mutator->site_tag`. The
+     * VM may ask again, and goes on using earlier answers. */
+    uint32_t (*claim_site)(const char *site, uint32_t class_index);
 };
 
 extern __attribute__((visibility("default"))) struct collector midden_collector;

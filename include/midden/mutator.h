@@ -16,6 +16,8 @@ struct mutator {
     /* cells[n] lists free cells for objects of 8 * n bytes. Each is a filler that is zero past its length, and its
      * hash field links to the next. */
     narrow_ref cells[CELL_CLASSES];
+    /* During `allocate`: the object's class, and what `claim_site` answered for its site, or 0. */
+    uint32_t class_index, site_tag;
 };
 
 /* Returns memory that is zero past the header, or NULL. The caller writes the header before the next safepoint. */

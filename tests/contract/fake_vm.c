@@ -198,6 +198,9 @@ static void check_new_object(const struct object *object, enum shape shape, uint
     REQUIRE(offset % OBJECT_ALIGN_BYTES == 0 && offset <= host.reserved_bytes - size_bytes,
             "a new object is aligned and inside the heap, but %zu bytes were put at %p", size_bytes,
             (const void *)object);
+    const struct mutator *mutator = &thread_current()->mutator;
+    REQUIRE((const char *)object + size_bytes <= mutator->top || (const char *)object >= mutator->limit,
+            "a new object is not in the mutator's bump region, but the one at %p is", (const void *)object);
     size_t header_bytes = shapes[shape].layout.traits & LAYOUT_ARRAY ? ARRAY_BASE_OFFSET : sizeof *object;
     const char *body = (const char *)object + header_bytes;
     REQUIRE(size_bytes == header_bytes || (body[0] == 0 && memcmp(body, body + 1, size_bytes - header_bytes - 1) == 0),

@@ -1,6 +1,7 @@
 /* Allocation past the inline path, and the collections that come before an OutOfMemoryError. */
 #include "vm/base/clock.h"
 #include "vm/heap/accounting.h"
+#include "vm/heap/allocation_sites.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/host.h"
 #include "vm/heap/mutator_time.h"
@@ -33,6 +34,7 @@ ALWAYS_INLINE struct object *write_header(struct object *object, struct allocati
 ALWAYS_INLINE struct object *ask_collector(struct mutator *mutator, struct allocation allocation, bool is_timed) {
     uint64_t cell_bytes = mutator->cell_bytes;
     accounting_settle(mutator);
+    mutator->class_index = allocation.class_index;
     struct object *object = mutator_time_is_on && !is_timed ? mutator_time_allocate(mutator, allocation.size_bytes)
                                                             : collector->allocate(mutator, allocation.size_bytes);
     accounting_reopen(mutator);
@@ -139,7 +141,10 @@ static __attribute__((noinline)) struct object *allocate_with_collections(struct
 
 ALWAYS_INLINE struct object *find_room(struct thread *self, struct allocation allocation, bool collects) {
     struct mutator *mutator = &self->mutator;
-    struct object *object = mutator_try_allocate(mutator, allocation.size_bytes);
+    if (UNLIKELY(collector->claim_site != NULL))
+        mutator->site_tag = allocation_site_tag(self, allocation.class_index);
+    struct object *object =
+        LIKELY(mutator->site_tag == 0) ? mutator_try_allocate(mutator, allocation.size_bytes) : NULL;
     if (object != NULL)
         return write_header(object, allocation);
     if (LIKELY(allocation.size_bytes <= host.max_bytes)) {

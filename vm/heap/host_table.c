@@ -3,6 +3,7 @@
 #include "vm/base/log.h"
 #include "vm/base/vector.h"
 #include "vm/heap/access.h"
+#include "vm/heap/allocation_sites.h"
 #include "vm/heap/background.h"
 #include "vm/heap/handshakes.h"
 #include "vm/heap/heap.h"
@@ -181,6 +182,7 @@ void heap_initialize(void) {
     if (missing_barrier_member(&heap_barriers) != NULL)
         refuse("the collector %s declares a barrier that needs `%s`, and does not set it", collector->name,
                missing_barrier_member(&heap_barriers));
+    allocation_sites_initialize();
     untimed_heal = heap_barriers.heal;
     root_heal = heal_root;
     usable_max_bytes = estimate_usable_max_bytes();

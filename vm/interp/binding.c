@@ -1,7 +1,7 @@
 /* Choosing ops for resolved things, by their types and by the barriers that the collector declared. */
 #include "vm/interp/binding.h"
 
-#include "vm/heap/heap.h"
+#include "vm/heap/allocation_sites.h"
 #include "vm/interp/steps/memory.h"
 #include "vm/intrinsics/intrinsics.h"
 #include "vm/model/dispatch.h"
@@ -59,16 +59,18 @@ enum op_kind bind_field(struct op *op, const struct field *field, bool is_store)
     return is_referent && (heap_barriers.kinds & BARRIER_WEAK_LOAD) ? DO_get_referent : kind;
 }
 
-enum op_kind bind_class(struct op *op, enum opcode opcode, struct class *class) {
+enum op_kind bind_class(struct op *op, enum opcode opcode, struct class *class, const struct method *user,
+                        uint32_t bci) {
     if (opcode == OP_new || opcode == OP_anewarray) {
+        bool is_inline = allocation_site_is_inline(user, bci, class->index);
         op->header = class->index << STATUS_CLASS_SHIFT;
         if (opcode == OP_new) {
             op->size_bytes = class->instance_bytes;
-            return heap_allocates_inline ? DO_new : DO_new_slowly;
+            return is_inline ? DO_new : DO_new_slowly;
         }
         op->element_shift = layout_table[class->index].element_shift;
         op->base_bytes = (uint16_t)layout_table[class->index].base_bytes;
-        return heap_allocates_inline ? DO_new_array : DO_new_array_slowly;
+        return is_inline ? DO_new_array : DO_new_array_slowly;
     }
     op->class = class;
     if (opcode == OP_multianewarray)

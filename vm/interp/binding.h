@@ -11,7 +11,8 @@ enum op_kind bind_root(struct op *op, const struct class *class);
 enum op_kind bind_get(struct op *op, enum type type, uint32_t offset_bytes);
 enum op_kind bind_field(struct op *op, const struct field *field, bool is_store);
 /* For new, anewarray, multianewarray, checkcast and instanceof. An array instruction is given the array's class. */
-enum op_kind bind_class(struct op *op, enum opcode opcode, struct class *class);
+enum op_kind bind_class(struct op *op, enum opcode opcode, struct class *class, const struct method *user,
+                        uint32_t bci);
 
 /* Loading a class's constant takes one instruction, or three under a read barrier. */
 unsigned constant_op_count(void);

@@ -56,8 +56,8 @@ static void link_class(struct thread *self, struct linking *linking) {
     if (opcode == OP_new && (class->access & (ACC_ABSTRACT | ACC_INTERFACE)))
         throw_new(self, EXC_INSTANTIATION_ERROR, "%s", class->external_name);
     else if (opcode != OP_new || initialize(self, linking, class))
-        complete(linking,
-                 opcode == OP_ldc ? bind_root(linking->next, class) : bind_class(linking->next, opcode, class));
+        complete(linking, opcode == OP_ldc ? bind_root(linking->next, class)
+                                           : bind_class(linking->next, opcode, class, linking->method, linking->bci));
 }
 
 static void link_constant(struct thread *self, struct linking *linking) {

@@ -17,6 +17,11 @@ struct object *generational_allocate(struct mutator *mutator, size_t size_bytes)
     return object == NULL && young_holds_overflow() ? old->allocate(size_bytes) : object;
 }
 
+struct object *generational_allocate_old(struct mutator *mutator, size_t size_bytes) {
+    struct object *object = old->allocate(size_bytes);
+    return object != NULL ? object : generational_allocate(mutator, size_bytes);
+}
+
 static size_t old_capacity_bytes(void) {
     struct compaction_range range = old->range();
     return (size_t)(range.limit - range.start);

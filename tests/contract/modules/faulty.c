@@ -7,7 +7,8 @@
 /* clang-format off */
 #define FAULTS(X)                                                                                             \
     X(none) X(lost_root) X(missed_barrier) X(copied_twice) X(hidden_garbage) X(missing_bytes) X(dirty_memory) \
-    X(lost_hash) X(strong_weak_roots) X(hidden_moves) X(hang) X(no_card_groups) X(no_slow_path)
+    X(lost_hash) X(strong_weak_roots) X(hidden_moves) X(hang) X(no_card_groups) X(no_slow_path) \
+    X(claimed_in_buffer)
 /* clang-format on */
 #define AS_ENUM(name) FAULT_##name,
 #define AS_TEXT(name) #name,
@@ -55,10 +56,20 @@ static void initialize(const struct host *real_host, struct barriers *barriers) 
         barriers->card_table.groups = NULL;
     if (fault == FAULT_no_slow_path)
         barriers->kinds |= BARRIER_CALL_WRITE;
+    if (fault != FAULT_claimed_in_buffer)
+        midden_collector.claim_site = NULL;
     midden_collector.moves_objects = fault != FAULT_hidden_moves;
 }
 
+static uint32_t claim_site(const char *site, uint32_t class_index) {
+    (void)site;
+    return strcmp(host->class_name(class_index), "Pair") == 0;
+}
+
+/* Only for a claimed site can the buffer still have room. */
 static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
+    if (mutator->site_tag != 0 && size_bytes <= (size_t)(mutator->limit - mutator->top))
+        return (struct object *)mutator->top;
     struct object *object = wrapped.allocate(mutator, size_bytes);
     if (fault == FAULT_dirty_memory && object != NULL && size_bytes > 16)
         ((char *)object)[size_bytes - 1] = 1;
@@ -123,6 +134,7 @@ __attribute__((constructor)) static void wrap(void) {
     midden_collector.flag_tables = tables;
     midden_collector.initialize = initialize;
     midden_collector.allocate = allocate;
+    midden_collector.claim_site = claim_site;
     midden_collector.collect = collect;
     midden_collector.walk = walk;
 }

@@ -35,7 +35,8 @@ static _Atomic bool is_marking_finished, has_read_early;
 static void concurrent_begin(const char *name) {
     host->work_end();
     usleep(PHASE_DELAY_US);
-    for (int i = 0; fault == FAULT_eager_weak_load && strcmp(name, "References") == 0 && !has_read_early && i < 100; i++)
+    for (int i = 0; fault == FAULT_eager_weak_load && strcmp(name, "References") == 0 && !has_read_early && i < 100;
+         i++)
         usleep(PHASE_DELAY_US);
     has_read_early = false;
     host->work_begin();

@@ -6,6 +6,7 @@
 #include "vm/base/symbol.h"
 #include "vm/base/text.h"
 #include "vm/code/frames.h"
+#include "vm/heap/allocation_sites.h"
 #include "vm/heap/roots.h"
 
 #include <string.h>
@@ -61,17 +62,7 @@ static bool is_same(struct position left, struct position right) {
 }
 
 static char *position_text(struct position position) {
-    const struct method *method = position.method;
-    if (method == NULL)
-        return text_format("%s", "");
-    const char *class_name = method->holder->external_name;
-    const struct symbol *file = method->holder->file->source_file;
-    if (method->access & ACC_NATIVE)
-        return text_format("%s.%s(Native Method)", class_name, method->name->text);
-    int line = method_info_line(method->info, position.bci);
-    if (file == NULL || line < 0) /* It was compiled without line numbers. */
-        return text_format("%s.%s(bytecode %u)", class_name, method->name->text, position.bci);
-    return text_format("%s.%s(%s:%d)", class_name, method->name->text, file->text, line);
+    return allocation_site_text(position.method, position.bci);
 }
 
 static struct allocation_site *find_by_text(const struct cached_site *wanted) {

@@ -83,7 +83,7 @@ static void add_class_use(struct draft *draft, enum op_kind unbound, enum opcode
         op->op.dimension_count = insn->input_count;
     }
     if (insn->class != NULL)
-        op->kind = bind_class(&op->op, opcode, insn->class);
+        op->kind = bind_class(&op->op, opcode, insn->class, draft->translation->method, insn->bci);
 }
 
 void lower_member_use(struct draft *draft) {
