@@ -5,6 +5,8 @@
 #include "vm/heap/pause.h"
 #include "vm/instruments/history.h"
 
+#include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 
@@ -140,6 +142,38 @@ static void test_scattered_pages_are_exchanged_for_a_large_object_and_back(void 
         array_store_ref(&self->mutator, link, 0, handle_get(list));
     }
     assert_true(count * 128 > (size_t)HEAP_BYTES / 100 * 45);
+}
+
+/* The system's own record of the advice for the mapping that holds the address: see smaps in proc(5). */
+static bool may_be_huge_page(const char *address) {
+    FILE *smaps = fopen("/proc/self/smaps", "r");
+    assert_non_null(smaps);
+    bool is_inside = false, may_be_huge = false;
+    for (char line[1024], *rest; fgets(line, sizeof line, smaps) != NULL;) {
+        uintptr_t start = strtoul(line, &rest, 16);
+        if (*rest == '-')
+            is_inside = start <= (uintptr_t)address && (uintptr_t)address < strtoul(rest + 1, NULL, 16);
+        may_be_huge |= is_inside && strstr(line, "VmFlags:") == line && strstr(line, " hg") != NULL;
+    }
+    fclose(smaps);
+    return may_be_huge;
+}
+
+static void test_pages_that_are_given_back_are_in_no_huge_page(void **state) {
+    (void)state;
+    enum { PAGE = 4 * KILOBYTE, HUGE_PAGE = 2 * MEGABYTE };
+    fake_collect_fully(self);
+    char *block = host.heap_base + host.reserved_bytes - 2 * HUGE_PAGE;
+    assert_true(host.commit(block, 2 * HUGE_PAGE));
+    if (!may_be_huge_page(block))
+        skip(); /* The system has none. */
+    host.uncommit(block + PAGE, 2 * PAGE);
+    assert_false(may_be_huge_page(block));
+    assert_true(may_be_huge_page(block + HUGE_PAGE));
+    assert_true(host.commit(block, 2 * PAGE));
+    assert_false(may_be_huge_page(block));
+    assert_true(host.commit(block + 2 * PAGE, PAGE));
+    assert_true(may_be_huge_page(block));
 }
 
 /* No hole fits these blocks, so each gets pages at the spare addresses. Every pause frees one. */
@@ -305,7 +339,8 @@ static void test_promotion_into_small_holes_leaves_room_for_larger_objects(void 
     struct handle table = hold(self, fake_new(self, SHAPE_REFS, COUNT));
     store_blocks(table, COUNT, 1, 64);
     store_blocks(table, COUNT, 2, 0);
-    store_blocks(hold(self, fake_new(self, SHAPE_REFS, 1000)), 1000, 1, 2048); /* This starts the one cycle. */
+    for (int half = 0; half < 2; half++) /* Each fits in Eden, so the one cycle starts only when both are old. */
+        store_blocks(hold(self, fake_new(self, SHAPE_REFS, 500)), 500, 1, 2048);
     while (__atomic_load_n(&host.work->swept_bytes, __ATOMIC_RELAXED) < COUNT * (64 + sizeof(narrow_ref)) + 1000 * 2048)
         fake_poll(self);
     store_blocks(table, 160000, 2, 64);
@@ -367,6 +402,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(test_heap_shrinks_to_its_last_object),
         cmocka_unit_test(test_holes_below_a_late_survivor_go_back_to_the_system),
         cmocka_unit_test(test_scattered_pages_are_exchanged_for_a_large_object_and_back),
+        cmocka_unit_test(test_pages_that_are_given_back_are_in_no_huge_page),
         cmocka_unit_test(test_large_objects_that_come_and_go_cause_few_sweeps),
         cmocka_unit_test(test_small_objects_take_small_holes_first),
         cmocka_unit_test(test_random_sizes_keep_their_contents),

@@ -4,6 +4,7 @@
 
 #include "vm/base/memory.h"
 #include "vm/heap/host.h"
+#include "vm/heap/huge_pages.h"
 #include "vm/heap/options.h"
 #include "vm/heap/sizing.h"
 
@@ -71,10 +72,17 @@ static void check_pages(const char *call, const char *start, size_t size_bytes) 
         fatal("%s(%p, %zu) is not whole pages of the heap", call, (const void *)start, size_bytes);
 }
 
+/* Without spare addresses, the heap cannot pass -Xmx however its pages are backed. */
+static bool must_limit_huge_pages(void) {
+    return heap_options.use_huge_pages && host.reserved_bytes > host.max_bytes;
+}
+
 bool reservation_commit(void *start, size_t size_bytes) {
     check_pages("commit", start, size_bytes);
     if (mprotect(start, size_bytes, PROT_READ | PROT_WRITE) != 0)
         return false;
+    if (must_limit_huge_pages())
+        huge_pages_note(start, size_bytes, false);
     if (heap_options.pretouch) {
         reservation_note_busy();
         for (size_t offset = 0; offset < size_bytes; offset += (size_t)getpagesize())
@@ -97,6 +105,10 @@ void reservation_release(void *start, size_t size_bytes) {
 /* Protecting each returned range would split the mapping, and a process may have only so many pieces. */
 void reservation_uncommit(void *start, size_t size_bytes) {
     check_pages("uncommit", start, size_bytes);
+    if (must_limit_huge_pages()) {
+        reservation_note_busy(); /* Its advice for the whole heap must not come later. */
+        huge_pages_note(start, size_bytes, true);
+    }
     reservation_release(start, size_bytes);
     if (heap_options.verify)
         mprotect(start, size_bytes, PROT_NONE);
