@@ -7,11 +7,13 @@
 struct estimate {
     double mean, deviation;
     uint64_t count;
+    double latest; /* the last sample */
 };
 
 static inline void estimate_add(struct estimate *estimate, double sample) {
     double error = sample - estimate->mean;
     estimate->count++;
+    estimate->latest = sample;
     estimate->mean += error / (double)MIN(estimate->count, 4);
     estimate->deviation += (__builtin_fabs(error) - estimate->deviation) / 4;
 }

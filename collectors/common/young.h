@@ -41,6 +41,8 @@ bool young_can_hold(size_t size_bytes);
 
 /* A cautious guess at what the next young collection will promote. */
 size_t young_expected_promotion_bytes(void);
+/* What the last one did promote. */
+size_t young_latest_promotion_bytes(void);
 
 /* True if there is an empty survivor space, and `old_free_bytes` will probably do. */
 bool young_can_collect(size_t old_free_bytes);

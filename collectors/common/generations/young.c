@@ -126,6 +126,10 @@ size_t young_expected_promotion_bytes(void) {
     return MIN((size_t)estimate_high(&promoted_bytes, 2), capacity_bytes());
 }
 
+size_t young_latest_promotion_bytes(void) {
+    return (size_t)promoted_bytes.latest;
+}
+
 bool young_can_collect(size_t old_free_bytes) {
     return bump_space_used_bytes(tospace) == 0 && old_free_bytes >= MIN(young_expected_promotion_bytes(), used_bytes());
 }
