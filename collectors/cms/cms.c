@@ -35,8 +35,10 @@ static void consider_cycle(void) {
     /* Some free memory does not count: a young collection needs room before it starts, promotion into tiny holes is
      * slow, and the last whole pages are kept for large objects. */
     size_t awkward_bytes = MAX(capacity_bytes / 10, free_list_last_resort_bytes(&old_space));
-    /* A program's first promotions are often its largest. They should not bring the first cycle forward once they are over. */
-    size_t promotion_bytes = concurrent_cycle_count == 0 ? young_latest_promotion_bytes() : young_expected_promotion_bytes();
+    /* A program's first promotions are often its largest. They should not bring the first cycle forward once they are
+     * over. */
+    size_t promotion_bytes =
+        concurrent_cycle_count == 0 ? young_latest_promotion_bytes() : young_expected_promotion_bytes();
     size_t step_bytes = 2 * promotion_bytes + awkward_bytes;
     if (concurrent_is_due(free_list_used_bytes(&old_space), capacity_bytes, step_bytes))
         concurrent_request();

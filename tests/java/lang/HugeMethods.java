@@ -1,4 +1,5 @@
 // Methods far larger than javac writes. Each holds many arrays of length 1 across a collection, and adds up their lengths.
+// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 public class HugeMethods {
     static final String ARRAY = "iconst_1; newarray 10\n", COLLECT = "invokestatic java/lang/System gc ()V\n";
 

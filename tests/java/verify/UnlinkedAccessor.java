@@ -1,5 +1,6 @@
 // A call on null resolves its method but does not link the method's class, so that class has not been verified. Hot
 // code must not look into such a method, though it is as short as a getter.
+// flags: --add-exports=java.base/jdk.internal.org.objectweb.asm=ALL-UNNAMED
 import java.lang.reflect.*;
 import jdk.internal.org.objectweb.asm.*;
 
