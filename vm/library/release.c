@@ -35,6 +35,7 @@ static const struct release releases[] = {
         .management_version = 0x20040000,
         .first_free_thread_id = 4,
         .walks_count_frames = true,
+        .explains_broken_seals = true,
         .unmounts_with_monitors = true,
         .reflects_by_handles = true,
         .describes_missing_fields = true,

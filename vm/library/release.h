@@ -33,6 +33,7 @@ struct release {
     bool reflects_by_handles;      /* core reflection needs java.lang.invoke to be initialised */
     bool unmounts_with_monitors;   /* a virtual thread that holds a monitor, or waits for one, is not pinned */
     bool describes_missing_fields; /* NoSuchFieldError gives the class and the type, and not just the name */
+    bool explains_broken_seals;    /* the error for a class that a sealed one does not permit names the rule */
 };
 
 /* The one in use. Set once, before the options are read. */

@@ -60,6 +60,8 @@
            "[Ljava/lang/management/MemoryUsage;[Ljava/lang/Object;)V")                                               \
     CLASS(memory_usage, "java/lang/management/MemoryUsage")                                                          \
     METHOD(memory_usage, init, "<init>", "(JJJJ)V")                                                                  \
+    CLASS(modules, "jdk/internal/module/Modules")                                                                    \
+    METHOD(modules, load, "loadModule", "(Ljava/lang/String;)Ljava/lang/Module;")                                    \
     CLASS(jmx_agent, "jdk/internal/agent/Agent")                                                                     \
     METHOD(jmx_agent, start, "startAgent", "()V")                                                                    \
     METHOD(jmx_agent, start_local, "startLocalManagementAgent", "()V")                                               \

@@ -100,27 +100,56 @@ bool supertypes_load(struct thread *self, struct class_plan *plan, struct class 
     return plan->super != NULL;
 }
 
-static bool seal_permits(const struct class *super, const struct class *class) {
+static bool is_listed_in_seal(const struct class *class, const struct class *super) {
     const struct index_list *permitted = &super->file->permitted_subclasses;
-    if (permitted->indices == NULL)
-        return true;
-    if (super->package->module != class->package->module ||
-        !(class->access & ACC_PUBLIC || classes_share_package(class, super)))
-        return false;
     for (unsigned i = 0; i < permitted->count; i++)
         if (pool_text(super->file, permitted->indices[i]) == class->name)
             return true;
     return false;
 }
 
+static const char *module_name_of(const struct class *class) {
+    const struct symbol *name = class->package->module->name;
+    return name == NULL ? "unnamed module" : name->text;
+}
+
+/* Which rule of JVMS 5.3.5 keeps `class` from extending a sealed class, for free(); NULL if none does. */
+static char *seal_refusal(struct mutator *mutator, const struct class *class, const struct class *super) {
+    bool shares_module = super->package->module == class->package->module;
+    if (shares_module && (class->access & ACC_PUBLIC || classes_share_package(class, super))) {
+        if (is_listed_in_seal(class, super))
+            return NULL;
+        return text_format("Failed listed permitted subclass check: class %s is not a permitted subclass of %s",
+                           class->external_name, super->external_name);
+    }
+    SCOPED_FREE char *loader = loader_describe(mutator, class->loader);
+    SCOPED_FREE char *super_loader = loader_describe(mutator, super->loader);
+    if (!shares_module)
+        return text_format("Failed same module check: subclass %s is in module '%s' with loader %s, "
+                           "and sealed class %s is in module '%s' with loader %s",
+                           class->external_name, module_name_of(class), loader, super->external_name,
+                           module_name_of(super), super_loader);
+    SCOPED_FREE char *package = name_with_dots(class->package->name);
+    SCOPED_FREE char *super_package = name_with_dots(super->package->name);
+    return text_format("Failed same package check: non-public subclass %s is in package '%s' with classloader %s, "
+                       "and sealed class %s is in package '%s' with classloader %s",
+                       class->external_name, package, loader, super->external_name, super_package, super_loader);
+}
+
 static bool check_seal(struct thread *self, const struct class *class, const struct class *super) {
-    if (seal_permits(super, class))
+    if (super->file->permitted_subclasses.indices == NULL)
+        return true;
+    SCOPED_FREE char *refusal = seal_refusal(&self->mutator, class, super);
+    if (refusal == NULL)
         return true;
     const char *act = !class_is_interface(super)  ? "inherit from sealed class"
                       : class_is_interface(class) ? "extend sealed interface"
                                                   : "implement sealed interface";
-    throw_new(self, EXC_INCOMPATIBLE_CLASS_CHANGE, "class %s cannot %s %s", class->external_name, act,
-              super->external_name);
+    if (jdk_release->explains_broken_seals)
+        throw_new(self, EXC_INCOMPATIBLE_CLASS_CHANGE, "%s", refusal);
+    else
+        throw_new(self, EXC_INCOMPATIBLE_CLASS_CHANGE, "class %s cannot %s %s", class->external_name, act,
+                  super->external_name);
     return false;
 }
 

@@ -13,6 +13,7 @@
 #include "vm/natives/tools/commands.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/strings.h"
 #include "vm/runtime/thread_dump.h"
 
 #include <malloc.h>
@@ -132,7 +133,13 @@ static void configure_log(struct thread *self, const struct invocation *invocati
 }
 
 static void start_local_agent(struct thread *self, __attribute__((unused)) const struct invocation *invocation) {
-    if (class_require_known(self, &known.jmx_agent_class) != NULL)
+    /* The program may have been started without the agent's module. */
+    if (class_require_known(self, &known.modules_class) == NULL)
+        return;
+    struct object *module_name = string_from_utf8(self, "jdk.management.agent");
+    if (module_name != NULL)
+        CALL(self, known.modules_load_method, value_object(module_name));
+    if (!exception_pending(self) && class_require_known(self, &known.jmx_agent_class) != NULL)
         call_method(self, known.jmx_agent_start_local_method, NULL);
 }
 
