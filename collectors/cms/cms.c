@@ -21,10 +21,11 @@ enum {
     SMALL_EDEN_BYTES = 2 * MB, /* likewise */
 };
 
-static bool forces_failure;
+static bool precleans = true, forces_failure;
 static uint64_t failure_count;
 
 static const struct flag flags[] = {
+    {"CMSPrecleaningEnabled", FLAG_BOOL, &precleans, "scan changed cards before the remark too, while the program runs"},
     {"ConcurrentModeFailureALot", FLAG_BOOL, &forces_failure, "for testing: make every other cycle fail"},
     {NULL},
 };
@@ -114,6 +115,10 @@ static void preclean(void) {
     }
 }
 
+static bool preclean_if_enabled(void) {
+    return !precleans || concurrent_phase("Preclean", preclean);
+}
+
 /* If the old generation has no room for this, the remark that follows is what will make some. */
 static void collect_before_remark(void *context, struct pause_report *report) {
     (void)context;
@@ -137,7 +142,7 @@ static bool empty_eden_if_large(void) {
 static bool shorten_remark(void) {
     if (!empty_eden_if_large())
         return true;
-    if (!concurrent_phase("Preclean", preclean))
+    if (!preclean_if_enabled())
         return false;
     empty_eden_if_large();
     return true;
@@ -162,7 +167,7 @@ static void run_cycle(void) {
     bool has_started = false;
     gc_host->run_pause(initial_mark, &has_started);      /* A pause: grey the old objects that the roots point to. */
     if (has_started && concurrent_phase("Mark", mark) && /* Trace from those. */
-        concurrent_phase("Preclean", preclean) &&        /* Trace from the objects that mutators have changed since. */
+        preclean_if_enabled() &&                         /* Trace from the objects that mutators have changed since. */
         shorten_remark() && concurrent_remark(remark)) { /* A pause: trace from all that may still have changed. */
         concurrent_note_reclaimed();
         concurrent_phase("Sweep", sweep);

@@ -76,8 +76,11 @@ static void drain(void *context) {
 
 /* Scans objects from the start of the extent, until `budget_bytes` of it are done. */
 static void scan_young(struct extent *objects, size_t budget_bytes) {
+    const work_item *old_top = tracer.grey.top;
     for (char *stop = objects->start + MIN(budget_bytes, extent_bytes(*objects)); objects->start < stop;)
         objects->start += tracer_scan(&tracer, (struct object *)objects->start, shade);
+    if (steps_are_recorded())
+        steps_note_grey(&tracer, old_top, NULL);
 }
 
 /* A card of a long array is scanned alone; any other object is scanned whole. */
@@ -103,10 +106,17 @@ static void rescan_card(const char *card) {
     }
 }
 
+static void rescan_and_record(const char *card) {
+    const work_item *old_top = tracer.grey.top;
+    RECORD_STEP(STEP_RESCANNED, .range = {card, card + CARD_BYTES});
+    rescan_card(card);
+    steps_note_grey(&tracer, old_top, NULL);
+}
+
 /* Returns how many changed cards there were from `start`, in one batch that goes no further than `end`. */
 static size_t rescan_batch(char *start, char *end) {
     struct extent batch = {start, MIN(start + CHANGED_CARDS_BATCH_BYTES, end)};
-    return changed_cards_take(batch, rescan_card, marks, old_generation.crossing_map);
+    return changed_cards_take(batch, steps_are_recorded() ? rescan_and_record : rescan_card, marks, old_generation.crossing_map);
 }
 
 static void note_survivors(void) {

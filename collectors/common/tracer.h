@@ -5,6 +5,7 @@
 #define COMMON_TRACER_H
 
 #include "common/fast/prefetch_queue.h"
+#include "common/steps.h"
 #include "common/worklist.h"
 
 enum { SLICE_SLOTS = 256 }; /* a longer array is scanned in slices of this many */
@@ -97,6 +98,8 @@ ALWAYS_INLINE void tracer_scan_grey(struct tracer *tracer, const struct layout *
 /* Scans grey objects until none is left (true), or `budget` of them have been scanned (false). */
 ALWAYS_INLINE bool tracer_drain_some(struct tracer *tracer, size_t budget, slot_visitor *visit,
                                      scan_hook *before_scan) {
+    if (steps_are_recorded())
+        return steps_drain_some(tracer, budget, visit, before_scan);
     const struct layout *layouts = gc_host->layouts;
     PREFETCH_QUEUE(queue);
     for (work_item item; (item = prefetch_queue_pop_within(&queue, &tracer->grey, budget)) != 0;)

@@ -22,6 +22,10 @@ static struct marker marker;
 /* The mark loop. Each turn takes a grey object from the work list, blackens it, and shades what its slots point to:
  * those that were white turn grey, and join the list. The queue only fetches objects ahead of their turn. */
 static void mark(void *tracer) {
+    if (steps_are_recorded()) { /* For `midden-lab watch`: the same loop, which also reports each step. */
+        steps_drain_some(tracer, SIZE_MAX, marker_shade, marker_blacken);
+        return;
+    }
     const struct layout *layouts = gc_host->layouts;
     PREFETCH_QUEUE(queue);
     for (work_item grey; (grey = prefetch_queue_pop(&queue, &marker_of(tracer)->tracer.grey)) != 0;)

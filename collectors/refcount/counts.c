@@ -68,9 +68,23 @@ void counts_forget(void) {
     entry_count = 0;
 }
 
+bool count_change_and_record(struct object *object, bool increments) {
+    uint64_t old_count = count_of(object);
+    if (increments)
+        count_increment(object);
+    else
+        count_decrement(object);
+    RECORD_STEP(STEP_COUNTED, .object = object, .old_count = old_count, .count = count_of(object));
+    return count_is_zero(object);
+}
+
 void counts_increment_all(const narrow_ref *targets, size_t count) {
-    for (size_t i = 0; i < count; i++)
-        count_increment(ref_decode(targets[i]));
+    if (steps_are_recorded())
+        for (size_t i = 0; i < count; i++)
+            count_change_and_record(ref_decode(targets[i]), true);
+    else
+        for (size_t i = 0; i < count; i++)
+            count_increment(ref_decode(targets[i]));
     count_increments += count;
 }
 

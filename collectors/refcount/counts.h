@@ -6,6 +6,7 @@
 
 #include "common/array.h"
 #include "common/assertions.h"
+#include "common/steps.h"
 
 enum {
     COUNT_ONE = 1 << STATUS_AGE_SHIFT,
@@ -44,6 +45,9 @@ ALWAYS_INLINE bool count_decrement(struct object *object) {
     }
     return !(status & COUNT_MASK);
 }
+
+/* Either of those, in a run that `midden-lab watch` records. True if the count is now 0. */
+bool count_change_and_record(struct object *object, bool increments);
 
 void counts_increment_all(const narrow_ref *targets, size_t count);
 

@@ -105,9 +105,15 @@ static void increment_logged_slots(struct update_log *log) {
 static void decrement_all(const narrow_ref *targets, size_t count) {
     ARRAY_RESERVE(&zero_count_table, count);
     narrow_ref *top = zero_count_table.items + zero_count_table.count;
-    for (size_t i = 0; i < count; i++) {
-        *top = targets[i];
-        top += count_decrement(ref_decode(targets[i]));
+    if (steps_are_recorded()) {
+        for (size_t i = 0; i < count; i++)
+            if (count_change_and_record(ref_decode(targets[i]), false))
+                *top++ = targets[i];
+    } else {
+        for (size_t i = 0; i < count; i++) {
+            *top = targets[i];
+            top += count_decrement(ref_decode(targets[i]));
+        }
     }
     zero_count_table.count = (size_t)(top - zero_count_table.items);
     count_decrements += count;

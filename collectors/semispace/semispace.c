@@ -64,6 +64,9 @@ ALWAYS_INLINE void process_soon(void *context, narrow_ref *slot) {
 
 /* Cheney's scan. Processing a slot may copy an object, which adds it to the grey ones. */
 static void scan_grey_objects(void *context) {
+    if (steps_are_recorded()) /* For `midden-lab watch`: no slot waits, and each step is reported. */
+        while (scan < copy_top)
+            scan += steps_scan(context, (struct object *)scan, process);
     do {
         while (scan < copy_top)
             scan += tracer_scan(context, (struct object *)scan, process_soon);

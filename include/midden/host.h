@@ -5,6 +5,7 @@
 
 #include <midden/layout.h>
 #include <midden/mutator.h>
+#include <midden/step.h>
 
 enum root_set {
     ROOTS_STRONG = 1 << 0,  /* stacks, handles, and classes that are never unloaded */
@@ -141,6 +142,8 @@ struct host {
     void (*refuse)(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
     /* The collector's fault: writes a crash report and aborts. */
     void (*fatal)(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
+    /* NULL unless the run is watched. From a pause, a working background thread or a mutator: see step.h. */
+    void (*step)(const struct step *step);
 };
 
 #endif

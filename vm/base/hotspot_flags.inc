@@ -381,7 +381,7 @@
 {FATE_IMPLEMENTED, UNLISTED, 8,
  "-TraceClassLoading -TraceClassUnloading -UseConcMarkSweepGC -UseParallelOldGC "},
 {FATE_COLLECTOR, UNLISTED, 8,
- "CMSInitiatingOccupancyFraction=-1 "},
+ "CMSInitiatingOccupancyFraction=-1 +CMSPrecleaningEnabled "},
 {FATE_WARNED, UNLISTED, 8,
  "+CMSClassUnloadingEnabled +CMSParallelInitialMarkEnabled +CMSParallelRemarkEnabled "
  "+CMSParallelSurvivorRemarkEnabled -CMSScavengeBeforeRemark DefaultMaxRAMFraction=4 G1RSetScanBlockSize=64 "

@@ -1,4 +1,5 @@
 #include "common/team.h"
+#include "common/steps.h"
 
 #include <sched.h>
 #include <string.h>
@@ -31,6 +32,8 @@ void team_enable(void) {
 }
 
 unsigned team_size(void) {
+    if (steps_are_recorded()) /* So that the steps have one order. */
+        size = 1;
     if (size == 0) { /* Past eight cores memory is the limit, and more workers gain less. */
         unsigned cores = gc_host->core_count();
         size = wanted_size = MIN(cores <= 8 ? cores : 8 + (cores - 8) * 5 / 8, WORKERS_MAX);

@@ -50,8 +50,15 @@ void copier_visit(struct copier *self, narrow_ref *slot) {
     copier_visit_in_mode(self, slot, present_mode);
 }
 
+ALWAYS_INLINE void visit_root(void *tracer, narrow_ref *slot) {
+    copier_visit_in_mode(copier_of(tracer), slot, (present_mode & COPY_BY_TABLE) | COPY_ROOT);
+}
+
 void copier_visit_root(struct copier *self, narrow_ref *slot) {
-    copier_visit_in_mode(self, slot, (present_mode & COPY_BY_TABLE) | COPY_ROOT);
+    if (steps_are_recorded())
+        steps_visit(&self->tracer, slot, visit_root);
+    else
+        visit_root(&self->tracer, slot);
 }
 
 /* Only objects can spill from a full work list, so a slot that finds it full is visited at once. */
@@ -110,8 +117,35 @@ struct copier *copiers_begin(const struct copy_plan *plan) {
     return &copiers[0];
 }
 
+static void visit_slot(void *tracer, narrow_ref *slot) {
+    copier_visit(copier_of(tracer), slot);
+}
+
+static void visit_and_record(void *tracer, narrow_ref *slot) {
+    steps_visit(tracer, slot, visit_slot);
+}
+
+/* The algorithm as copier.h gives it, for a watched run. */
+static void drain_plainly(struct copier *self) {
+    struct worklist *list = &self->tracer.grey;
+    while (list->top != list->bottom || worklist_refill(list)) {
+        work_item item = *--list->top;
+        if (work_item_is_slot(item)) {
+            visit_and_record(&self->tracer, (narrow_ref *)item);
+        } else {
+            copier_scan(self, item);
+            if ((uint32_t)item == 0) /* It is not a later slice of a long array. */
+                RECORD_STEP(STEP_BLACK, .object = work_item_object(item));
+        }
+    }
+}
+
 void copiers_copy_reachable(void) {
-    if (!copy_loop_try_alone(last_copied_bytes)) {
+    if (steps_are_recorded()) {
+        do
+            drain_plainly(&copiers[0]);
+        while (remembered_set_scan_batch(&copiers_remembered_set, visit_and_record, &copiers[0].tracer));
+    } else if (!copy_loop_try_alone(last_copied_bytes)) {
         present_mode |= COPY_SHARED;
         copy_loop_on_team();
         present_mode &= ~COPY_SHARED;
@@ -120,7 +154,10 @@ void copiers_copy_reachable(void) {
 }
 
 static void complete(void *tracer) {
-    copy_loop_drain(copier_of(tracer));
+    if (steps_are_recorded())
+        drain_plainly(copier_of(tracer));
+    else
+        copy_loop_drain(copier_of(tracer));
 }
 
 void copiers_process_references(struct liveness liveness) {

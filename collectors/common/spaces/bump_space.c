@@ -1,4 +1,5 @@
 #include "common/bump_space.h"
+#include "common/steps.h"
 
 #include <pthread.h>
 #include <string.h>
@@ -137,6 +138,7 @@ struct space_usage bump_space_usage(const struct bump_space *space) {
 }
 
 void bump_space_walk(const struct bump_space *space, bool is_reserve, extent_visitor *visit, void *context) {
+    RECORD_STEP(STEP_SPACE, .range = {space->start, space->limit}, .name = space->name);
     report_extent(visit, context, EXTENT_OBJECTS, space->start, space->top);
     report_extent(visit, context, is_reserve ? EXTENT_RESERVE : EXTENT_FREE, space->top, space->limit);
 }

@@ -10,6 +10,7 @@
 #include "common/marker.h"
 #include "common/spaces/holes.h"
 #include "common/spaces/large_objects.h"
+#include "common/steps.h"
 
 #include <string.h>
 
@@ -38,6 +39,7 @@ static __attribute__((noinline)) void reclaim_committed_parts(struct free_list *
 
 void free_list_reclaim(struct free_list *space, char *start, char *end) {
     ASSERT(start < end && !bitmap_test(space->occupied, start));
+    RECORD_STEP(STEP_FREED, .range = {start, end});
     struct extent hole = {start, end};
     space->sweep_paid_bytes += HOLE_COST_BYTES;
     if (UNLIKELY(extent_bytes(hole) >= PAGE_BYTES || gc_host->verifying)) {
@@ -182,6 +184,7 @@ void free_list_flush(struct free_run *run) {
     if (freed.start == freed.end)
         return;
     ASSERT(bitmap_next_clear(space->occupied, freed.start, freed.end) == freed.end);
+    RECORD_STEP(STEP_FREED, .range = {freed.start, freed.end});
     poison(freed.start, freed.end);
     bitmap_clear_range(space->occupied, freed.start, freed.end);
     set_used_bytes(space, space->used_bytes - extent_bytes(freed));
@@ -222,6 +225,7 @@ void holes_forget(struct free_list *space) {
 
 void free_list_restart(struct free_list *space, size_t used_bytes) {
     ASSERT(used_bytes <= free_list_capacity_bytes(space) && space->fresh <= space->limit);
+    RECORD_STEP(STEP_SWEEP_DUE, .range = {space->start, space->limit});
     set_used_bytes(space, used_bytes);
     holes_forget(space);
     large_objects_sweep(space);

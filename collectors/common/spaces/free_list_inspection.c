@@ -1,5 +1,6 @@
 /* What a free-list space tells the VM about itself, and the check of its invariants under -XX:+VerifyGC. */
 #include "common/free_list.h"
+#include "common/steps.h"
 
 struct space_usage free_list_usage(const struct free_list *space) {
     size_t capacity_bytes = free_list_capacity_bytes(space);
@@ -23,6 +24,8 @@ static void walk_range(const struct free_list *space, struct extent range, bool 
 }
 
 void free_list_walk(const struct free_list *space, extent_visitor *visit, void *context) {
+    RECORD_STEP(STEP_SPACE, .range = {space->start, space->limit}, .name = space->name);
+    RECORD_STEP(STEP_SPACE, .range = {space->large.start, pages_round_up(space->large.fresh)}, .name = "Large Objects");
     walk_range(space, (struct extent){space->start, space->limit}, false, visit, context);
     walk_range(space, (struct extent){space->large.start, pages_round_up(space->large.fresh)}, true, visit, context);
 }

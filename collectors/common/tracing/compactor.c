@@ -202,9 +202,25 @@ ALWAYS_INLINE void slide_chunks(struct extent chunks, enum slide_steps steps) {
     }
 }
 
+/* For a watched run: the moves that `slide_chunks` is about to make. */
+static void record_slides(struct extent chunks) {
+    for (char *position = chunks.start; position < chunks.end; position = next_position(position)) {
+        char *end = chunk_end(position);
+        for (char *next = position; next < end && (next = bitmap_next_set(forwarding.marks, next, end)) < end;) {
+            struct object *object = (struct object *)next;
+            narrow_ref ref = ref_encode(object);
+            update(&forwarding, &ref);
+            RECORD_STEP(STEP_SLID, .object = object, .to = ref_decode(ref));
+            next += object_bytes(object);
+        }
+    }
+}
+
 /* Several threads may have to update and move in separate steps (fast/slide_tasks.h). A single thread takes both at
  * once, and gets a loop that is compiled for that. */
 static void slide(struct extent chunks, enum slide_steps steps) {
+    if (steps_are_recorded() && (steps & SLIDE_MOVE))
+        record_slides(chunks);
     if (steps == (SLIDE_UPDATE | SLIDE_MOVE))
         slide_chunks(chunks, SLIDE_UPDATE | SLIDE_MOVE);
     else

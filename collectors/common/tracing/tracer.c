@@ -22,8 +22,20 @@ void roots_scan(unsigned root_sets, slot_visitor *visit, void *context) {
     gc_host->scan_roots(root_sets, visit_batch, &(struct root_scan){.visit = visit, .context = context});
 }
 
+/* In a watched pause, `visit_and_record` stands in for the collector's `real_visit`. */
+static slot_visitor *real_visit;
+
+static void visit_and_record(void *tracer, narrow_ref *slot) {
+    steps_visit(tracer, slot, real_visit);
+}
+
+static slot_visitor *recorded_if_watched(slot_visitor *visit) {
+    real_visit = visit;
+    return steps_are_recorded() ? visit_and_record : visit;
+}
+
 void tracer_scan_roots(struct tracer *tracer, slot_visitor *visit) {
-    roots_scan(tracer->unloads_classes ? ROOTS_STRONG : ROOTS_STRONG | ROOTS_CLASSES, visit, tracer);
+    roots_scan(tracer->unloads_classes ? ROOTS_STRONG : ROOTS_STRONG | ROOTS_CLASSES, recorded_if_watched(visit), tracer);
 }
 
 void tracer_discover(struct tracer *tracer, struct object *reference) {
@@ -66,6 +78,7 @@ void tracer_preclean_references(struct tracer *tracer, bool (*is_live)(const str
 void tracer_process_references(struct tracer *tracer, struct liveness liveness) {
     liveness.context = tracer;
     liveness.next_reference = next_reference;
+    liveness.keep_alive = recorded_if_watched(liveness.keep_alive);
     liveness.unloads_classes = tracer->unloads_classes;
     gc_host->process_references(&liveness);
 }
