@@ -62,8 +62,8 @@ def test_verbose_class_names_each_source():
 
 
 @pytest.mark.parametrize("options, steps", [
-    ([], ["Loaded", "Verifying", "Preparing", "Initializing", "Resolved"]),
-    (["-XX:-BytecodeVerificationRemote"], ["Loaded", "Preparing", "Initializing", "Resolved"]),
+    ([], ["Seeking", "Loaded", "Verifying", "Preparing", "Initializing", "Resolved"]),
+    (["-XX:-BytecodeVerificationRemote"], ["Seeking", "Loaded", "Preparing", "Initializing", "Resolved"]),
 ])
 def test_the_init_log_follows_a_class_through_its_steps(options, steps):
     logged = re.findall(r"\] (\w+) .*'Finder'", find([*options, "-Xlog:class+init"], "java.lang.Object"))

@@ -94,7 +94,7 @@ static _Noreturn void print_help(void) {
          "  LEVEL       trace, debug, info, warning, error or off; if not given, info after * or all, and else trace\n"
          "              at info:  gc, gc+start, gc+heap, gc+heap+exit, gc+marking, gc+census, safepoint,\n"
          "                        class+load, class+unload, class+init, module+load, exceptions\n"
-         "              at debug: gc+phases, gc+age, monitorinflation, jni+resolve\n"
+         "              at debug: gc+phases, gc+age, monitorinflation, monitorinflation+owner, jni+resolve\n"
          "  OUTPUT      stdout, stderr or file=PATH, where %p is the process and %t the time\n"
          "  OPTIONS     filecount=5,filesize=20m  how a file is rotated; filecount=0 for never");
     fputs("  DECORATORS  none", stdout);

@@ -29,6 +29,7 @@
 #include "vm/runtime/spare_errors.h"
 #include "vm/runtime/stack_text.h"
 #include "vm/runtime/threads.h"
+#include "vm/runtime/monitor_log.h"
 
 #include <dlfcn.h>
 #include <unistd.h>
@@ -146,6 +147,7 @@ static void configure(const JavaVMInitArgs *given, struct boot_options *options)
     crash_reports_prepare(collector_is_by_path());
     set_identity_properties();
     instruments_start(jdk_version, arguments.items, arguments.count);
+    monitor_log_start();
     counters_watch_heap();
     heap_initialize();
     address_space_check(options->java_home, runtime_options.thread_stack_kb << 10, 0);

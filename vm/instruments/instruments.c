@@ -16,6 +16,7 @@
 #include "vm/instruments/run_record.h"
 #include "vm/instruments/sites/sites.h"
 #include "vm/instruments/verify.h"
+#include "vm/instruments/watch/watch.h"
 
 /* From when the heap is ready until instruments_finish. Relaxed: it only elects the thread that finishes. */
 static bool is_running;
@@ -42,6 +43,7 @@ void instruments_start(const char *jdk_version, const char *const *arguments, si
     census_start();
     exhaustion_start();
     sites_start();
+    watch_start();
     histogram_start();
     heap_dump_start();
 }
@@ -50,6 +52,7 @@ void instruments_finish(void) {
     if (!__atomic_exchange_n(&is_running, false, __ATOMIC_RELAXED))
         return;
     sites_finish();
+    watch_finish();
     recorder_finish();
     heap_summary_log();
 }

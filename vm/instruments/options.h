@@ -11,7 +11,9 @@
 struct instrument_options {
     const char *events_path, *event_counters;
     uint64_t census_interval_bytes, census_from_window;
-    bool census, sites;
+    bool census, sites, watch;
+    const char *watch_classes, *logged_classes;
+    uint64_t watch_from, watch_object_limit, watch_pause_limit, watch_step_limit, watch_interleaved_stores;
     bool histogram_on_quit, histogram_after_full, dump_on_exhaustion;
     bool dump_before_full, dump_after_full;
     uint64_t full_dump_limit, dump_gzip_level;

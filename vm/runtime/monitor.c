@@ -16,6 +16,7 @@
 #include "vm/runtime/virtual_thread.h"
 #include "vm/thread/futex.h"
 #include "vm/thread/safepoint.h"
+#include "vm/runtime/monitor_log.h"
 
 enum { FIRST_BACKOFF_PAUSES = 4, LAST_BACKOFF_PAUSES = 128 };
 
@@ -79,12 +80,16 @@ static void own(struct monitor *monitor, struct lock_stack *locks, uint64_t coun
     locks->monitor_holds += count;
 }
 
-/* The object's monitor with the thread's count in it, or NULL if the thread does not hold the lock. */
-static struct monitor *claim(struct monitor_bucket *bucket, struct thread *thread, struct object *object) {
+/* The object's monitor with the thread's count in it, or NULL if the thread does not hold the lock. If the lock
+ * is light, it is inflated for that `reason`. */
+static struct monitor *claim(struct monitor_bucket *bucket, struct thread *thread, struct object *object, enum monitor_event reason) {
     uint32_t count = stack_remove_all(&thread->locks, object);
+    bool inflates = count != 0 && lock_state(object) == LOCK_LIGHT;
     struct monitor *monitor = count != 0 ? monitor_inflate(bucket, object) : monitor_find(bucket, object);
     if (count != 0)
         own(monitor, &thread->locks, count);
+    if (inflates)
+        monitor_note(reason, monitor);
     return monitor != NULL && monitor->owner == thread->locks.owner ? monitor : NULL;
 }
 
@@ -114,15 +119,18 @@ static const struct waiter *choose_successor(struct entry_list *list) {
 }
 
 /* Frees the lock whatever its count, and unlocks the bucket. A waiter's record may go as soon as that is done. */
-static void release(struct thread *thread, struct monitor_bucket *bucket, struct monitor *monitor) {
+static void release(struct thread *thread, struct monitor_bucket *bucket, struct monitor *monitor, enum monitor_event event) {
     thread->locks.monitor_holds -= monitor->count;
     monitor->owner = OWNER_NONE;
+    monitor_note(event, monitor);
     const struct waiter *blocked = choose_successor(&monitor->blocked);
     const struct waiter *unmounted = choose_successor(&monitor->unmounted);
     struct permit *wakeup = blocked == NULL ? NULL : &blocked->thread->wakeup;
     struct object *virtual_thread = unmounted == NULL ? NULL : root_load(unmounted->virtual_thread);
-    if (monitor->users == 0)
+    if (monitor->users == 0) {
+        monitor_note(MONITOR_DEFLATED, monitor);
         monitor_deflate(bucket, monitor);
+    }
     monitor_bucket_unlock(bucket);
     if (wakeup != NULL)
         permit_grant(wakeup);
@@ -138,6 +146,7 @@ static void acquire(struct thread *thread, struct waiter *waiter) {
         list_for(waiter)->has_successor = false;
     waiter->monitor->users--;
     own(waiter->monitor, &thread->locks, waiter->count);
+    monitor_note(MONITOR_ENTERED, waiter->monitor);
 }
 
 /* After a time-out or an interrupt. A thread that was notified first returns normally, even if it is interrupted too,
@@ -203,6 +212,7 @@ static bool try_enter_monitor(struct monitor *monitor, struct thread *thread) {
         return false;
     monitor->count++;
     thread->locks.monitor_holds++;
+    monitor_note(MONITOR_ENTERED, monitor);
     return true;
 }
 
@@ -219,7 +229,7 @@ static bool try_enter(struct thread *thread, struct object *object) {
 static void make_room(struct thread *thread) {
     struct object *oldest = root_load(&thread->locks.objects[0]);
     struct monitor_bucket *bucket = monitor_bucket_lock(oldest);
-    claim(bucket, thread, oldest);
+    claim(bucket, thread, oldest, MONITOR_INFLATED_FOR_ROOM);
     monitor_bucket_unlock(bucket);
 }
 
@@ -244,11 +254,24 @@ bool monitor_enter_briefly(struct thread *thread, struct object *object) {
     return true;
 }
 
+/* `monitor_bucket_lock` and `monitor_inflate`, for a contender whose steps are logged. */
+static struct monitor *inflate_and_log(struct object *object, struct monitor_bucket **bucket) {
+    threads_lock();
+    *bucket = monitor_bucket_lock(object);
+    bool was_inflated = lock_state(object) == LOCK_INFLATED;
+    struct monitor *monitor = monitor_inflate(*bucket, object);
+    if (monitor != NULL && !was_inflated)
+        monitor_log(MONITOR_INFLATED_BY_CONTENTION, monitor);
+    if (monitor != NULL && monitor->owner != OWNER_NONE)
+        monitor_log(MONITOR_BLOCKED, monitor);
+    threads_unlock();
+    return monitor;
+}
+
 /* Returns the monitor that another thread owns, with its bucket locked; or NULL if this one has entered after all. */
 static struct monitor *enter_or_inflate(struct thread *thread, struct object *object, struct monitor_bucket **bucket) {
     do {
-        *bucket = monitor_bucket_lock(object);
-        struct monitor *monitor = monitor_inflate(*bucket, object);
+        struct monitor *monitor = monitor_log_is_on() ? inflate_and_log(object, bucket) : monitor_inflate(*bucket = monitor_bucket_lock(object), object);
         if (monitor != NULL && monitor->owner != OWNER_NONE)
             return monitor;
         monitor_bucket_unlock(*bucket);
@@ -319,14 +342,15 @@ static bool try_exit(struct thread *thread, struct object *object) {
             return true;
     }
     struct monitor_bucket *bucket = monitor_bucket_lock(object);
-    struct monitor *monitor = claim(bucket, thread, object);
+    struct monitor *monitor = claim(bucket, thread, object, MONITOR_INFLATED_TO_RELEASE);
     if (monitor != NULL && monitor->count == 1) {
-        release(thread, bucket, monitor);
+        release(thread, bucket, monitor, MONITOR_EXITED);
         return true;
     }
     if (monitor != NULL) {
         monitor->count--;
         thread->locks.monitor_holds--;
+        monitor_note(MONITOR_EXITED, monitor);
     }
     monitor_bucket_unlock(bucket);
     return monitor != NULL;
@@ -339,7 +363,7 @@ bool monitor_exit(struct thread *self, struct handle object) {
 static void begin_waiting(struct thread *thread, struct monitor_bucket *bucket, struct waiter *waiter) {
     waiter->place = WAITER_IN_WAIT_SET;
     ring_add_last(&waiter->monitor->wait_set, waiter);
-    release(thread, bucket, waiter->monitor);
+    release(thread, bucket, waiter->monitor, MONITOR_WAITING);
 }
 
 /* The library sees to the time-out and to interrupts, by resuming the thread. */
@@ -376,7 +400,7 @@ static bool await(struct thread *self, struct handle object, int64_t timeout_ms,
     }
     bool unmounts = may_unmount && continuation_prepare_to_unmount(self);
     struct monitor_bucket *bucket = monitor_bucket_lock(handle_get(object));
-    struct monitor *monitor = claim(bucket, self, handle_get(object));
+    struct monitor *monitor = claim(bucket, self, handle_get(object), MONITOR_INFLATED_TO_WAIT);
     if (monitor == NULL || thread_is_interrupted(self)) {
         monitor_bucket_unlock(bucket);
         return monitor == NULL ? throw_not_owner(self) : blocking_finish(self, true, NULL);
@@ -400,11 +424,12 @@ bool monitor_notify(struct thread *self, struct handle object, bool all) {
     if (lock_state(target) != LOCK_INFLATED) /* Then nobody waits. */
         return stack_find(&self->locks, target) >= 0 || throw_not_owner(self);
     struct monitor_bucket *bucket = monitor_bucket_lock(target);
-    struct monitor *monitor = claim(bucket, self, target);
+    struct monitor *monitor = claim(bucket, self, target, MONITOR_NOTIFIED);
     for (bool more = monitor != NULL; more && monitor->wait_set != NULL; more = all) {
         struct waiter *waiter = monitor->wait_set;
         ring_remove(&monitor->wait_set, waiter);
         enqueue(waiter);
+        monitor_note(MONITOR_NOTIFIED, monitor);
         if (waiter->thread != NULL)
             thread_set_status(waiter->thread->carrier, THREAD_BLOCKED);
         else
@@ -438,7 +463,7 @@ void monitor_exit_all(struct thread *thread) {
     monitors_visit_held(&thread->locks, add_to_list, &held);
     for (size_t i = 0; i < held.count; i++) {
         struct monitor_bucket *bucket = monitor_bucket_lock(held.items[i]);
-        release(thread, bucket, claim(bucket, thread, held.items[i]));
+        release(thread, bucket, claim(bucket, thread, held.items[i], MONITOR_INFLATED_TO_RELEASE), MONITOR_EXITED);
     }
     VECTOR_FREE(&held);
     ASSERT(thread->locks.count == 0 && thread->locks.monitor_holds == 0);

@@ -1,6 +1,8 @@
 #include "vm/runtime/monitor_log.h"
 
+#include "vm/base/log.h"
 #include "vm/instruments/names.h"
+#include "vm/instruments/options.h"
 #include "vm/instruments/watch/watch.h"
 #include "vm/runtime/threads.h"
 
@@ -12,7 +14,7 @@ static const struct {
 } events[] = {
     [MONITOR_INFLATED_BY_CONTENTION] = {"inflating", "another thread holds it", "finds it held, and inflates"},
     [MONITOR_INFLATED_TO_WAIT] = {"inflating", "wait() needs a wait set", "needs a wait set, and inflates"},
-    [MONITOR_INFLATED_FOR_ROOM] = {"inflating", "the lock stack is full", "has a full lock stack, and inflates"},
+    [MONITOR_INFLATED_FOR_ROOM] = {"inflating", "it must leave the lock stack", "empties its lock stack, and inflates"},
     [MONITOR_INFLATED_TO_RELEASE] = {"inflating", "it is released out of turn", "inflates, so as to release,"},
     [MONITOR_DEFLATED] = {"deflating", "no thread holds it or waits for it", "is the last to use, and deflates,"},
     [MONITOR_BLOCKED] = {.deed = "blocks in the entry list of"},
@@ -22,26 +24,43 @@ static const struct {
     [MONITOR_EXITED] = {.deed = "exits"},
 };
 
-static char *name_of(const struct java_thread *thread) {
-    return thread == NULL ? text_format("%s", "") : java_thread_name(&thread_current()->mutator, thread->carrier);
+bool monitor_log_is_wanted;
+
+void monitor_log_start(void) {
+    monitor_log_is_wanted = instrument_options.watch || log_enabled("monitorinflation") || log_enabled("monitorinflation+owner");
 }
 
-static char *names_in(const struct waiter *ring) {
-    char *names = name_of(ring != NULL ? ring->thread : NULL);
-    for (const struct waiter *waiter = ring != NULL ? ring->next : NULL; waiter != ring; waiter = waiter->next) {
-        SCOPED_FREE char *earlier = names;
-        SCOPED_FREE char *name = name_of(waiter->thread);
-        names = text_format("%s, %s", earlier, name);
+static char *name_of(lock_owner owner) {
+    if (owner == OWNER_NONE)
+        return text_format("%s", "");
+    if (owner % 2 != 0)
+        return text_format("(a virtual thread)");
+    return java_thread_name(&thread_current()->mutator, (const struct thread *)(uintptr_t)owner);
+}
+
+static void add_name(char **names, lock_owner thread) {
+    SCOPED_FREE char *earlier = *names;
+    SCOPED_FREE char *name = name_of(thread);
+    *names = text_format("%s%s%s", earlier, *earlier != '\0' ? ", " : "", name);
+}
+
+static void add_names(char **names, const struct waiter *ring) {
+    for (const struct waiter *waiter = ring; waiter != NULL; waiter = waiter->next != ring ? waiter->next : NULL)
+        add_name(names, waiter->thread != NULL ? (uintptr_t)waiter->thread->carrier : OWNER_UNKNOWN);
+}
+
+/* The count of a lock that a contender has inflated is still on its holder's lock stack. That thread may be running. */
+__attribute__((no_sanitize("thread"))) static lock_owner find_holder(const struct object *object, uint64_t *count) {
+    size_t thread_count;
+    struct thread *const *threads = threads_all(&thread_count);
+    for (size_t i = 0; i < thread_count; i++) {
+        const volatile struct lock_stack *locks = &threads[i]->locks;
+        for (uint32_t entry = locks->count; entry-- > 0;)
+            *count += locks->objects[entry] == ref_encode(object);
+        if (*count != 0)
+            return locks->owner;
     }
-    return names;
-}
-
-/* The owner may be running, so this may be out of date at once. */
-__attribute__((no_sanitize("thread"))) static uint64_t light_count(const volatile struct lock_stack *locks, const struct object *object) {
-    uint64_t count = 0;
-    for (uint32_t i = locks->count; i-- > 0;)
-        count += locks->objects[i] == ref_encode(object);
-    return count;
+    return OWNER_NONE;
 }
 
 static void write_lines(enum monitor_event event, const struct object *object, const struct lock_note *note) {
@@ -57,22 +76,20 @@ static void write_lines(enum monitor_event event, const struct object *object, c
                  note->thread, note->event, class_name, object->hash, owner, note->count, note->entry_list, note->wait_set);
 }
 
-void monitor_log(enum monitor_event event, const struct monitor *monitor, const struct java_thread *light_owner) {
+void monitor_log(enum monitor_event event, const struct monitor *monitor) {
     const struct object *object = root_load(monitor->object);
-    bool is_light = monitor->owner == OWNER_UNKNOWN;
-    SCOPED_FREE char *thread = name_of(thread_current()->java);
-    SCOPED_FREE char *owner = name_of(is_light ? light_owner : monitor->owner);
-    SCOPED_FREE char *entry_list = names_in(monitor->entry_list);
-    SCOPED_FREE char *wait_set = names_in(monitor->wait_set);
-    struct lock_note note = {
-        .thread = thread,
-        .event = events[event].deed,
-        .state = event == MONITOR_DEFLATED ? "free" : "inflated",
-        .owner = owner,
-        .count = is_light ? light_count(&light_owner->carrier->locks, object) : monitor->owner != NULL ? monitor->count : 0,
-        .entry_list = entry_list,
-        .wait_set = wait_set,
-    };
+    lock_owner self = thread_current()->locks.owner;
+    uint64_t count = monitor->owner == OWNER_UNKNOWN || monitor->owner == OWNER_NONE ? 0 : monitor->count;
+    SCOPED_FREE char *thread = name_of(self);
+    SCOPED_FREE char *owner = name_of(monitor->owner == OWNER_UNKNOWN ? find_holder(object, &count) : monitor->owner);
+    SCOPED_FREE char *entry_list = name_of(OWNER_NONE);
+    SCOPED_FREE char *wait_set = name_of(OWNER_NONE);
+    add_names(&entry_list, monitor->blocked.ring);
+    add_names(&entry_list, monitor->unmounted.ring);
+    if (event == MONITOR_BLOCKED) /* It joins before the bucket is unlocked. */
+        add_name(&entry_list, self);
+    add_names(&wait_set, monitor->wait_set);
+    struct lock_note note = {thread, events[event].deed, event == MONITOR_DEFLATED ? "free" : "inflated", owner, count, entry_list, wait_set};
     write_lines(event, object, &note);
     watch_note_lock(object, &note);
 }

@@ -1,9 +1,7 @@
-/* What happens to inflated locks, for -Xlog:monitorinflation and for -XX:+GCWatch. Private to the runtime layer. */
+/* What happens to inflated locks, for -Xlog:monitorinflation and for -XX:+GCWatch. */
 #ifndef VM_RUNTIME_MONITOR_LOG_H
 #define VM_RUNTIME_MONITOR_LOG_H
 
-#include "vm/base/log.h"
-#include "vm/instruments/options.h"
 #include "vm/runtime/monitor_table.h"
 
 enum monitor_event {
@@ -19,12 +17,21 @@ enum monitor_event {
     MONITOR_EXITED,
 };
 
+/* Set by `monitor_log_start`, whenever -Xlog has changed. */
+extern bool monitor_log_is_wanted __attribute__((visibility("hidden")));
+void monitor_log_start(void);
+
 static inline bool monitor_log_is_on(void) {
-    return UNLIKELY(instrument_options.watch || log_enabled("monitorinflation") || log_enabled("monitorinflation+owner"));
+    return UNLIKELY(monitor_log_is_wanted);
 }
 
-/* By the thread that did it, with the bucket locked. If the monitor's owner is OWNER_UNKNOWN, the caller also holds
- * `threads_lock`, and gives the thread that has the object on its lock stack as `light_owner`. */
-void monitor_log(enum monitor_event event, const struct monitor *monitor, const struct java_thread *light_owner);
+/* By the thread that did it, with the bucket locked. If another thread owns the lock, the caller also holds
+ * `threads_lock`. */
+void monitor_log(enum monitor_event event, const struct monitor *monitor);
+
+static inline void monitor_note(enum monitor_event event, const struct monitor *monitor) {
+    if (monitor_log_is_on())
+        monitor_log(event, monitor);
+}
 
 #endif

@@ -2,7 +2,6 @@
  * virtual threads may each wait on an object of their own. */
 #include "vm/runtime/monitor_table.h"
 
-#include "vm/base/log.h"
 #include "vm/base/memory.h"
 #include "vm/heap/roots.h"
 #include "vm/runtime/monitor.h"
@@ -44,11 +43,6 @@ struct monitor *monitor_find(const struct monitor_bucket *bucket, const struct o
     return monitor;
 }
 
-static void log_change(const char *change, const struct object *object) {
-    if (UNLIKELY(log_enabled("monitorinflation")))
-        log_line("monitorinflation", "%s the lock of %s@%x", change, object_class(object)->external_name, object->hash);
-}
-
 struct monitor *monitor_inflate(struct monitor_bucket *bucket, struct object *object) {
     uint32_t status = __atomic_load_n(&object->status, __ATOMIC_RELAXED);
     do {
@@ -57,7 +51,6 @@ struct monitor *monitor_inflate(struct monitor_bucket *bucket, struct object *ob
         /* Relaxed: this only makes the holder's exit come to the bucket, whose lock orders the rest. */
     } while (!__atomic_compare_exchange_n(&object->status, &status, status ^ (LOCK_LIGHT ^ LOCK_INFLATED), true,
                                           __ATOMIC_RELAXED, __ATOMIC_RELAXED));
-    log_change("inflating", object);
     struct monitor *monitor = bucket->spare;
     bucket->spare = NULL;
     if (monitor == NULL) {
@@ -86,7 +79,6 @@ static void unlink_monitor(struct monitor_bucket *bucket, const struct monitor *
 void monitor_deflate(struct monitor_bucket *bucket, struct monitor *monitor) {
     ASSERT(monitor->owner == OWNER_NONE && monitor->users == 0 && monitor->wait_set == NULL);
     ASSERT(monitor->blocked.ring == NULL && monitor->unmounted.ring == NULL);
-    log_change("deflating", root_load(monitor->object));
     /* Release: pairs with the acquire in monitor_try_enter. */
     __atomic_fetch_and(&root_load(monitor->object)->status, ~(uint32_t)STATUS_LOCK_MASK, __ATOMIC_RELEASE);
     unlink_monitor(bucket, monitor);

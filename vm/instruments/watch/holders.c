@@ -5,6 +5,7 @@
 #include "vm/heap/host.h"
 #include "vm/instruments/names.h"
 #include "vm/instruments/watch/watched.h"
+#include "vm/heap/reservation.h"
 
 enum { LONGEST_LINK = 8, SHOWN_LINKS = 6 };
 

@@ -48,7 +48,7 @@ void named_roots_add_locals(named_root_list *roots, const struct thread *thread)
 static const struct class *program_class_of_mirror(struct object *object) {
     if (object_class(object) != known.class_class)
         return NULL;
-    const struct class *class = FIELD_AT(struct class *, object, );
+    const struct class *class = FIELD_AT(struct class *, object, known.class_pointer_offset);
     return class != NULL && class_is_the_programs(class) ? class : NULL;
 }
 

@@ -22,11 +22,6 @@ void program_allocated(struct thread *thread, struct object *object, size_t size
 /* collector.c */
 void collector_step(const struct step *step);
 
-/* view.c, with the world stopped and the lock held. Adds the spaces, the roots and the objects to a record. */
-void view_write(struct json *line);
-/* Ignored unless `view_write` is walking the heap. */
-void view_add_space(const struct step *space);
-
 /* interleave.c, without the lock. */
 void interleave_arm(void);
 void interleave_disarm(void);

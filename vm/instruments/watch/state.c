@@ -11,7 +11,7 @@
 #include <inttypes.h>
 #include <sys/param.h>
 
-enum { SHOWN_CHARACTERS = 60, SHOWN_ELEMENTS = 16, CHECKED_BYTES = 4096 };
+enum { SHOWN_CHARACTERS = 60, SHOWN_ELEMENTS = 16 };
 
 static char *string_text(const struct object *string) {
     const struct object *value = object_now(FIELD_AT(narrow_ref, string, known.string_value_offset));
@@ -26,7 +26,7 @@ static char *string_text(const struct object *string) {
 }
 
 char *state_thread_name(const struct thread *thread) {
-    const struct object *java = object_now(thread->object);
+    const struct object *java = object_now(thread->platform_object);
     const struct object *name = java != NULL ? object_now(FIELD_AT(narrow_ref, java, known.thread_name_offset)) : NULL;
     return name != NULL ? string_text(name) : text_format("(attaching)");
 }
@@ -115,14 +115,12 @@ static void write_elements(struct json *line, struct object *array) {
 }
 
 static void describe(struct json *line, const struct watched *watched) {
-    static const char *const strengths[] = {[REFERENCE_NONE] = "", [REFERENCE_SOFT] = "soft", [REFERENCE_WEAK] = "weak",
-                                            [REFERENCE_FINAL] = "final", [REFERENCE_PHANTOM] = "phantom"};
     const struct layout *layout = layout_of(layout_table, watched->object);
     SCOPED_FREE char *name = class_source_name(object_class(watched->object)->name->text);
     json_text(line, "class", name);
     json_number(line, "bytes", watched->size_bytes);
     json_text(line, "site", watched->site);
-    json_text(line, "reference", strengths[layout->reference_kind]);
+    json_text(line, "reference", reference_kind_names[layout->reference_kind]);
     if (layout->traits & LAYOUT_ARRAY)
         json_numbers(line, "elements", (const uint64_t[]){array_length(watched->object), layout->base_bytes, 1U << layout->element_shift}, 3);
     json_open(line, "fields", '[');
@@ -132,7 +130,7 @@ static void describe(struct json *line, const struct watched *watched) {
 
 static bool has_dirty_card(const struct watched *watched) {
     const uint8_t *cards = heap_barriers.card_table.cards;
-    uintptr_t start = (uintptr_t)watched->object, last = start + MIN(watched->size_bytes, CHECKED_BYTES) - 1;
+    uintptr_t start = (uintptr_t)watched->object, last = start + MIN(watched->size_bytes, WATCHED_CHECKED_BYTES) - 1;
     for (uintptr_t card = start >> CARD_SHIFT; cards != NULL && card <= last >> CARD_SHIFT; card++)
         if (__atomic_load_n(&cards[card], __ATOMIC_RELAXED) == CARD_DIRTY)
             return true;
@@ -142,7 +140,7 @@ static bool has_dirty_card(const struct watched *watched) {
 /* Never 0. */
 static uint64_t checksum_of(const struct watched *watched) {
     uint64_t sum = (uintptr_t)watched->object + has_dirty_card(watched);
-    for (size_t offset = 0; offset < MIN(watched->size_bytes, CHECKED_BYTES); offset += sizeof(uint32_t))
+    for (size_t offset = 0; offset < MIN(watched->size_bytes, WATCHED_CHECKED_BYTES); offset += sizeof(uint32_t))
         sum = (sum ^ FIELD_AT(uint32_t, watched->object, offset)) * 0x100000001b3; /* FNV-1a's step */
     return sum | 1ULL << 63;
 }

@@ -8,6 +8,7 @@
 #include "vm/instruments/options.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 struct unswept {
     uint64_t id;
@@ -56,13 +57,17 @@ static void outdate_referrers(const struct object *object) {
     for (size_t i = 0; i < watched_all.count; i++) {
         struct watched *other = watched_all.items[i];
         narrow_ref ref = ref_encode(object);
-        if (other->object != NULL && memmem(other->object, other->size_bytes < 4096 ? other->size_bytes : 4096, &ref, sizeof ref))
+        if (other->object != NULL && memmem(other->object, MIN(other->size_bytes, WATCHED_CHECKED_BYTES), &ref, sizeof ref))
             other->checksum = 0;
     }
 }
 
+bool watched_has_room(void) {
+    return watched_all.count < instrument_options.watch_object_limit;
+}
+
 struct watched *watched_add(struct object *object) {
-    if (watched_all.count >= instrument_options.watch_object_limit)
+    if (!watched_has_room())
         return NULL;
     outdate_referrers(object);
     struct watched *watched = memory_new(sizeof *watched);

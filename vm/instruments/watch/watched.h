@@ -7,12 +7,14 @@
 #include "vm/instruments/json.h"
 #include "vm/model/class.h"
 
+enum { WATCHED_CHECKED_BYTES = 4096 }; /* between views, changes are looked for in this much of an object */
+
 struct watched {
     uint64_t id;
     narrow_ref *root;
     struct object *object; /* where it was last seen, or where the latest step put it */
     size_t size_bytes;
-    char *site;            /* where it was allocated, until that has been written; NULL if not known */
+    char *site;            /* where it was allocated; NULL if not known */
     bool is_described;     /* a record has given its class and its fields' names */
     uint64_t checksum;     /* of the state that a record last showed, or 0 to have it shown again */
     const struct thread *light_owner;
@@ -37,7 +39,8 @@ bool watched_wants_class(const struct class *class);
 /* Whether it is an array or a part of a collection, which is watched when it leads to a watched object. */
 bool watched_may_link(const struct object *object);
 
-/* NULL if as many objects are watched as may be. */
+bool watched_has_room(void);
+/* NULL if there is no room. */
 struct watched *watched_add(struct object *object);
 void watched_leave_out(const struct class *class);
 void watched_write_left_out(struct json *line);

@@ -2,7 +2,6 @@
  * only to change a state. */
 #include "vm/loader/linking/link.h"
 
-#include "vm/base/log.h"
 #include "vm/loader/loading/registry.h"
 #include "vm/loader/resolving/constants.h"
 #include "vm/runtime/backtrace.h"
@@ -11,6 +10,7 @@
 #include "vm/runtime/strings.h"
 #include "vm/runtime/threads.h"
 #include "vm/thread/safepoint.h"
+#include "vm/loader/loading/class_log.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;
@@ -55,6 +55,8 @@ static bool initialize_interfaces(struct thread *self, const struct class *class
 static bool initialize_supertypes(struct thread *self, const struct class *class) {
     if (class_is_interface(class) || class->super == NULL)
         return true;
+    if (!class_is_initialized(class->super))
+        class_log("Deferring", class->name, " until its superclass '%s' is initialized", class->super->name->text);
     return c_stack_has_room(self) && class_initialize(self, class->super) && initialize_interfaces(self, class);
 }
 
@@ -115,7 +117,7 @@ static void wrap_exception(struct thread *self) {
 static bool run_initializer(struct thread *self, const struct class *class) {
     struct method *initializer = class_find_method(class, known.clinit_name, known.void_descriptor);
     bool has_initializer = initializer != NULL && initializer->access & ACC_STATIC;
-    log_line("class+init", "Initializing '%s'%s", class->name->text, has_initializer ? "" : " (no method)");
+    class_log("Initializing", class->name, "%s", has_initializer ? "" : " (no method)");
     if (has_initializer)
         call_method(self, initializer, &VALUE_VOID);
     return !exception_pending(self);

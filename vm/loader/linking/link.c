@@ -1,7 +1,6 @@
 /* Linking (JVMS 5.4). It takes no lock: threads that race may each verify a class, and agree. */
 #include "vm/loader/linking/link.h"
 
-#include "vm/base/log.h"
 #include "vm/base/text.h"
 #include "vm/loader/loading/constraints.h"
 #include "vm/loader/loading/describe.h"
@@ -9,6 +8,7 @@
 #include "vm/loader/verifying/verifier.h"
 #include "vm/model/dispatch.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/loader/loading/class_log.h"
 
 /* JVMS 5.4.2: a method and the one that calls of it select must mean the same classes by their descriptor. */
 static bool constrain_selection(struct thread *self, const struct class *class, const struct method *declared,
@@ -67,7 +67,7 @@ static bool mixes_loaders(const struct class *class) {
 }
 
 static bool prepare(struct thread *self, const struct class *class) {
-    log_line("class+init", "Preparing '%s'", class->name->text);
+    class_log("Preparing", class->name, "%s", "");
     if (class->loader == boot_loader() || class_is_interface(class) || !mixes_loaders(class))
         return true;
     for (uint32_t slot = 0; slot < class->super->vtable_length; slot++)
@@ -82,7 +82,7 @@ static bool prepare(struct thread *self, const struct class *class) {
 static bool verify(struct thread *self, struct class *class) {
     if (!class->needs_verification)
         return true;
-    log_line("class+init", "Verifying '%s'", class->name->text);
+    class_log("Verifying", class->name, "%s", "");
     return class_verify(self, class);
 }
 

@@ -16,6 +16,7 @@
 #include "vm/loader/resolving/constants.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/monitor.h"
+#include "vm/loader/loading/class_log.h"
 
 struct loader_guard loader_guard_enter(struct thread *self, struct loader *loader) {
     struct object *object = loader_object(loader);
@@ -183,9 +184,9 @@ static void log_definition(struct mutator *mutator, const struct class *class, c
         else
             log_line("class+load", "%s source: __JVM_DefineClass__", class->external_name);
     }
-    if (log_enabled("class+init")) {
+    if (class_log_wants(class->name)) {
         SCOPED_FREE char *loader = loader_describe(mutator, class->loader);
-        log_line("class+init", "Loaded '%s' with loader %s", class->name->text, loader);
+        class_log("Loaded", class->name, " with loader %s", loader);
     }
 }
 

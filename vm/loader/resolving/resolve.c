@@ -6,7 +6,6 @@
  * they recur by themselves. */
 #include "vm/loader/resolving/resolve.h"
 
-#include "vm/base/log.h"
 #include "vm/base/text.h"
 #include "vm/loader/loading/constraints.h"
 #include "vm/loader/loading/describe.h"
@@ -14,6 +13,7 @@
 #include "vm/loader/resolving/constants.h"
 #include "vm/loader/resolving/select.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/loader/loading/class_log.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -41,7 +41,7 @@ static void *keep(struct class *from, unsigned index, void *result) {
 }
 
 static struct class *keep_class(struct class *from, unsigned index, struct class *class) {
-    log_line("class+init", "Resolved '%s' for '%s'", class->name->text, from->name->text);
+    class_log("Resolved", class->name, " for '%s'", from->name->text);
     return keep(from, index, class);
 }
 

@@ -6,6 +6,8 @@
 #include "vm/natives/entry.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"
+#include "vm/loader/loading/class_log.h"
+#include "vm/loader/loading/describe.h"
 
 /* As in java.lang.invoke.MethodHandleNatives.Constants. */
 enum { NESTMATE_CLASS = 1, HIDDEN_CLASS = 2, STRONG_LOADER_LINK = 4, ACCESS_VM_ANNOTATIONS = 8 };
@@ -19,7 +21,9 @@ JVM_EXPORT(jclass, JVM_FindClassFromBootLoader, JNIEnv *env, const char *name) {
     if (name == NULL)
         return NULL;
     SCOPED_SYMBOL symbol = symbol_of(name);
-    return local_mirror(self, class_load_boot_if_present(self, symbol));
+    struct class *class = class_load_boot_if_present(self, symbol);
+    class_log("Seeking", symbol, " in loader 'bootstrap', which %s", class != NULL ? "has it" : "cannot find it");
+    return local_mirror(self, class);
 }
 
 JVM_EXPORT(jclass, JVM_FindClassFromCaller, JNIEnv *env, const char *name, jboolean initialize, jobject loader,
@@ -39,7 +43,13 @@ JVM_EXPORT(jclass, JVM_FindLoadedClass, JNIEnv *env, jobject loader, jstring nam
     if (name == NULL)
         return NULL;
     SCOPED_SYMBOL symbol = name_from_string(&self->mutator, jni_object(self, name));
-    return local_mirror(self, class_find_loaded(jni_loader(self, loader), symbol));
+    struct loader *asked = jni_loader(self, loader);
+    struct class *class = class_find_loaded(asked, symbol);
+    if (class_log_wants(symbol)) {
+        SCOPED_FREE char *description = loader_describe(&self->mutator, asked);
+        class_log("Seeking", symbol, " in loader %s, which has %s", description, class != NULL ? "loaded it" : "not loaded it");
+    }
+    return local_mirror(self, class);
 }
 
 JVM_EXPORT(jclass, JVM_FindPrimitiveClass, JNIEnv *env, const char *name) {

@@ -7,6 +7,7 @@
 #include "vm/instruments/instruments.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/process/areas.h"
+#include "vm/instruments/watch/watch.h"
 
 #include <stdlib.h>
 
@@ -23,6 +24,7 @@ static bool has_finished; /* sequentially consistent */
 void vm_finish(struct thread *self) {
     if (prints_areas)
         areas_print(self, stdout);
+    watch_last_view(self);
     world_stop(self);
     instruments_finish();
     temporary_files_remove();

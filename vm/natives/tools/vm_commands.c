@@ -15,6 +15,7 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"
 #include "vm/runtime/thread_dump.h"
+#include "vm/runtime/monitor_log.h"
 
 #include <malloc.h>
 #include <time.h>
@@ -109,6 +110,7 @@ static void trim_c_heap(__attribute__((unused)) struct thread *self, const struc
 
 static void apply_log_option(void *option) {
     log_configure(option);
+    monitor_log_start();
 }
 
 /* With the world stopped, as running threads read the logs' settings without a lock. */

@@ -1,0 +1,16 @@
+/** Drops every other block, and then asks for a large block and a small one. */
+public class Holes {
+    public static void main(String[] args) {
+        byte[][] blocks = new byte[6][];
+        for (int i = 0; i < blocks.length; i++)
+            blocks[i] = new byte[12_000];
+        blocks[0] = null;
+        blocks[2] = null;
+        blocks[4] = null;
+        System.gc();
+
+        byte[] large = new byte[28_000];
+        byte[] small = new byte[12_000];
+        System.gc();
+    }
+}

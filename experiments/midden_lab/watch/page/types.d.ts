@@ -1,0 +1,44 @@
+// The page's data, as document.py writes it, and the shapes that the scripts pass to each other.
+
+interface Field { name: string; type: string; offset: number; bytes: number }
+
+/** What stays the same about an object. `elements` is an array's length, first offset and element size. */
+interface About {
+    name: string; title: string; short: string; class: string; bytes: number; site: string; reference: string;
+    fields: Field[]; elements: [number, number, number] | null;
+}
+
+/** The nearest drawn object or root that holds an object, and the classes of the objects between, nearest first. */
+interface Why { holder: number; root: string; through: string[]; strength: string }
+
+interface ObjectState {
+    address: number; status: number; hash: number; dirty?: boolean;
+    /** By offset. A number is a drawn object's id. */
+    values: Record<string, number | string>;
+    colour?: string; fate?: string; count?: number; why?: Why | null;
+    /** Where its original lies during a copying pause, and the edges that no longer point there. */
+    ghost?: number; updated?: string[];
+}
+
+interface Root { key: string; name: string; place: string; title: string; to: number }
+interface Panel { title: string; rows: string[][] }
+
+interface Step {
+    say: string; who: string; phase: string; focus: number[]; scene: number; view: number;
+    changes: Record<string, Partial<ObjectState> | null>;
+    roots?: Root[]; panel?: Panel; pause?: string; line?: number;
+}
+
+interface Cell { start: number; end: number; is_gap: boolean; size: string }
+/** A mix is the bytes that are used, free and in reserve. */
+interface Look { name: string; about: string; mix: number[]; cells: number[][] }
+interface Space { bytes: number; cells: Cell[]; looks: Record<number, Look> }
+interface Scene { spaces: Space[]; hidden_spaces: number }
+
+interface Run { label: string; objects: Record<number, About>; scenes: Scene[]; steps: Step[] }
+interface PageData { runs: Run[]; moments: number[][] }
+
+interface Picture { step: Step; objects: Map<number, ObjectState>; roots: Root[]; panels: Map<string, Panel> }
+interface Box { x: number; y: number; width: number; height: number }
+interface PlacedSpace { space: Space; y: number; boxes: Box[] }
+interface Places { spaces: PlacedSpace[]; height: number; boxAt(address: number, bytes: number): Box }
