@@ -30,6 +30,16 @@ add_custom_target(marks ALL DEPENDS ${marks_jar})
 add_dependencies(midden marks)
 install(FILES ${marks_jar} DESTINATION share/midden)
 
+# The lessons keep the names of their locals.
+file(GLOB lesson_sources CONFIGURE_DEPENDS lessons/*.java)
+set(lessons_jar ${PROJECT_BINARY_DIR}/share/midden/lessons.jar)
+add_custom_command(OUTPUT ${lessons_jar} DEPENDS ${lesson_sources} VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E rm -rf lessons
+    COMMAND ${MIDDEN_JDK}/bin/javac -J-XX:TieredStopAtLevel=1 --release 17 -g -d lessons ${lesson_sources}
+    COMMAND ${MIDDEN_JDK}/bin/jar --create --no-compress --no-manifest --file ${lessons_jar} -C lessons .)
+add_custom_target(lesson_classes ALL DEPENDS ${lessons_jar})
+install(FILES ${lessons_jar} DESTINATION share/midden)
+
 # Installs a folder of the source, and links to it from the same place in the build folder.
 function(lab_folder source destination)
     get_filename_component(name ${source} NAME)
@@ -39,6 +49,7 @@ function(lab_folder source destination)
 endfunction()
 
 lab_folder(experiments/midden_lab ${MIDDEN_LIBRARY_DIR}/python PATTERN __pycache__ EXCLUDE)
+lab_folder(experiments/lessons share/midden)
 lab_folder(experiments/studies share/midden)
 lab_folder(experiments/workloads share/midden)
 lab_folder(plots share/midden REGEX "/plots/figures$" EXCLUDE)

@@ -3,14 +3,14 @@ public class Holes {
     public static void main(String[] args) {
         byte[][] blocks = new byte[6][];
         for (int i = 0; i < blocks.length; i++)
-            blocks[i] = new byte[12_000];
+            blocks[i] = new byte[12 * 1024];
         blocks[0] = null;
         blocks[2] = null;
         blocks[4] = null;
         System.gc();
 
-        byte[] large = new byte[28_000];
-        byte[] small = new byte[12_000];
+        byte[] large = new byte[28 * 1024];
+        byte[] small = new byte[12 * 1024];
         System.gc();
     }
 }

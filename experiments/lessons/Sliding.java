@@ -10,14 +10,19 @@ public class Sliding {
         }
     }
 
-    public static void main(String[] args) {
-        System.gc(); // Clears the JDK's own garbage away, so that only ours is left to slide over.
+    static Node build() {
         new Node("X", null);
         Node list = new Node("A", null);
         new Node("Y", null);
         list = new Node("B", list);
         new Node("Z", null);
-        list = new Node("C", list);
+        return new Node("C", list);
+    }
+
+    public static void main(String[] args) {
+        build(); // A rehearsal, which loads the class and the names.
+        System.gc(); // Watching starts after this, with no garbage left.
+        Node list = build();
         System.gc();
     }
 }

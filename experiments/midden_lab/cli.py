@@ -14,6 +14,8 @@ from .installation import Installation
 from .running.plan import STAGES
 from .sites import command as sites
 from .study.model import DEFAULT_HEAPS, RANKINGS, Study
+from .watch import command as watch
+from .watch import lessons
 
 EXAMPLES = """examples:
   midden-lab compare --gc appel,cms --heap 64m,128m --runs 5 --out DIR -- -cp app.jar Main
@@ -22,6 +24,8 @@ EXAMPLES = """examples:
   midden-lab compare --gc appel --sweep SurvivorRatio=2,4,8 --baseline appel --workload xalan:10
   midden-lab minheap --gc markcompact,semispace -- -jar app.jar
   midden-lab sites --out DIR -- -cp app.jar Main
+  midden-lab watch --gc semispace --out DIR -- -cp . Ring
+  midden-lab lesson cycle --out DIR
   midden-lab run fragmentation --add-gc ./libmine.so
   midden-lab report DIR --paper"""
 
@@ -63,7 +67,7 @@ def parse(installation: Installation, arguments: list[str]) -> argparse.Namespac
     if rest and rest[0].startswith("--"):
         known = [word.strip("[]") for word in subparsers[options.command].format_usage().split() if "[--" in word]
         raise unknown("option", rest[0].partition("=")[0], known)
-    takes_java = options.command in ("compare", "minheap", "sites")
+    takes_java = options.command in ("compare", "minheap", "sites", "watch")
     options.java = arguments[arguments.index("--") + 1:] if "--" in arguments else []
     if rest or (options.java and not takes_java):
         raise LabError(f"unexpected '{(rest or options.java)[0]}'"
@@ -109,6 +113,8 @@ def _parsers(installation: Installation) -> tuple[Parser, dict[str, Parser]]:
     report = command("report", commands.report, "redraw the report from stored results, running nothing")
     profile = command("sites", sites.sites, sites.ABOUT, java)
     sites.add_options(profile)
+    watch.add_options(command("watch", watch.watch, watch.ABOUT, java), _items, _positive)
+    lessons.add_options(command("lesson", lessons.lesson, lessons.ABOUT))
     export = command("export", commands.export, "write one run as a trace for Perfetto")
     command("list", commands.list_all, "list the shipped studies, workloads and collectors")
     workload = command("workload", commands.workload, "print the Java arguments that run a shipped workload")

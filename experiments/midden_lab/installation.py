@@ -31,6 +31,14 @@ class Installation:
         return self.prefix / "share/midden/marks.jar"
 
     @property
+    def lessons(self) -> Path:
+        return self.prefix / "share/midden/lessons"
+
+    @property
+    def lessons_jar(self) -> Path:
+        return self.prefix / "share/midden/lessons.jar"
+
+    @property
     def plots(self) -> Path:
         return self.prefix / "share/midden/plots"
 

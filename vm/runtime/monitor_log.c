@@ -5,6 +5,7 @@
 #include "vm/instruments/options.h"
 #include "vm/instruments/watch/watch.h"
 #include "vm/runtime/threads.h"
+#include "vm/runtime/blocking.h"
 
 #include <inttypes.h>
 
@@ -15,12 +16,12 @@ static const struct {
     [MONITOR_INFLATED_BY_CONTENTION] = {"inflating", "another thread holds it", "finds it held, and inflates"},
     [MONITOR_INFLATED_TO_WAIT] = {"inflating", "wait() needs a wait set", "needs a wait set, and inflates"},
     [MONITOR_INFLATED_FOR_ROOM] = {"inflating", "it must leave the lock stack", "empties its lock stack, and inflates"},
-    [MONITOR_INFLATED_TO_RELEASE] = {"inflating", "it is released out of turn", "inflates, so as to release,"},
-    [MONITOR_DEFLATED] = {"deflating", "no thread holds it or waits for it", "is the last to use, and deflates,"},
+    [MONITOR_INFLATED_TO_RELEASE] = {"inflating", "it is released out of turn", "inflates"},
+    [MONITOR_DEFLATED] = {"deflating", "no thread holds it or waits for it", "leaves it unused, and deflates"},
     [MONITOR_BLOCKED] = {.deed = "blocks in the entry list of"},
     [MONITOR_ENTERED] = {.deed = "enters"},
-    [MONITOR_WAITING] = {.deed = "gives up, and joins the wait set of,"},
-    [MONITOR_NOTIFIED] = {.deed = "moves a waiter from the wait set to the entry list of"},
+    [MONITOR_WAITING] = {.deed = "calls wait(), which releases"},
+    [MONITOR_NOTIFIED] = {.deed = "calls notify(), which moves a waiter to the entry list of"},
     [MONITOR_EXITED] = {.deed = "exits"},
 };
 

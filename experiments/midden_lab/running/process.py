@@ -121,3 +121,14 @@ def _machine_busy_ns() -> int:
     ours = {f"cpu{number}" for number in os.sched_getaffinity(0)}
     rows = [line.split() for line in Path("/proc/stat").read_text().splitlines()]
     return TICK_NS * sum(int(ticks) for row in rows if row[0] in ours for ticks in row[1:4] + row[6:9])
+
+
+def run_at_terminal(command: Sequence[str], directory: str | Path, environment: Mapping[str, str]) -> int:
+    """The program keeps the terminal. Ctrl-C ends it in an orderly way, so that a server can be studied too."""
+    child = subprocess.Popen(command, cwd=directory, env=environment,
+                             preexec_fn=lambda: LIBC.prctl(PR_SET_PDEATHSIG, signal.SIGKILL))
+    try:
+        return child.wait()
+    except KeyboardInterrupt:
+        child.terminate()
+        return child.wait()

@@ -1,17 +1,14 @@
 """Runs the program once with -XX:+GCSites, and writes what it found."""
 
-import signal
-import subprocess
 import sys
 from argparse import ArgumentParser, Namespace
-from collections.abc import Sequence
 from pathlib import Path
 
 from ..errors import LabError
 from ..figures.gnuplot import copy_scripts, draw, require_gnuplot
 from ..installation import Installation
 from ..output.spreadsheets import write_csv
-from ..running.process import LIBC, PR_SET_PDEATHSIG
+from ..running.process import run_at_terminal
 from ..study.collectors import CollectorReader, launcher
 from ..study.model import Program
 from ..study.programs import user_program
@@ -37,8 +34,8 @@ def sites(installation: Installation, options: Namespace) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     events, table, plots = folder / "events.jsonl", folder / "sites.csv", folder / "plots"
     events.write_bytes(b"")  # An earlier run's must not pass for this one's.
-    code = _run([*vm, "-XX:+GCSites", f"-XX:GCEvents={events.absolute()}", *program.arguments],
-                program.directory or folder, installation)
+    code = run_at_terminal([*vm, "-XX:+GCSites", f"-XX:GCEvents={events.absolute()}", *program.arguments],
+                           program.directory or folder, installation.environment)
     ending = f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}"
     profile = read_profile(events)
     if profile is None:
@@ -68,14 +65,3 @@ def _vm(installation: Installation, options: Namespace) -> list[str]:
     if others or not collector.is_midden:
         raise LabError(f"sites needs one of midden's collectors, not '{options.gc}'; all give the same answer")
     return [*launcher(installation, collector), *heap]
-
-
-def _run(command: Sequence[str], directory: str | Path, installation: Installation) -> int:
-    """The program keeps the terminal. Ctrl-C ends it in an orderly way, so that a server can be profiled too."""
-    child = subprocess.Popen(command, cwd=directory, env=installation.environment,
-                             preexec_fn=lambda: LIBC.prctl(PR_SET_PDEATHSIG, signal.SIGKILL))
-    try:
-        return child.wait()
-    except KeyboardInterrupt:
-        child.terminate()
-        return child.wait()

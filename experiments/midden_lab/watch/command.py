@@ -13,7 +13,7 @@ from ..study.collectors import CollectorReader, launcher, told_apart
 from ..study.model import Collector, Program
 from ..study.programs import user_program
 from ..units import parse_size, size_flag, slug
-from .document import run_data, write_page
+from .document import notes, run_data, write_page
 from .recording import Record, read_recording
 
 ABOUT = "show a program's objects, and each step of their collection, on a page"
@@ -84,12 +84,11 @@ def watch_program(installation: Installation, program: Program, collector_texts:
             raise LabError(f"nothing was recorded under {collector.label}: the run had fewer pauses than --from skips")
         if code != 0 and not any(record.get("objects") for record in recording.records):
             raise LabError(f"under {collector.label} the VM {ending} before there was anything to draw")
-        runs.append(run_data(collector.label, recording))
-        if code != 0:
-            runs[-1]["notes"].append(f"The program {ending}.")
-            has_failed = True
-        for note in runs[-1]["notes"]:
-            print(f"midden-lab: {collector.label}: {note}", file=sys.stderr)
+        remarks = ([] if lesson else notes(recording)) + [f"The program {ending}."] * (code != 0)
+        for remark in remarks:
+            print(f"midden-lab: {collector.label}: {remark}", file=sys.stderr)
+        runs.append(run_data(collector.label, recording, remarks))
+        has_failed |= code != 0
     write_page(page, lesson["title"] if lesson else program.name, runs, lesson)
     print(f"Open {page}")
     return int(has_failed)

@@ -16,17 +16,17 @@ SCRIPTS = ("dom.js", "picture.js", "places.js", "heap.js", "inspector.js", "cont
 LISTED_CLASSES = 4
 
 
-def run_data(label: str, recording: Recording) -> Record:
+def run_data(label: str, recording: Recording, remarks: list[str]) -> Record:
     replay = Replay(recording)
     scenes = build_scenes(replay)
     objects = {each: about | {"name": replay.names.name(each)} for each, about in replay.names.about.items()}
-    return {"label": label, "notes": notes(recording), "objects": objects, "scenes": scenes, "steps": replay.steps}
+    return {"label": label, "notes": remarks, "objects": objects, "scenes": scenes, "steps": replay.steps}
 
 
 def notes(recording: Recording) -> list[str]:
     """What was left out, and how to see it."""
     if recording.end is None:
-        return ["The VM was killed, so the recording stops at the last pause that ended."]
+        return ["The VM did not end in order, so the recording stops at the last pause."]
     found = []
     if left_out := sorted(recording.end["left_out"].items(), key=lambda item: -item[1]):
         classes = [f"{count:,} of {name}" for name, count in left_out[:LISTED_CLASSES]]

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 Record = dict[str, Any]
-VIEW_KINDS = ("before", "after", "limit", "exit")
+VIEW_KINDS = ("start", "before", "after", "limit", "exit")
 WATCHED, OTHER, FREE, RESERVE = range(4)  # What a view's run of memory holds.
 
 

@@ -13,6 +13,7 @@ from .recording import VIEW_KINDS, Record, Recording, space_name
 
 AGE_SHIFT, AGE_MASK, REFERENT = 6, 15, "8"
 ENDS_MARKING = re.compile(r"Remark|Final|Cleanup")  # The pauses of a concurrent cycle after which garbage is known.
+REFERENCE_THREADS = ("Reference Handler", "Finalizer")  # Their linking of References into queues gets no steps.
 UNCOLOURED: Record = {"colour": "", "ghost": 0, "updated": []}
 
 
@@ -101,6 +102,8 @@ class Replay:
             dirties = record["barrier"] in ("card", "remembered") and not sentences.YOUNG_SPACE.search(space)
             self._set(record["id"], values=holder["values"] | {str(record["offset"]): value},
                       dirty=holder["dirty"] or dirties)
+            if self.names.about[record["id"]]["reference"] != "strong" and record["thread"] in REFERENCE_THREADS:
+                return
         else:
             root = {"name": record["name"], "place": record["place"], "to": value}
             self._roots = [other for other in self._roots if _root_key(other) != _root_key(root)]
@@ -167,6 +170,8 @@ class Replay:
             self._say_for_collector(sentences.forwarded(self.names, record), record, [record["id"]])
 
     def _on_slid(self, record: Record) -> None:
+        if self._is_in_pause:
+            self._explain_cleared_references()
         old_address = self.objects[record["id"]]["address"]
         self._set(record["id"], address=record["to"])
         self._remove(overwritten := self._overwritten_by(record["id"]))
@@ -197,14 +202,20 @@ class Replay:
 
     # The VM's views
 
-    def _explain_differences(self, view: Record, phase: str) -> None:
+    def _explain_cleared_references(self) -> None:
+        """The VM clears them after the trace, and so before anything slides. It shows in the view that follows."""
+        view = self.views[self._view]
         seen = {state["id"]: state for state in view["objects"]}
         for object_id in [each for each in seen if each in self.objects]:
             referent = self.objects[object_id]["values"].get(REFERENT)
-            if (self._is_in_pause and self.names.about[object_id]["reference"] != "strong"
+            if (self.names.about[object_id]["reference"] != "strong"
                     and isinstance(referent, int) and seen[object_id]["values"][REFERENT] == "null"):
                 self._set(object_id, values=self.objects[object_id]["values"] | {REFERENT: "null"})
-                self._say(sentences.cleared(self.names, object_id, referent), "collector", [object_id], phase)
+                self._say(sentences.cleared(self.names, object_id, referent), "collector", [object_id],
+                          f"Pause {view['name']}: References")
+
+    def _explain_differences(self, view: Record, phase: str) -> None:
+        seen = {state["id"]: state for state in view["objects"]}
         for are_unswept in (False, True):
             ids = [dead["id"] for dead in view["dead"] if dead["unswept"] == are_unswept and dead["id"] in self.objects
                    and not (are_unswept and self._is_overwritten(dead["id"], view))]
@@ -245,6 +256,11 @@ class Replay:
                 self._set(object_id, fate=old_fate if keeps_fate else fate, why=None)
         return [state["id"] for state in view["objects"] if state["id"] not in reached]
 
+    def _on_start(self, view: Record) -> None:
+        self._take_view(view, "unreachable")
+        self._say(f"Watching starts after GC({view['pause']}), with the objects that are alive then.", "program",
+                  roots=self._shown_roots())
+
     def _on_before(self, view: Record) -> None:
         after = self.views[self._view + 1]
         self._explain_differences(view, "")
@@ -258,6 +274,7 @@ class Replay:
 
     def _on_after(self, view: Record) -> None:
         phase = f"Pause {view['name']}"
+        self._explain_cleared_references()
         self._explain_differences(view, phase)
         self._is_in_pause = self._is_rescan = False
         ends_marking = view["complete"] or bool(ENDS_MARKING.search(view["name"]))
@@ -266,8 +283,7 @@ class Replay:
         for object_id in list(self.objects if ends_marking else self._coloured_in_pause if view["requested"] else ()):
             if object_id in self.objects:
                 self._set(object_id, **UNCOLOURED)
-        finalizable = [entry["id"] for entry in view["reached"] if entry["strength"] == "final"]
-        self._say(sentences.pause_ends(self.names, [] if fate == "unreachable" else unreachable, fate, finalizable),
+        self._say(sentences.pause_ends(self.names, [] if fate == "unreachable" else unreachable, fate),
                   "collector", phase=phase, roots=self._shown_roots(), ends_scene=True)
 
     def _on_exit(self, view: Record, sentence: str = "The program ends.") -> None:

@@ -35,7 +35,7 @@ def verb(ids: Sequence[int], one: str, many: str) -> str:
 
 
 def root_name(root: Record) -> str:
-    return f"{'local' if 'thread' in root else 'static field'} `{root['name']}` in {root['place']}"
+    return f"{'local' if root.get('thread') is not None else 'static field'} `{root['name']}` in {root['place']}"
 
 
 def actor(record: Record) -> str:
@@ -44,7 +44,8 @@ def actor(record: Record) -> str:
 
 def source(names: Catalog, record: Record) -> str:
     if "holder" in record:
-        return names.slot(record["holder"], record["offset"])
+        is_revived = names.about[record["holder"]]["reference"] == "final" and record["phase"] == "References"
+        return names.slot(record["holder"], record["offset"]) + (", so that its finalizer can run" if is_revived else "")
     if "root" in record:
         return root_name(record["root"])
     return {"root": "one of the VM's own roots", "object": "an object that is not drawn"}.get(record.get("unnamed", ""), "")
@@ -57,7 +58,7 @@ def allocated(names: Catalog, record: Record, space: str) -> str:
 
 
 def stored(names: Catalog, record: Record, space: str) -> str:
-    slot = names.slot(record["id"], record["offset"]) if "id" in record else root_name(record)
+    slot = names.slot(record["id"], record["offset"]) if "id" in record else root_name(record | {"thread": None})
     value = names.name(record["value"]) if isinstance(record["value"], int) else record["value"]
     is_moot = record["barrier"] == "card" and ("id" not in record or YOUNG_SPACE.search(space))  # No one reads it.
     return f"{actor(record)} sets {slot} to {value}. {'' if is_moot else BARRIER_EFFECTS.get(record['barrier'], '')}"
@@ -98,7 +99,7 @@ def counted(names: Catalog, record: Record) -> str:
     if new > old:
         reason = "a root points to it" if record["phase"] == "Roots" else "a new reference points to it"
     else:
-        reason = "a reference has gone, or a root that the last pause counted is taken off"
+        reason = "an old reference, or a root of the last pause, no longer counts"
     return (f"{names.name(record['id'])}: count {old} to {new}, as {reason}."
             + (" It is dead, and what it points to is decremented next." if new == 0 else ""))
 
@@ -116,9 +117,9 @@ def freed(names: Catalog, record: Record, was_unswept: bool) -> str:
 
 
 def pause_begins(names: Catalog, after: Record, unreachable: Sequence[int]) -> str:
-    garbage = (f"{listing(names, unreachable)} {verb(unreachable, 'is', 'are')} unreachable, which the collector has "
-               "yet to find out." if unreachable else "No object that is drawn is unreachable.")
-    return f"The program stops for the pause “{after['name']}”, caused by: {after['cause']}. {garbage}"
+    garbage = (f"{listing(names, unreachable)} {verb(unreachable, 'is', 'are')} unreachable." if unreachable
+               else "")
+    return f"The program stops for the pause “{after['name']}”. Its cause is: {after['cause']}. {garbage}"
 
 
 def cleared(names: Catalog, reference: int, referent: int) -> str:
@@ -138,14 +139,12 @@ def moved(names: Catalog, object_id: int, spaces: tuple[str, str]) -> str:
     return f"{names.name(object_id)} has moved {where}."
 
 
-def pause_ends(names: Catalog, kept: Sequence[int], fate: str, finalizable: Sequence[int]) -> str:
+def pause_ends(names: Catalog, kept: Sequence[int], fate: str) -> str:
     words = ["The pause ends, and the program goes on."]
     if kept:
         words.append(f"{listing(names, kept)} {verb(kept, 'is', 'are')} unreachable but kept: " + (
             "leaked, since a cycle holds the counts above 0." if fate == "leaked"
             else "floating garbage, which waits for a later collection."))
-    if finalizable:
-        words.append(f"{listing(names, finalizable)} {verb(finalizable, 'is', 'are')} kept only for a finalizer to run.")
     return " ".join(words)
 
 
@@ -155,4 +154,5 @@ def lock(names: Catalog, record: Record) -> str:
 
 
 def class_step(record: Record) -> str:
-    return f"{record['stage']} {record['class']}{record['text']}, in the thread “{record['thread']}”."
+    detail, _, reason = record["text"].rpartition(", because of ")
+    return f"{record['stage']} {record['class']}{detail}. The thread “{record['thread']}” is at: {reason}."

@@ -13,7 +13,7 @@ enum { DEEPEST_FRAME = 200 };
 static char *local_name(const struct frame_cursor *frame, uint32_t local) {
     const struct method *method = frame->method;
     struct span rows = method->info->local_variables;
-    for (size_t at = 0; at < rows.length_bytes; at += LOCAL_VARIABLE_BYTES) {
+    for (size_t at = 0; at < rows.length; at += LOCAL_VARIABLE_BYTES) {
         struct local_variable row = local_variable_read(rows.bytes + at);
         if (row.slot == local && frame->bci - row.start_bci < row.length_bytes)
             return text_format("%s", method->holder->file->constants[row.name].utf8->text);

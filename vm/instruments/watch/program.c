@@ -57,7 +57,7 @@ static void notice_light_lock(struct watched *watched, const struct thread *thre
     watched->light_owner = thread;
     watched->light_count = count;
     SCOPED_FREE char *name = state_thread_name(thread);
-    const char *event = count == 0 ? "has released" : old_count == 0 ? "has taken" : count > old_count ? "has re-entered" : "has left, but still holds,";
+    const char *event = count == 0 ? "has released" : old_count == 0 ? "has taken" : count > old_count ? "has re-entered" : "has exited one level of";
     write_lock(watched, &(struct lock_note){name, event, count == 0 ? "free" : "light", count == 0 ? "" : name, count});
 }
 

@@ -77,6 +77,17 @@ static void write_pause_view(void) {
     pthread_mutex_unlock(&lock);
 }
 
+/* For a recording that starts late: finds the objects that are there already. */
+static void write_first_view(void) {
+    pthread_mutex_lock(&lock);
+    set_stage(RECORDING);
+    struct json *line = recording_begin("start");
+    json_number(line, "pause", pause_latest_id());
+    view_write(line);
+    recording_end();
+    pthread_mutex_unlock(&lock);
+}
+
 static void write_last_view(const char *kind) {
     pthread_mutex_lock(&lock);
     if (stage == RECORDING || stage == VIEW_IS_DUE) {
@@ -110,7 +121,7 @@ static void collection_begins(const struct collection_request *request) {
 
 static void collection_ends(const struct collection_request *request, const struct pause_record *record) {
     if (++pause_count == instrument_options.watch_from)
-        set_stage(RECORDING);
+        pause_off_the_clock("watching", write_first_view);
     if (!shows_this_pause)
         return;
     shown_pause_count++;
