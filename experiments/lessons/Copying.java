@@ -10,13 +10,13 @@ public class Copying {
     }
 
     public static void main(String[] args) {
-        Node root = new Node("A");
-        root.left = new Node("B");
+        Node tree = new Node("A");
+        tree.left = new Node("B");
         new Node("X");
-        root.left.left = new Node("D");
+        tree.left.left = new Node("D");
         new Node("Y");
-        root.right = new Node("C");
-        root.right.left = root.left.left;
+        tree.right = new Node("C");
+        tree.right.left = tree.left.left;
         System.gc();
     }
 }

@@ -19,7 +19,8 @@ LISTED_CLASSES = 4
 def run_data(label: str, recording: Recording, remarks: list[str]) -> Record:
     replay = Replay(recording)
     scenes = build_scenes(replay)
-    objects = {each: about | {"name": replay.names.name(each)} for each, about in replay.names.about.items()}
+    objects = {each: about | {"name": replay.names.name(each), "lines": replay.names.lines(each)}
+               for each, about in replay.names.about.items()}
     return {"label": label, "notes": remarks, "objects": objects, "scenes": scenes, "steps": replay.steps}
 
 

@@ -36,6 +36,11 @@ class Catalog:
             if field["name"] == "name" and isinstance(value, str) and len(value) > 2 and value.startswith('"'):
                 self._titles[state["id"]] = value[1:-1][:LONGEST_NAME]
 
+    def lines(self, object_id: int) -> list[str]:
+        """For its box."""
+        about = self.about[object_id]
+        return [about["title"], about["short"]] if object_id in self._titles else [about["short"], about["title"]]
+
     def name(self, object_id: int) -> str:
         about = self.about[object_id]
         return str(about["title"] if object_id in self._titles else f"{about['short']} {about['title']}")

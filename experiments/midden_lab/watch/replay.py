@@ -80,8 +80,11 @@ class Replay:
         self._say(sentence, "collector", focus, phase)
 
     def _shown_roots(self) -> list[Record]:
+        """javac's own unnamed copies of a local, as for `synchronized`, are left out."""
+        named = {(root["place"], root["to"]) for root in self._roots if not root["name"].startswith("#")}
         return [{"key": _root_key(root), "name": root["name"], "to": root["to"], "title": sentences.root_name(root),
-                 "place": root["place"] if "thread" in root else f"static in {root['place']}"} for root in self._roots]
+                 "place": root["place"] if "thread" in root else f"static in {root['place']}"}
+                for root in self._roots if not (root["name"].startswith("#") and (root["place"], root["to"]) in named)]
 
     # The program's steps
 

@@ -20,7 +20,7 @@ CLASS_STAGES = {"Loaded": "1. load", "Verifying": "2. verify", "Preparing": "3. 
 
 def size(count: int) -> str:
     for unit, scale in (("MB", 1 << 20), ("KB", 1 << 10)):
-        if count >= scale:
+        if count >= scale * 0.9995:
             return f"{count / scale:.{0 if count >= 100 * scale else 1}f}".removesuffix(".0") + f" {unit}"
     return f"{count} bytes"
 

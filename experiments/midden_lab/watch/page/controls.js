@@ -1,7 +1,7 @@
 // The buttons, the slider and the keys. A moment is a position of the slider: one step of each run.
-/* global select, html, table, pictureAt, HeapDrawing, inspect */
+/* global select, html, table, prose, pictureAt, chooseWidth, HeapDrawing, inspect */
 
-const PLAY_INTERVAL_MS = 1100, WIDTHS = [980, 520];
+const PLAY_INTERVAL_MS = 1100;
 
 /** @type {PageData} */
 const data = JSON.parse(select("#data").textContent || "");
@@ -10,7 +10,7 @@ const slider = /** @type {HTMLInputElement} */ (select("#slider"));
 const pauseMenu = /** @type {HTMLSelectElement} */ (select("#pauses"));
 const sections = document.querySelectorAll(".run");
 const drawings = data.runs.map((run, index) =>
-    new HeapDrawing(select("svg", sections[index]), run, WIDTHS[data.runs.length - 1], id => choose(index, id)));
+    new HeapDrawing(select("svg", sections[index]), run, chooseWidth(data.runs), id => choose(index, id)));
 /** @type {number[]} */
 const pauseMoments = [];
 let moment = 0, timer = 0, chosen = {run: 0, id: 0};
@@ -32,7 +32,7 @@ function show() {
     data.runs.forEach((run, index) => {
         const picture = pictureAt(run, data.moments[moment][index]), {step} = picture, section = sections[index];
         select(".phase", section).textContent = step.phase;
-        select(".sentence", section).textContent = step.say;
+        select(".sentence", section).replaceChildren(...prose(step.say));
         select(".sentence", section).className = `sentence ${step.who} ${movesAt(moment, index) ? "" : "waiting"}`;
         select(".panels", section).replaceChildren(...[...picture.panels.values()].slice(-3).map(panel =>
             html("div", html("h3", panel.title), table(panel.rows))));
@@ -40,7 +40,7 @@ function show() {
         if (chosen.run === index)
             select("#inspector").replaceChildren(...inspect(run, picture, chosen.id));
         if (index === 0)
-            showLine(step.line || 0);
+            showLine(picture.line);
     });
     slider.value = String(moment);
     select("#position").textContent = `${moment + 1} of ${lastMoment + 1}`;

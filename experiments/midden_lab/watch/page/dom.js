@@ -1,5 +1,5 @@
 // Making elements. Text only ever goes in as text, so a program's names and strings cannot become markup.
-/* exported html, shape, select, table */
+/* exported html, shape, select, table, prose */
 
 /** @param {string} tag @param {...(Node | string)} children */
 function html(tag, ...children) {
@@ -20,6 +20,11 @@ function shape(tag, attributes, ...children) {
 /** @param {string} selector @param {ParentNode} within */
 function select(selector, within = document) {
     return /** @type {HTMLElement} */ (within.querySelector(selector));
+}
+
+/** What lies between backquotes is set as code. @param {string} text */
+function prose(text) {
+    return text.split(/`([\w$#]+)`/).map((part, index) => index % 2 === 0 ? part : html("code", part));
 }
 
 /** @param {string[][]} rows */

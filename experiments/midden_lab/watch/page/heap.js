@@ -24,13 +24,14 @@ function mixShapes(box, mix, classes) {
     }), shape("rect", {...box, class: "outline"})];
 }
 
-/** The bar beside a space's name is to scale. @param {PlacedSpace} placed @param {number} view @param {number} pixelsPerByte
- * @param {number} width */
+/** The bar above the cells is to scale.
+ * @param {PlacedSpace} placed @param {number} view @param {number} pixelsPerByte @param {number} width */
 function spaceShape({space, y, boxes}, view, pixelsPerByte, width) {
     const look = space.looks[view], barWidth = Math.max(space.bytes * pixelsPerByte, 2);
     return shape("g", {class: "space"},
-        shape("text", {x: 2, y: y + 16, class: "strong"}, look.name, shape("tspan", {dx: 8, class: "small"}, look.about)),
-        ...mixShapes({x: width - 2 - barWidth, y: y + 7, width: barWidth, height: 10}, look.mix, ["used", "free", "reserve"]),
+        shape("text", {x: width - 2, y: y + 25, class: "end"}, shape("tspan", {class: "strong"}, look.name),
+            shape("tspan", {dx: 8, class: "small"}, look.about)),
+        ...mixShapes({x: 2, y: y + 19, width: barWidth, height: 7}, look.mix, ["used", "free", "reserve"]),
         ...boxes.flatMap((box, index) => [
             ...mixShapes(box, look.cells[index], ["other", "free", "reserve"]),
             shape("text", {x: box.x + box.width / 2, y: box.y + 29, class: "middle small"}, space.cells[index].size),
@@ -79,11 +80,11 @@ class HeapDrawing {
         const {step} = picture, scene = this.run.scenes[step.scene];
         const rootBoxes = placeRoots(this.rootCounts[step.scene], this.width), lowest = rootBoxes[rootBoxes.length - 1];
         const places = placeSpaces(scene, lowest.y + lowest.height + 8, this.width);
-        const pixelsPerByte = 0.36 * this.width / Math.max(...scene.spaces.map(space => space.bytes));
+        const pixelsPerByte = 0.3 * this.width / Math.max(...scene.spaces.map(space => space.bytes));
         this.svg.setAttribute("viewBox", `0 0 ${this.width} ${places.height}`);
         this.layers.ground.replaceChildren(
             ...places.spaces.map(placed => spaceShape(placed, step.view, pixelsPerByte, this.width)),
-            ...picture.roots.map((root, index) => labelShape(rootBoxes[index], "root", root.name, root.place, root.title)),
+            ...picture.roots.map((root, at) => labelShape(rootBoxes[at], "root", root.name, root.place, root.title)),
             shape("text", {x: 2, y: places.height - 4, class: "small"},
                 scene.hidden_spaces ? `${scene.hidden_spaces} more spaces hold none of these objects.` : ""));
         this.drawObjects(picture, places, chosen);
@@ -111,16 +112,17 @@ class HeapDrawing {
         for (const [id, state] of picture.objects) {
             const about = this.run.objects[id], box = places.boxAt(state.address, about.bytes), x = box.width / 2;
             const element = this.elementOf(id), isFocus = picture.step.focus.includes(id);
-            element.setAttribute("class", ["object", state.colour, state.fate, isFocus && "focus", id === chosen && "chosen"]
-                .filter(Boolean).join(" "));
+            const classes = ["object", state.colour, state.fate, isFocus && "focus", id === chosen && "chosen"];
+            element.setAttribute("class", classes.filter(Boolean).join(" "));
             element.style.transform = `translate(${box.x}px, ${box.y}px)`;
             element.replaceChildren(
-                shape("title", {}, about.class), shape("rect", {x: 2, width: box.width - 4, height: box.height, rx: 5}),
-                shape("text", {x, y: 16, class: "middle strong"}, clipped(about.title, 10)),
-                shape("text", {x, y: 30, class: "middle small"}, clipped(about.short, 14)),
+                shape("title", {}, about.class),
+                shape("rect", {x: 2, width: box.width - 4, height: box.height, rx: 5}),
+                shape("text", {x, y: 16, class: "middle strong"}, clipped(about.lines[0], 10)),
+                shape("text", {x, y: 30, class: "middle small"}, clipped(about.lines[1], 14)),
                 shape("text", {x, y: 44, class: "middle small tag"}, tagOf(state)));
             if (state.ghost)
-                this.layers.ground.append(labelShape(places.boxAt(state.ghost, about.bytes), "ghost", about.title,
+                this.layers.ground.append(labelShape(places.boxAt(state.ghost, about.bytes), "ghost", about.name,
                     "forwarded", "The original, which holds the copy's address"));
             if (id === picture.step.focus[0])
                 this.reveal(box, places.height);

@@ -1,5 +1,5 @@
 // One object in full: its header's bits, its fields and padding, where it was allocated, and why it is alive.
-/* global html, table, ageOf, lockOf */
+/* global html, table, prose, ageOf, lockOf */
 /* exported inspect */
 
 const HEADER_BYTES = 8;
@@ -88,7 +88,7 @@ function whyAlive(run, picture, id, state) {
         return [html("p", "No named root is known to lead to it yet. The VM looks again at the next pause.")];
     const strength = state.why && state.why.strength !== "strong" ? `, by way of a ${state.why.strength} reference` : "";
     return [html("p", drawn ? "It is reached from:" : `At the last pause it was reached${strength}, from:`),
-        html("ol", ...path.map(name => html("li", name)))];
+        html("ol", ...path.map(name => html("li", ...prose(name))))];
 }
 
 /** @param {Run} run @param {Picture} picture @param {number} id @returns {HTMLElement[]} */
@@ -100,7 +100,7 @@ function inspect(run, picture, id) {
         return [html("h2", about.name), html("p", "It is not in the heap at this step.")];
     return [
         html("h2", about.name), html("p", `${about.class}, ${about.bytes} bytes at 0x${state.address.toString(16)}`),
-        html("p", about.site ? `Allocated at ${about.site}` : "It was allocated inside the JDK, or before it was watched."),
+        html("p", about.site ? `Allocated at ${about.site}` : "Allocated inside the JDK, or before it was watched"),
         html("h3", "Header"), table(headerRows(state)),
         html("h3", "Bytes"), table(fieldRows(run, about, state)),
         html("h3", "Why it is alive"), ...whyAlive(run, picture, id, state),

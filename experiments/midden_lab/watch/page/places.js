@@ -1,9 +1,11 @@
 // Where things go: the roots at the top, and under them each space as rows of cells.
-/* exported placeRoots, placeSpaces, edgePath */
+/* exported placeRoots, placeSpaces, chooseWidth, edgePath */
 
 const CELL = {width: 92, height: 50, gapWidth: 50, rowPitch: 82};
 const ROOT = {width: 128, height: 34, pitch: 136, rowPitch: 42};
-const SPACE = {headHeight: 32, footHeight: 18};
+const SPACE = {headHeight: 32, footHeight: 12};
+/** For one run and for two: the widths that a drawing may have, and the height that fits beside a unit of width. */
+const FRAMES = [{widths: [640, 760, 880, 1000], aspect: 0.4}, {widths: [440, 520, 600], aspect: 0.85}];
 
 /** @param {number} count @param {number} width @returns {Box[]} */
 function placeRoots(count, width) {
@@ -46,10 +48,21 @@ function placeSpaces(scene, top, width) {
             box.width += placed.boxes[next].y === box.y ? placed.boxes[next].width : 0;
         return box;
     };
-    return {spaces, height: top + 14, boxAt};
+    return {spaces, height: top + 22, boxAt};
 }
 
-/** Within a row, an edge to the right hangs below and one to the left arches above. @param {Box} from @param {Box} to */
+/** A drawing is stretched to its frame, so a small heap is drawn large: in the least width in which all of it fits.
+ * @param {Run[]} runs */
+function chooseWidth(runs) {
+    const {widths, aspect} = FRAMES[runs.length - 1], widest = widths[widths.length - 1];
+    /** @param {number} width */
+    const heightAt = width =>
+        Math.max(...runs.flatMap(run => run.scenes.map(scene => placeSpaces(scene, ROOT.rowPitch, width).height)));
+    return widths.find(width => heightAt(width) <= Math.min(heightAt(widest), aspect * width)) || widest;
+}
+
+/** Within a row, an edge to the right hangs below and one to the left arches above.
+ * @param {Box} from @param {Box} to */
 function edgePath(from, to) {
     const x1 = from.x + from.width * 0.62, x2 = to.x + to.width * 0.38;
     if (from.y === to.y) {

@@ -4,7 +4,7 @@ interface Field { name: string; type: string; offset: number; bytes: number }
 
 /** What stays the same about an object. `elements` is an array's length, first offset and element size. */
 interface About {
-    name: string; title: string; short: string; class: string; bytes: number; site: string; reference: string;
+    name: string; lines: [string, string]; class: string; bytes: number; site: string; reference: string;
     fields: Field[]; elements: [number, number, number] | null;
 }
 
@@ -38,7 +38,11 @@ interface Scene { spaces: Space[]; hidden_spaces: number }
 interface Run { label: string; objects: Record<number, About>; scenes: Scene[]; steps: Step[] }
 interface PageData { runs: Run[]; moments: number[][] }
 
-interface Picture { step: Step; objects: Map<number, ObjectState>; roots: Root[]; panels: Map<string, Panel> }
+interface Picture {
+    step: Step; objects: Map<number, ObjectState>; roots: Root[]; panels: Map<string, Panel>;
+    /** Where the program is in its source, or 0 if that is not known. */
+    line: number;
+}
 interface Box { x: number; y: number; width: number; height: number }
 interface PlacedSpace { space: Space; y: number; boxes: Box[] }
 interface Places { spaces: PlacedSpace[]; height: number; boxAt(address: number, bytes: number): Box }
