@@ -23,7 +23,6 @@ class Replay:
         self.views = recording.views
         self.steps: list[Record] = []
         self.objects: dict[int, Record] = {}
-        self.unexplained: list[str] = []  # What a pause did to the heap without a step for it.
         self._roots: list[Record] = []
         self._changes: dict[int, Record | None] = {}
         self._view = 0  # The next one.
@@ -49,6 +48,7 @@ class Replay:
             self._changes[object_id] = None
 
     def _take_states(self, record: Record) -> None:
+        self._explain_moves(record, "")
         for state in record["objects"]:
             is_young = sentences.YOUNG_SPACE.search(self._space(state["address"]))
             self._set(state["id"], **{key: state[key] for key in ("address", "status", "hash", "values")},
@@ -218,7 +218,6 @@ class Replay:
                           f"Pause {view['name']}: References")
 
     def _explain_differences(self, view: Record, phase: str) -> None:
-        seen = {state["id"]: state for state in view["objects"]}
         for are_unswept in (False, True):
             ids = [dead["id"] for dead in view["dead"] if dead["unswept"] == are_unswept and dead["id"] in self.objects
                    and not (are_unswept and self._is_overwritten(dead["id"], view))]
@@ -227,13 +226,15 @@ class Replay:
             self._remove([] if are_unswept else ids)
             if ids:
                 self._say(sentences.found_dead(self.names, ids, are_unswept), "collector", ids, phase)
-        for object_id, state in sorted(seen.items(), key=lambda item: item[1]["address"]):
-            old_address = self.objects.get(object_id, state)["address"]
+        self._explain_moves(view, phase)
+
+    def _explain_moves(self, record: Record, phase: str) -> None:
+        for state in sorted(record["objects"], key=lambda state: state["address"]):
+            old_address = self.objects.get(state["id"], state)["address"]
             if old_address != state["address"]:
-                self._set(object_id, address=state["address"])
-                self._say(sentences.moved(self.names, object_id, self._spaces(old_address, state["address"])),
-                          "collector", [object_id], phase)
-                self.unexplained.append(self.steps[-1]["say"])
+                self._set(state["id"], address=state["address"])
+                self._say(sentences.moved(self.names, state["id"], self._spaces(old_address, state["address"])),
+                          "collector", [state["id"]], phase)
 
     def _is_overwritten(self, object_id: int, view: Record) -> bool:
         """A compaction leaves nothing to sweep below its new top. Such an object is dropped from the picture."""

@@ -16,6 +16,14 @@ enum { LIGHT_LOCK_BITS = 1 }; /* LOCK_LIGHT, of the runtime layer */
 static struct barriers own; /* the collector's, before the addition */
 static _Thread_local const narrow_ref *logged_slot;
 
+static bool enter(void) {
+    if (!recording_enter())
+        return false;
+    if (own.kinds & BARRIER_LOAD)
+        watched_follow();
+    return true;
+}
+
 static struct json *begin(const char *kind, const struct thread *thread) {
     struct json *line = recording_begin(kind);
     SCOPED_FREE char *name = state_thread_name(thread);
@@ -70,7 +78,7 @@ static void notice_light_locks(const struct thread *thread) {
 }
 
 bool watch_follows(const struct object *object) {
-    if (!recording_enter())
+    if (!enter())
         return false;
     bool is_watched = watched_at(object) != NULL;
     recording_leave();
@@ -78,7 +86,7 @@ bool watch_follows(const struct object *object) {
 }
 
 void watch_note_lock(const struct object *object, const struct lock_note *note) {
-    if (!recording_enter())
+    if (!enter())
         return;
     struct watched *watched = watched_at(object);
     if (watched != NULL) {
@@ -106,7 +114,7 @@ static bool is_programs_new(const struct thread *thread, const struct class *cla
 
 void program_allocated(struct thread *thread, struct object *object, size_t size_bytes) {
     (void)size_bytes;
-    if (!recording_enter())
+    if (!enter())
         return;
     notice_light_locks(thread);
     const struct class *class = object_class(object);
@@ -169,7 +177,7 @@ static void on_write(struct mutator *mutator, struct object *holder, narrow_ref 
         own.on_write(mutator, holder, slot, value);
     if (instrument_options.watch_interleaved_stores != 0 && watch_follows(holder))
         interleave_before_store();
-    if (recording_enter()) {
+    if (enter()) {
         const struct thread *thread = CONTAINER_OF(mutator, struct thread, mutator);
         notice_light_locks(thread);
         record_store(thread, holder, slot, value);

@@ -122,12 +122,21 @@ static void forget(struct watched *watched, struct json *line) {
     free(watched);
 }
 
+void watched_follow(void) {
+    for (size_t i = 0; i < watched_all.count; i++) {
+        struct watched *watched = watched_all.items[i];
+        struct object *object = object_now(root_peek(watched->root));
+        if (object != watched->object)
+            watched_move(watched, object);
+    }
+}
+
 void watched_refresh(struct json *line) {
     size_t kept = 0;
     json_open(line, "dead", '[');
     for (size_t i = 0; i < watched_all.count; i++) {
         struct watched *watched = watched_all.items[i];
-        struct object *object = object_now(*watched->root);
+        struct object *object = object_now(root_peek(watched->root));
         if (object == NULL) {
             forget(watched, line);
             continue;

@@ -46,6 +46,8 @@ void watched_leave_out(const struct class *class);
 void watched_write_left_out(struct json *line);
 
 void watched_move(struct watched *watched, struct object *to);
+/* For a collector that moves or frees objects while the program runs: reads the weak roots. */
+void watched_follow(void);
 /* Outside the collector's part of a pause: reads the weak roots. Objects that have died are listed in `line`. */
 void watched_refresh(struct json *line);
 

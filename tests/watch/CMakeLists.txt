@@ -1,0 +1,1 @@
+midden_python_test(watch)

@@ -1,0 +1,87 @@
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+
+/** The programs that the tests watch. The first argument chooses one. */
+public class Subject {
+    static class Node {
+        final String name;
+        Node left, right;
+
+        Node(String name) {
+            this.name = name;
+        }
+    }
+
+    static class Other {}
+
+    static Node shared;
+    static Object sink;
+
+    /** Changes a random graph between young and full collections. */
+    static void churn() {
+        Random random = new Random(19);
+        Node[] table = new Node[8];
+        List<Node> list = new ArrayList<>();
+        for (int round = 0; round < 8; round++) {
+            for (int i = 0; i < 8; i++) {
+                Node node = new Node(null), other = table[random.nextInt(table.length)];
+                node.left = table[random.nextInt(table.length)];
+                switch (random.nextInt(5)) {
+                    case 0 -> shared = node;
+                    case 1 -> list.add(node);
+                    default -> table[random.nextInt(table.length)] = node;
+                }
+                if (other != null)
+                    other.right = random.nextBoolean() ? node : null;
+            }
+            if (round % 3 == 2)
+                System.gc();
+            else
+                for (int i = 0; i < 40; i++)
+                    sink = " ".repeat(100_000);
+        }
+    }
+
+    static void roots() {
+        Node a = new Node("A");
+        shared = new Node("S");
+        Map<String, Node> map = new HashMap<>(Map.of("key", new Node("M")));
+        new Other();
+        System.gc();
+    }
+
+    static void markup() {
+        Node node = new Node("<img src=x>");
+        node.left = new Node("</script><script>document.title='run'</script> {{ 7*7 }} \0 \ud800 \ud83d\ude00");
+        System.gc();
+    }
+
+    static void many() {
+        for (int i = 0; i < 100_000; i++) {
+            shared = new Node(null);
+            if (i % 2000 == 1999)
+                System.gc();
+        }
+    }
+
+    static void nested(int depth) {
+        synchronized (new Other()) {
+            if (depth > 0)
+                nested(depth - 1);
+        }
+    }
+
+    public static void main(String[] args) {
+        switch (args[0]) {
+            case "churn" -> churn();
+            case "roots" -> roots();
+            case "markup" -> markup();
+            case "many" -> many();
+            case "nested" -> nested(8);
+            default -> throw new IllegalStateException(String.valueOf(new Other()));
+        }
+    }
+}
