@@ -55,7 +55,8 @@ public class Subject {
 
     static void markup() {
         Node node = new Node("<img src=x>");
-        node.left = new Node("</script><script>document.title='run'</script> {{ 7*7 }} \0 \ud800 \ud83d\ude00");
+        node.left = new Node("</script><script>document.title='run'</script> {{ 7*7 }} \0 \ud83d\ude00");
+        node.right = new Node("half of a pair: \ud800");
         System.gc();
     }
 

@@ -66,8 +66,9 @@ def test_cms(lesson):
 
 def test_references(lesson):
     assert lesson("references").says_in_order(
-        "^Soft is reached from `referent`", "^Phoenix #1 .* so that its finalizer can run", "WeakReference #1 is cleared",
-        "PhantomReference #1 is cleared", "“Finalizer” sets static field `rescued` in References to Phoenix #1",
+        "^Soft is reached from `referent`", "^Phoenix #1 .* so that its finalizer can run",
+        "WeakReference #1 is cleared", "PhantomReference #1 is cleared",
+        "“Finalizer” sets static field `rescued` in References to Phoenix #1",
         "`rescued` in References to null", "Phoenix #1.* (gone|over the garbage)|over the garbage.*Phoenix",
         "SoftReference #1 is cleared")
     assert sum("finalizer can run" in sentence for sentence in lesson("references").sentences()) == 1
@@ -94,3 +95,8 @@ def test_classes(lesson):
     assert loaders == "'app' → 'platform' → 'bootstrap'"
     assert [re.search(r":(\d+)\)", text)[1] for text in stages] == ["5", "6", "6", "5", "6"]
     assert lesson("classes").says_in_order("Initializing Shape", "Initializing Square")
+
+
+def test_escape(lesson):
+    counts = [sum("allocates Point" in sentence for sentence in lesson("escape").sentences(run)) for run in (0, 1)]
+    assert counts == [4, 1]

@@ -26,4 +26,5 @@ def test_a_full_lock_stack_is_a_reason_to_inflate(subject):
 def test_the_class_log_gives_the_thread_and_the_reason_for_the_chosen_classes():
     lines = log("-Xlog:class+init", "-XX:LogClasses=Sq*", "-cp", INSTALLATION.lessons_jar, "Classes").splitlines()
     assert len(lines) == 9 and all("'Square'" in line for line in lines)
-    assert lines[-1].endswith("""Initializing 'Square' in thread "main", because of new at Classes.main(Classes.java:6)""")
+    assert lines[-1].endswith(
+        """Initializing 'Square' in thread "main", because of new at Classes.main(Classes.java:6)""")

@@ -60,13 +60,15 @@ def test_buttons_keys_and_the_menu_move_through_the_steps(page, lesson):
     assert page.objects(".unreachable.object") == ["X", "Y"] and page.text(".root").startswith("tree\nmain, line 20")
     assert "System.gc()" in page.text("#source .current")
     page.press(*[Keys.ARROW_RIGHT] * 4)
-    assert (page.objects(".black.object"), page.objects(".grey.object"), len(page.all(".ghost"))) == (["A"], ["B", "C"], 3)
+    assert page.objects(".black.object") == ["A"] and page.objects(".grey.object") == ["B", "C"]
+    assert len(page.all(".ghost")) == 3
     page.press(Keys.END)
-    assert page.text("#position") == f"{len(sentences)} of {len(sentences)}" and sorted(page.objects(".object")) == [*"ABCD"]
+    assert page.text("#position") == f"{len(sentences)} of {len(sentences)}"
+    assert sorted(page.objects(".object")) == [*"ABCD"]
     page.press(Keys.PAGE_UP)
     assert sorted(page.objects(".object")) == [*"ABCDXY"] and not page.all(".ghost")
     page.press(Keys.HOME, Keys.SPACE)
-    WebDriverWait(page.driver, 60, 0.05).until(lambda _: len(page.objects(".object")) > 2 or page.all(".edge")[1:])
+    WebDriverWait(page.driver, 60, 0.05).until(lambda _: page.all(".edge")[1:])
     page.click("#play")
     assert page.text("#play") == "Play"
 

@@ -9,7 +9,7 @@ from midden_lab.watch.recording import VIEW_KINDS, Recording, read_recording
 from midden_lab.watch.replay import Replay
 
 COLLECTORS = [name for name in INSTALLATION.modules() if name != "epsilon"]
-TRACERS = ["marksweep", "malloc", "semispace", "markcompact", "immix", "appel", "parallel", "cms", "g1"]
+TRACERS = ["marksweep", "malloc", "semispace", "markcompact", "immix", "genimmix", "appel", "parallel", "cms", "g1"]
 SINGLE_STEPS = ("grey", "black", "copied", "forwarded", "slid", "counted", "rescanned", "freed")
 
 
@@ -17,8 +17,8 @@ SINGLE_STEPS = ("grey", "black", "copied", "forwarded", "slid", "counted", "resc
 def recorded(watch):
     @cache
     def run(collector):
-        return read_recording(watch("churn", "--gc", f"{collector} -XX:+VerifyGC", "--heap", "8m", "--collections", "99",
-                                    "--steps", "50000").events)
+        return read_recording(watch("churn", "--gc", f"{collector} -XX:+VerifyGC", "--heap", "8m",
+                                    "--collections", "99", "--steps", "50000").events)
     return run
 
 
@@ -99,7 +99,8 @@ def test_the_programs_stores_lead_to_the_edges_at_each_view(recorded, collector)
 @pytest.mark.parametrize("collector", COLLECTORS)
 def test_the_page_shows_what_the_vm_saw_with_single_steps_or_without(recorded, collector, has_steps):
     recording = recorded(collector)
-    replay = Replay(Recording([each for each in recording.records if has_steps or each["kind"] not in SINGLE_STEPS], None))
+    records = [each for each in recording.records if has_steps or each["kind"] not in SINGLE_STEPS]
+    replay = Replay(Recording(records, None))
     picture, views = {}, iter(view for view in replay.views if view["kind"] != "before")
     for step in replay.steps:
         for object_id, changes in step["changes"].items():

@@ -2,6 +2,7 @@
 #include "common/copier.h"
 
 #include "common/fast/copy_loop.h"
+#include "common/array.h"
 
 struct copier *copiers;
 struct remembered_set copiers_remembered_set;
@@ -125,18 +126,31 @@ static void visit_and_record(void *tracer, narrow_ref *slot) {
     steps_visit(tracer, slot, visit_slot);
 }
 
-/* The algorithm as copier.h gives it, for a watched run. */
+/* The algorithm as copier.h gives it, for a watched run. A copy is reported as black once the slots that its scan pushed
+ * have all been visited. The last of those is the lowest on the stack. */
 static void drain_plainly(struct copier *self) {
+    struct scanned {
+        const struct object *copy;
+        const work_item *lowest;
+    };
+    static ARRAY(struct scanned) scanned;
     struct worklist *list = &self->tracer.grey;
     while (list->top != list->bottom || worklist_refill(list)) {
         work_item item = *--list->top;
+        const work_item *place = list->top;
+        bool is_last = scanned.count > 0 && scanned.items[scanned.count - 1].lowest == place;
+        scanned.count -= is_last;
         if (work_item_is_slot(item)) {
             visit_and_record(&self->tracer, (narrow_ref *)item);
-        } else {
-            copier_scan(self, item);
-            if ((uint32_t)item == 0) /* It is not a later slice of a long array. */
-                RECORD_STEP(STEP_BLACK, .object = work_item_object(item));
+            if (is_last)
+                RECORD_STEP(STEP_BLACK, .object = scanned.items[scanned.count].copy);
+            continue;
         }
+        copier_scan(self, item);
+        if (list->top == place)
+            RECORD_STEP(STEP_BLACK, .object = work_item_object(item));
+        else
+            ARRAY_PUSH(&scanned, (struct scanned){work_item_object(item), place});
     }
 }
 

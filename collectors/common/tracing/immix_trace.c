@@ -64,6 +64,8 @@ static void drain_marking(void *context) {
 }
 
 static void drain_evacuating(void *context) {
+    if (steps_are_recorded()) /* No slot may wait: a step is reported when its slot is visited. */
+        steps_drain_some(&tracer, SIZE_MAX, mark_or_evacuate, mark_lines);
     for (;;) {
         tracer_drain(&tracer, mark_or_evacuate_soon, mark_lines);
         if (!slot_queue_process_one(&waiting, mark_or_evacuate, context))

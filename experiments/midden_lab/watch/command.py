@@ -40,7 +40,7 @@ class Choices:
 
 def add_options(parser: ArgumentParser, items: Callable[[str], list[str]], positive: Callable[[str], int]) -> None:
     parser.add_argument("--gc", type=items, action="extend", metavar="LIST",
-                        help=f"one collector, or two to show side by side, with any flags (default: {DEFAULT_COLLECTOR})")
+                        help=f"one collector, or two side by side, with any flags (default: {DEFAULT_COLLECTOR})")
     parser.add_argument("--out", type=Path, metavar="DIR", help="the folder to write (default: one under results/)")
     parser.add_argument("--heap", type=parse_size, metavar="SIZE", help="-Xms and -Xmx, like 16m")
     parser.add_argument("--classes", type=items, action="extend", metavar="LIST",
@@ -50,15 +50,15 @@ def add_options(parser: ArgumentParser, items: Callable[[str], list[str]], posit
     parser.add_argument("--collections", type=positive, metavar="N", help="the most pauses to record (default: 20)")
     parser.add_argument("--steps", type=positive, metavar="N", help="the most to record (default: 5000)")
     parser.add_argument("--interleave", type=positive, metavar="N",
-                        help="hold a concurrent trace after its first drawn object, until the program has made N stores")
+                        help="hold a concurrent trace after its first drawn object, for N of the program's stores")
 
 
 def watch(installation: Installation, options: Namespace) -> int:
     if not options.java:
         raise LabError("give the program's Java arguments after --, as in: -- -cp . Ring")
     program = user_program(options.java, Path.cwd())
-    choices = Choices(options.heap, ",".join(options.classes or ()), options.start, options.objects, options.collections,
-                      options.steps, options.interleave)
+    choices = Choices(options.heap, ",".join(options.classes or ()), options.start, options.objects,
+                      options.collections, options.steps, options.interleave)
     return watch_program(installation, program, options.gc or [DEFAULT_COLLECTOR], choices,
                          options.out or Path("results", f"watch-{slug(program.name)}"))
 

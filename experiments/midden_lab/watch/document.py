@@ -37,8 +37,8 @@ def notes(recording: Recording) -> list[str]:
     if limit := recording.end["limit"]:
         shown = [view["pause"] for view in recording.views if view["kind"] == "after"]
         found.append(f"The recording stopped at its limit of {limit}, with {len(shown):,} of the run's "
-                     f"{recording.end['pauses']:,} pauses shown. Raise --{limit}, choose fewer --classes, or start later "
-                     f"with --from{f' {shown[-1] + 1}' if shown else ''}.")
+                     f"{recording.end['pauses']:,} pauses shown. Raise --{limit}, choose fewer --classes, or start "
+                     f"later with --from{f' {shown[-1] + 1}' if shown else ''}.")
     elif not any(record.get("objects") for record in recording.records):
         found.append("The program had no object to draw. Check --classes and --from.")
     elif not any(view["kind"] == "after" for view in recording.views):
@@ -50,7 +50,7 @@ def notes(recording: Recording) -> list[str]:
 
 
 def moments(runs: Sequence[Record]) -> list[list[int]]:
-    """Each run's step at each position of the slider. The programs go on together: one waits while the other collects."""
+    """Each run's step at each position of the slider. The programs go on together, and wait for either collector."""
     at = [0] * len(runs)
     found = [list(at)]
     while waiting := {index: run["steps"][at[index] + 1]["who"] for index, run in enumerate(runs)

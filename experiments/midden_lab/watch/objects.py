@@ -51,7 +51,8 @@ class Catalog:
             _, base, element_bytes = about["elements"]
             return f"element {(offset - base) // element_bytes} of {self.name(object_id)}"
         field = next((field["name"] for field in about["fields"] if field["offset"] == offset), f"+{offset}")
-        return f"{self.name(object_id)}.{field}" if object_id in self._titles else f"`{field}` of {self.name(object_id)}"
+        name = self.name(object_id)
+        return f"{name}.{field}" if object_id in self._titles else f"`{field}` of {name}"
 
 
 def _short_name(class_name: str) -> str:

@@ -130,7 +130,7 @@ class Replay:
             record["class"], {"loaders asked": "", **dict.fromkeys(sentences.CLASS_STAGES.values(), "")})
         detail, _, reason = record["text"].rpartition(", because of ")
         if record["stage"] == "Seeking":
-            loader = detail.removeprefix(" in loader ").rpartition(", which")[0]
+            loader = detail.removeprefix(" in loader ").rpartition(" (")[0]
             rows["loaders asked"] = " → ".join(filter(None, [rows["loaders asked"], loader]))
         elif stage := sentences.CLASS_STAGES.get(record["stage"]):
             rows[stage] = rows[stage] or reason
@@ -282,7 +282,8 @@ class Replay:
         self._explain_differences(view, phase)
         self._is_in_pause = self._is_rescan = False
         ends_marking = view["complete"] or bool(ENDS_MARKING.search(view["name"]))
-        fate = "unreachable" if not (view["requested"] or ends_marking) else "leaked" if view["leaks_cycles"] else "floating"
+        kept_fate = "leaked" if view["leaks_cycles"] else "floating"
+        fate = kept_fate if view["requested"] or ends_marking else "unreachable"
         unreachable = self._take_view(view, fate)
         for object_id in list(self.objects if ends_marking else self._coloured_in_pause if view["requested"] else ()):
             if object_id in self.objects:

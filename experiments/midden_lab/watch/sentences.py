@@ -14,6 +14,7 @@ BARRIER_EFFECTS = {
     "snapshot": "Marking is under way, so the write barrier hands the old value to the collector.",
     "logged": "The write barrier logs the slot's old value. No count changes until the next pause.",
 }
+UNNAMED_SOURCES = {"root": "one of the VM's own roots", "object": "an object that is not drawn"}
 CLASS_STAGES = {"Loaded": "1. load", "Verifying": "2. verify", "Preparing": "3. prepare", "Resolved": "4. resolve",
                 "Initializing": "5. initialize"}
 
@@ -45,10 +46,10 @@ def actor(record: Record) -> str:
 def source(names: Catalog, record: Record) -> str:
     if "holder" in record:
         is_revived = names.about[record["holder"]]["reference"] == "final" and record["phase"] == "References"
-        return names.slot(record["holder"], record["offset"]) + (", so that its finalizer can run" if is_revived else "")
+        return names.slot(record["holder"], record["offset"]) + ", so that its finalizer can run" * is_revived
     if "root" in record:
         return root_name(record["root"])
-    return {"root": "one of the VM's own roots", "object": "an object that is not drawn"}.get(record.get("unnamed", ""), "")
+    return UNNAMED_SOURCES.get(record.get("unnamed", ""), "")
 
 
 def allocated(names: Catalog, record: Record, space: str) -> str:
@@ -68,7 +69,7 @@ def grey(names: Catalog, record: Record, is_rescan: bool) -> str:
     name, origin = names.name(record["id"]), source(names, record)
     if origin:
         return f"{name} is reached from {origin}, and marked grey."
-    return f"{name} is still white, and this scan catches it: it is marked grey." if is_rescan else f"{name} is marked grey."
+    return f"{name} is {'still white, and this scan catches it: it is ' if is_rescan else ''}marked grey."
 
 
 def black(names: Catalog, record: Record) -> str:
@@ -84,8 +85,8 @@ def copied(names: Catalog, record: Record, spaces: tuple[str, str], ages: tuple[
 
 
 def forwarded(names: Catalog, record: Record) -> str:
-    return (f"{names.name(record['id'])} is reached again, from {source(names, record)}. It has been copied already, so "
-            "the reference follows the forwarding address.")
+    return (f"{names.name(record['id'])} is reached again, from {source(names, record)}. It has been copied already, "
+            "so the reference follows the forwarding address.")
 
 
 def slid(names: Catalog, record: Record, distance: int, spaces: tuple[str, str], overwritten: Sequence[int]) -> str:
@@ -129,8 +130,8 @@ def cleared(names: Catalog, reference: int, referent: int) -> str:
 
 def found_dead(names: Catalog, ids: Sequence[int], are_unswept: bool) -> str:
     if are_unswept:
-        return (f"{listing(names, ids)} {verb(ids, 'is', 'are')} still white, and so dead. The memory is free only when "
-                "the sweep comes to it.")
+        return (f"{listing(names, ids)} {verb(ids, 'is', 'are')} still white, and so dead. The memory is free only "
+                "when the sweep comes to it.")
     return f"{listing(names, ids)} {verb(ids, 'is', 'are')} gone: the collector did not keep {verb(ids, 'it', 'them')}."
 
 

@@ -18,7 +18,10 @@ static char *string_text(const struct object *string) {
     bool is_wide = FIELD_AT(uint8_t, string, known.string_coder_offset) != 0;
     size_t length = value != NULL ? array_length(value) >> is_wide : 0, used = 0;
     char text[SHOWN_CHARACTERS * 3];
-    for (size_t i = 0; i < MIN(length, SHOWN_CHARACTERS); i++) {
+    size_t shown = MIN(length, SHOWN_CHARACTERS);
+    if (is_wide && shown < length && (FIELD_AT(uint16_t, value, ARRAY_WIDE_BASE_OFFSET + 2 * shown) & 0xfc00) == 0xdc00)
+        shown--; /* It would cut a surrogate pair in two. */
+    for (size_t i = 0; i < shown; i++) {
         size_t offset = ARRAY_WIDE_BASE_OFFSET + (i << is_wide);
         used += utf8_encode_unit(is_wide ? FIELD_AT(uint16_t, value, offset) : FIELD_AT(uint8_t, value, offset), text + used);
     }

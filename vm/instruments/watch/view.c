@@ -68,7 +68,14 @@ static void write_runs(struct json *line) {
     json_close(line, ']');
 }
 
+/* The locals come first: under a load barrier, reading one may move its object. */
 void view_write(struct json *line) {
+    named_roots_clear(&view_roots);
+    size_t count;
+    struct thread *const *threads = threads_all(&count);
+    for (size_t i = 0; i < count; i++)
+        named_roots_add_locals(&view_roots, threads[i]);
+
     recent_addresses.count = 0;
     for (size_t i = 0; i < watched_all.count; i++)
         VECTOR_PUSH(&recent_addresses, (char *)watched_all.items[i]->object);
@@ -79,11 +86,6 @@ void view_write(struct json *line) {
     json_close(line, ']');
     spaces_line = NULL;
 
-    named_roots_clear(&view_roots);
-    size_t count;
-    struct thread *const *threads = threads_all(&count);
-    for (size_t i = 0; i < count; i++)
-        named_roots_add_locals(&view_roots, threads[i]);
     survey_visit(add_statics, NULL);
     holders_trace(&view_roots);
 

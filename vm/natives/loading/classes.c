@@ -22,7 +22,7 @@ JVM_EXPORT(jclass, JVM_FindClassFromBootLoader, JNIEnv *env, const char *name) {
         return NULL;
     SCOPED_SYMBOL symbol = symbol_of(name);
     struct class *class = class_load_boot_if_present(self, symbol);
-    class_log("Seeking", symbol, " in loader 'bootstrap', which %s", class != NULL ? "has it" : "cannot find it");
+    class_log("Seeking", symbol, " in loader 'bootstrap' (%s there)", class != NULL ? "found" : "not found");
     return local_mirror(self, class);
 }
 
@@ -47,7 +47,7 @@ JVM_EXPORT(jclass, JVM_FindLoadedClass, JNIEnv *env, jobject loader, jstring nam
     struct class *class = class_find_loaded(asked, symbol);
     if (class_log_wants(symbol)) {
         SCOPED_FREE char *description = loader_describe(&self->mutator, asked);
-        class_log("Seeking", symbol, " in loader %s, which has %s", description, class != NULL ? "loaded it" : "not loaded it");
+        class_log("Seeking", symbol, " in loader %s (%s there)", description, class != NULL ? "loaded" : "not loaded");
     }
     return local_mirror(self, class);
 }

@@ -46,7 +46,8 @@ function show() {
     select("#position").textContent = `${moment + 1} of ${lastMoment + 1}`;
 }
 
-/** A second click puts the object away. @param {number} run @param {number} id */
+/** A second click puts the object away.
+ * @param {number} run @param {number} id */
 function choose(run, id) {
     chosen = {run, id: chosen.run === run && chosen.id === id ? 0 : id};
     show();

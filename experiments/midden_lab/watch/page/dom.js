@@ -22,7 +22,8 @@ function select(selector, within = document) {
     return /** @type {HTMLElement} */ (within.querySelector(selector));
 }
 
-/** What lies between backquotes is set as code. @param {string} text */
+/** What lies between backquotes is set as code.
+ * @param {string} text */
 function prose(text) {
     return text.split(/`([\w$#]+)`/).map((part, index) => index % 2 === 0 ? part : html("code", part));
 }

@@ -46,7 +46,8 @@ function labelShape(box, kind, first, second, title) {
         shape("text", {x, y: y + 12, class: "middle small"}, clipped(second, 21)));
 }
 
-/** The one or two things most worth knowing. @param {ObjectState} state */
+/** The one or two things most worth knowing.
+ * @param {ObjectState} state */
 function tagOf(state) {
     const number = state.count !== undefined ? `count ${state.count}` : ageOf(state) ? `age ${ageOf(state)}` : "";
     const fate = state.fate ? FATE_TAGS[state.fate] || state.fate : "";
@@ -65,7 +66,8 @@ class HeapDrawing {
         this.layers = {ground: shape("g", {}), objects: shape("g", {}), edges: shape("g", {})};
         /** @type {Map<number, SVGElement>} */
         this.elements = new Map();
-        /** The most roots in each scene: room is kept for them, so that the spaces stay put. @type {number[]} */
+        /** The most roots in each scene: room is kept for them, so that the spaces stay put.
+         * @type {number[]} */
         this.rootCounts = [];
         let count = 0;
         for (const step of run.steps) {
@@ -129,7 +131,8 @@ class HeapDrawing {
         }
     }
 
-    /** Scrolls a tall heap to the box. @param {Box} box @param {number} height */
+    /** Scrolls a tall heap to the box.
+     * @param {Box} box @param {number} height */
     reveal(box, height) {
         const frame = /** @type {HTMLElement} */ (this.svg.parentElement), scale = frame.scrollHeight / height;
         if (box.y * scale < frame.scrollTop || (box.y + box.height) * scale > frame.scrollTop + frame.clientHeight)

@@ -54,7 +54,8 @@ function fieldRows(run, about, state) {
     return rows;
 }
 
-/** The path that the VM found at its latest view, from the root down. @param {Run} run @param {Picture} picture
+/** The path that the VM found at its latest view, from the root down.
+ * @param {Run} run @param {Picture} picture
  * @param {number} id */
 function pathFromView(run, picture, id) {
     const path = [];
@@ -67,7 +68,8 @@ function pathFromView(run, picture, id) {
     return null;
 }
 
-/** A shortest path along the strong edges that are drawn. @param {Run} run @param {Picture} picture @param {number} id */
+/** A shortest path along the strong edges that are drawn.
+ * @param {Run} run @param {Picture} picture @param {number} id */
 function pathInPicture(run, picture, id) {
     const paths = new Map(picture.roots.map(root => [root.to, [root.title, run.objects[root.to].name]]));
     for (const [holder, path] of paths) {

@@ -16,7 +16,8 @@ function placeRoots(count, width) {
     }));
 }
 
-/** The last gap of a space takes the rest of its row. @param {Cell[]} cells @param {number} y @param {number} width */
+/** The last gap of a space takes the rest of its row.
+ * @param {Cell[]} cells @param {number} y @param {number} width */
 function placeCells(cells, y, width) {
     let x = 2;
     return cells.map((cell, index) => {
@@ -40,7 +41,8 @@ function placeSpaces(scene, top, width) {
         top = placed.boxes[placed.boxes.length - 1].y + CELL.height + SPACE.footHeight;
         return placed;
     });
-    /** An object covers every cell that starts inside it, to the end of the row. @type {Places["boxAt"]} */
+    /** An object covers every cell that starts inside it, to the end of the row.
+     * @type {Places["boxAt"]} */
     const boxAt = (address, bytes) => {
         const {placed, index} = /** @type {{placed: PlacedSpace, index: number}} */ (byAddress.get(address));
         const box = {...placed.boxes[index]}, cells = placed.space.cells;
