@@ -25,7 +25,8 @@ static bool precleans = true, forces_failure;
 static uint64_t failure_count;
 
 static const struct flag flags[] = {
-    {"CMSPrecleaningEnabled", FLAG_BOOL, &precleans, "scan changed cards before the remark too, while the program runs"},
+    {"CMSPrecleaningEnabled", FLAG_BOOL, &precleans,
+     "scan changed cards before the remark too, while the program runs"},
     {"ConcurrentModeFailureALot", FLAG_BOOL, &forces_failure, "for testing: make every other cycle fail"},
     {NULL},
 };

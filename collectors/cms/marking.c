@@ -116,7 +116,8 @@ static void rescan_and_record(const char *card) {
 /* Returns how many changed cards there were from `start`, in one batch that goes no further than `end`. */
 static size_t rescan_batch(char *start, char *end) {
     struct extent batch = {start, MIN(start + CHANGED_CARDS_BATCH_BYTES, end)};
-    return changed_cards_take(batch, steps_are_recorded() ? rescan_and_record : rescan_card, marks, old_generation.crossing_map);
+    return changed_cards_take(batch, steps_are_recorded() ? rescan_and_record : rescan_card, marks,
+                              old_generation.crossing_map);
 }
 
 static void note_survivors(void) {

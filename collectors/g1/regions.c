@@ -1,7 +1,7 @@
 #include "regions.h"
 
-#include <stdlib.h>
 #include "common/steps.h"
+#include <stdlib.h>
 
 /* By default a large heap has about MANY_REGIONS, and a small one at least FEW_REGIONS. */
 enum { REGION_MIN_BYTES = GROUP_CARDS * CARD_BYTES, REGION_USUAL_BYTES = MB, REGION_MAX_BYTES = 32 * MB };
@@ -182,13 +182,16 @@ size_t regions_spaces(struct space_usage usage[SPACES_MAX]) {
 }
 
 void regions_walk(extent_visitor *visit, void *context) {
-    static const char *const names[REGION_KINDS] = {[REGION_FREE] = "Free Region", [REGION_EDEN] = "Eden Region",
-        [REGION_SURVIVOR] = "Survivor Region", [REGION_OLD] = "Old Region"};
+    static const char *const names[REGION_KINDS] = {[REGION_FREE] = "Free Region",
+                                                    [REGION_EDEN] = "Eden Region",
+                                                    [REGION_SURVIVOR] = "Survivor Region",
+                                                    [REGION_OLD] = "Old Region"};
     FOR_EACH_REGION (region) {
         char *start = region->space.start;
         if (region->kind == REGION_HUMONGOUS) {
             size_t size_bytes = object_bytes((struct object *)start);
-            RECORD_STEP(STEP_SPACE, .range = {start, start + align_up(size_bytes, region_bytes)}, .name = "Humongous Region");
+            RECORD_STEP(STEP_SPACE, .range = {start, start + align_up(size_bytes, region_bytes)},
+                        .name = "Humongous Region");
             report_extent(visit, context, EXTENT_OBJECTS, start, start + size_bytes);
             report_extent(visit, context, EXTENT_PADDING, start + size_bytes,
                           start + align_up(size_bytes, region_bytes));

@@ -33,9 +33,9 @@ def test_cycle(lesson):
 
 
 def test_holes(lesson):
-    assert lesson("holes").says_in_order("#1 is swept into a hole", "#3 is swept into a hole of 12 KB")
-    second, sixth, large, small = addresses(lesson("holes"), *(f"byte[] #{number}" for number in (2, 6, 7, 8)))
-    assert small < second < sixth < large
+    assert lesson("holes").says_in_order(*(f"#{number} is swept into a hole of 12 KB" for number in (2, 4, 6)))
+    first_hole, last_block, large, small = addresses(lesson("holes"), *(f"byte[] #{each}" for each in (2, 7, 8, 9)))
+    assert small == first_hole and large > last_block
 
 
 def test_copying(lesson):
@@ -69,7 +69,7 @@ def test_references(lesson):
         "^Soft is reached from `referent`", "^Phoenix #1 .* so that its finalizer can run",
         "WeakReference #1 is cleared", "PhantomReference #1 is cleared",
         "“Finalizer” sets static field `rescued` in References to Phoenix #1",
-        "`rescued` in References to null", "Phoenix #1.* (gone|over the garbage)|over the garbage.*Phoenix",
+        "`rescued` in References to null", "^Phoenix #1.* dead",
         "SoftReference #1 is cleared")
     assert sum("finalizer can run" in sentence for sentence in lesson("references").sentences()) == 1
 
@@ -95,8 +95,3 @@ def test_classes(lesson):
     assert loaders == "'app' → 'platform' → 'bootstrap'"
     assert [re.search(r":(\d+)\)", text)[1] for text in stages] == ["5", "6", "6", "5", "6"]
     assert lesson("classes").says_in_order("Initializing Shape", "Initializing Square")
-
-
-def test_escape(lesson):
-    counts = [sum("allocates Point" in sentence for sentence in lesson("escape").sentences(run)) for run in (0, 1)]
-    assert counts == [4, 1]

@@ -57,7 +57,8 @@ def test_a_full_trace_blackens_exactly_the_reachable_objects_and_each_after_its_
         colours = {}
         for step in steps:
             if step["kind"] in ("grey", "copied"):
-                assert "holder" not in step or colours[step["holder"]] == "grey"
+                is_by_card = collector == "genimmix" and step["kind"] == "copied"  # It empties Eden after marking.
+                assert "holder" not in step or colours[step["holder"]] == "grey" or is_by_card
                 colours[step["id"]] = "grey"
             elif step["kind"] == "black":
                 assert colours[step["id"]] == "grey"

@@ -38,7 +38,8 @@ void log_allow_any_gc_tag(void) {
 }
 
 enum log_level log_level_of(const char *tags) {
-    static const char *const detailed[] = {"gc+phases", "gc+age", "monitorinflation", "monitorinflation+owner", "jni+resolve"};
+    static const char *const detailed[] = {"gc+phases", "gc+age", "monitorinflation", "monitorinflation+owner",
+                                           "jni+resolve"};
     for (size_t i = 0; i < COUNT_OF(detailed); i++)
         if (strcmp(tags, detailed[i]) == 0)
             return LEVEL_DEBUG;

@@ -25,11 +25,11 @@
 #include "vm/natives/tools/tools.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/monitor_log.h"
 #include "vm/runtime/options.h"
 #include "vm/runtime/spare_errors.h"
 #include "vm/runtime/stack_text.h"
 #include "vm/runtime/threads.h"
-#include "vm/runtime/monitor_log.h"
 
 #include <dlfcn.h>
 #include <unistd.h>

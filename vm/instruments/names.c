@@ -7,8 +7,11 @@
 
 enum { DEEPEST_FRAME = 64 };
 
-const char *const reference_kind_names[] = {[REFERENCE_NONE] = "strong", [REFERENCE_SOFT] = "soft",
-    [REFERENCE_WEAK] = "weak", [REFERENCE_FINAL] = "final", [REFERENCE_PHANTOM] = "phantom"};
+const char *const reference_kind_names[] = {[REFERENCE_NONE] = "strong",
+                                            [REFERENCE_SOFT] = "soft",
+                                            [REFERENCE_WEAK] = "weak",
+                                            [REFERENCE_FINAL] = "final",
+                                            [REFERENCE_PHANTOM] = "phantom"};
 
 /* Before the modules are defined, the JDK's classes are known by their loader. */
 bool class_is_the_programs(const struct class *class) {

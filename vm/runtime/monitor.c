@@ -11,12 +11,12 @@
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/continuation.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/monitor_log.h"
 #include "vm/runtime/monitor_owners.h"
 #include "vm/runtime/monitor_table.h"
 #include "vm/runtime/virtual_thread.h"
 #include "vm/thread/futex.h"
 #include "vm/thread/safepoint.h"
-#include "vm/runtime/monitor_log.h"
 
 enum { FIRST_BACKOFF_PAUSES = 4, LAST_BACKOFF_PAUSES = 128 };
 
@@ -82,7 +82,8 @@ static void own(struct monitor *monitor, struct lock_stack *locks, uint64_t coun
 
 /* The object's monitor with the thread's count in it, or NULL if the thread does not hold the lock. If the lock
  * is light, it is inflated for that `reason`. */
-static struct monitor *claim(struct monitor_bucket *bucket, struct thread *thread, struct object *object, enum monitor_event reason) {
+static struct monitor *claim(struct monitor_bucket *bucket, struct thread *thread, struct object *object,
+                             enum monitor_event reason) {
     uint32_t count = stack_remove_all(&thread->locks, object);
     bool inflates = count != 0 && lock_state(object) == LOCK_LIGHT;
     struct monitor *monitor = count != 0 ? monitor_inflate(bucket, object) : monitor_find(bucket, object);
@@ -119,7 +120,8 @@ static const struct waiter *choose_successor(struct entry_list *list) {
 }
 
 /* Frees the lock whatever its count, and unlocks the bucket. A waiter's record may go as soon as that is done. */
-static void release(struct thread *thread, struct monitor_bucket *bucket, struct monitor *monitor, enum monitor_event event) {
+static void release(struct thread *thread, struct monitor_bucket *bucket, struct monitor *monitor,
+                    enum monitor_event event) {
     thread->locks.monitor_holds -= monitor->count;
     monitor->owner = OWNER_NONE;
     monitor_note(event, monitor);
@@ -271,7 +273,8 @@ static struct monitor *inflate_and_log(struct object *object, struct monitor_buc
 /* Returns the monitor that another thread owns, with its bucket locked; or NULL if this one has entered after all. */
 static struct monitor *enter_or_inflate(struct thread *thread, struct object *object, struct monitor_bucket **bucket) {
     do {
-        struct monitor *monitor = monitor_log_is_on() ? inflate_and_log(object, bucket) : monitor_inflate(*bucket = monitor_bucket_lock(object), object);
+        struct monitor *monitor = monitor_log_is_on() ? inflate_and_log(object, bucket)
+                                                      : monitor_inflate(*bucket = monitor_bucket_lock(object), object);
         if (monitor != NULL && monitor->owner != OWNER_NONE)
             return monitor;
         monitor_bucket_unlock(*bucket);

@@ -4,8 +4,8 @@
 #include "vm/instruments/names.h"
 #include "vm/instruments/options.h"
 #include "vm/instruments/watch/watch.h"
-#include "vm/runtime/threads.h"
 #include "vm/runtime/blocking.h"
+#include "vm/runtime/threads.h"
 
 #include <inttypes.h>
 
@@ -28,7 +28,8 @@ static const struct {
 bool monitor_log_is_wanted;
 
 void monitor_log_start(void) {
-    monitor_log_is_wanted = instrument_options.watch || log_enabled("monitorinflation") || log_enabled("monitorinflation+owner");
+    monitor_log_is_wanted =
+        instrument_options.watch || log_enabled("monitorinflation") || log_enabled("monitorinflation+owner");
 }
 
 static char *name_of(lock_owner owner) {
@@ -70,11 +71,13 @@ static void write_lines(enum monitor_event event, const struct object *object, c
         return;
     SCOPED_FREE char *owner = *note->owner != '\0' ? text_format("\"%s\"", note->owner) : text_format("none");
     if (events[event].change != NULL)
-        log_line("monitorinflation", "%s the lock of %s@%x in thread \"%s\", owner %s, because %s", events[event].change,
-                 class_name, object->hash, note->thread, owner, events[event].reason);
+        log_line("monitorinflation", "%s the lock of %s@%x in thread \"%s\", owner %s, because %s",
+                 events[event].change, class_name, object->hash, note->thread, owner, events[event].reason);
     else
-        log_line("monitorinflation+owner", "\"%s\" %s the lock of %s@%x: owner %s, count %" PRIu64 ", entry list [%s], wait set [%s]",
-                 note->thread, note->event, class_name, object->hash, owner, note->count, note->entry_list, note->wait_set);
+        log_line("monitorinflation+owner",
+                 "\"%s\" %s the lock of %s@%x: owner %s, count %" PRIu64 ", entry list [%s], wait set [%s]",
+                 note->thread, note->event, class_name, object->hash, owner, note->count, note->entry_list,
+                 note->wait_set);
 }
 
 void monitor_log(enum monitor_event event, const struct monitor *monitor) {
@@ -90,7 +93,9 @@ void monitor_log(enum monitor_event event, const struct monitor *monitor) {
     if (event == MONITOR_BLOCKED) /* It joins before the bucket is unlocked. */
         add_name(&entry_list, self);
     add_names(&wait_set, monitor->wait_set);
-    struct lock_note note = {thread, events[event].deed, event == MONITOR_DEFLATED ? "free" : "inflated", owner, count, entry_list, wait_set};
+    struct lock_note note = {
+        thread,  events[event].deed, event == MONITOR_DEFLATED ? "free" : "inflated", owner, count, entry_list,
+        wait_set};
     write_lines(event, object, &note);
     watch_note_lock(object, &note);
 }

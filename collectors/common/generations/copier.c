@@ -1,8 +1,8 @@
 /* The start and end of a copying collection, and the steps that are too rare to be inline. */
 #include "common/copier.h"
 
-#include "common/fast/copy_loop.h"
 #include "common/array.h"
+#include "common/fast/copy_loop.h"
 
 struct copier *copiers;
 struct remembered_set copiers_remembered_set;
@@ -126,8 +126,8 @@ static void visit_and_record(void *tracer, narrow_ref *slot) {
     steps_visit(tracer, slot, visit_slot);
 }
 
-/* The algorithm as copier.h gives it, for a watched run. A copy is reported as black once the slots that its scan pushed
- * have all been visited. The last of those is the lowest on the stack. */
+/* The algorithm as copier.h gives it, for a watched run. A copy is reported as black once the slots that its scan
+ * pushed have all been visited. The last of those is the lowest on the stack. */
 static void drain_plainly(struct copier *self) {
     struct scanned {
         const struct object *copy;

@@ -35,7 +35,8 @@ static slot_visitor *recorded_if_watched(slot_visitor *visit) {
 }
 
 void tracer_scan_roots(struct tracer *tracer, slot_visitor *visit) {
-    roots_scan(tracer->unloads_classes ? ROOTS_STRONG : ROOTS_STRONG | ROOTS_CLASSES, recorded_if_watched(visit), tracer);
+    roots_scan(tracer->unloads_classes ? ROOTS_STRONG : ROOTS_STRONG | ROOTS_CLASSES, recorded_if_watched(visit),
+               tracer);
 }
 
 void tracer_discover(struct tracer *tracer, struct object *reference) {

@@ -50,8 +50,9 @@ static void move_statics(const struct object *from, const struct object *to) {
 
 /* Returns whether the object is watched. */
 static bool record_object_step(const struct step *step) {
-    static const char *const kinds[] = {[STEP_GREY] = "grey", [STEP_BLACK] = "black", [STEP_COPIED] = "copied",
-        [STEP_FORWARDED] = "forwarded", [STEP_SLID] = "slid", [STEP_COUNTED] = "counted"};
+    static const char *const kinds[] = {
+        [STEP_GREY] = "grey",           [STEP_BLACK] = "black", [STEP_COPIED] = "copied",
+        [STEP_FORWARDED] = "forwarded", [STEP_SLID] = "slid",   [STEP_COUNTED] = "counted"};
     if (step->kind == STEP_COPIED)
         move_statics(step->object, step->to);
     struct watched *watched = watched_at(step->object);

@@ -3,16 +3,16 @@
 #include "vm/instruments/watch/holders.h"
 
 #include "vm/heap/host.h"
+#include "vm/heap/reservation.h"
 #include "vm/instruments/names.h"
 #include "vm/instruments/watch/watched.h"
-#include "vm/heap/reservation.h"
 
 enum { LONGEST_LINK = 8, SHOWN_LINKS = 6 };
 
 struct visit {
     struct object *object;
-    uint32_t parent;   /* a position in `visits`, counted from 1; 0 for a root */
-    uint32_t root;     /* for a root: its position among the named ones, counted from 1, or 0 */
+    uint32_t parent;  /* a position in `visits`, counted from 1; 0 for a root */
+    uint32_t root;    /* for a root: its position among the named ones, counted from 1, or 0 */
     uint8_t strength; /* enum reference_kind: the weakest link on the way here */
 };
 

@@ -29,12 +29,14 @@ static void add_frame(named_root_list *roots, const struct thread *thread, const
         if (target == NULL)
             continue;
         bool is_interpreted = frame->code->states == NULL;
-        VECTOR_PUSH(roots, (struct named_root){
-            .name = local_name(frame, local),
-            .place = line < 0 ? text_format("%s", method->name->text) : text_format("%s, line %d", method->name->text, line),
-            .thread = state_thread_name(thread),
-            .target = target,
-            .slot = is_interpreted ? &frame->slots[frame_slot_of_local(method, (int32_t)local)].ref : NULL});
+        VECTOR_PUSH(
+            roots, (struct named_root){
+                       .name = local_name(frame, local),
+                       .place = line < 0 ? text_format("%s", method->name->text)
+                                         : text_format("%s, line %d", method->name->text, line),
+                       .thread = state_thread_name(thread),
+                       .target = target,
+                       .slot = is_interpreted ? &frame->slots[frame_slot_of_local(method, (int32_t)local)].ref : NULL});
     }
 }
 

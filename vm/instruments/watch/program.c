@@ -61,12 +61,16 @@ static void notice_light_lock(struct watched *watched, const struct thread *thre
     for (uint32_t i = 0; i < thread->locks.count; i++)
         count += object_now(thread->locks.objects[i]) == watched->object;
     uint64_t old_count = watched->light_owner == thread ? watched->light_count : 0;
-    if (count == old_count || (__atomic_load_n(&watched->object->status, __ATOMIC_RELAXED) & STATUS_LOCK_MASK) > LIGHT_LOCK_BITS)
+    if (count == old_count ||
+        (__atomic_load_n(&watched->object->status, __ATOMIC_RELAXED) & STATUS_LOCK_MASK) > LIGHT_LOCK_BITS)
         return;
     watched->light_owner = thread;
     watched->light_count = count;
     SCOPED_FREE char *name = state_thread_name(thread);
-    const char *event = count == 0 ? "has released" : old_count == 0 ? "has taken" : count > old_count ? "has re-entered" : "has exited one level of";
+    const char *event = count == 0          ? "has released"
+                        : old_count == 0    ? "has taken"
+                        : count > old_count ? "has re-entered"
+                                            : "has exited one level of";
     write_lock(watched, &(struct lock_note){name, event, count == 0 ? "free" : "light", count == 0 ? "" : name, count});
 }
 

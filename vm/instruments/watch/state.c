@@ -23,7 +23,8 @@ static char *string_text(const struct object *string) {
         shown--; /* It would cut a surrogate pair in two. */
     for (size_t i = 0; i < shown; i++) {
         size_t offset = ARRAY_WIDE_BASE_OFFSET + (i << is_wide);
-        used += utf8_encode_unit(is_wide ? FIELD_AT(uint16_t, value, offset) : FIELD_AT(uint8_t, value, offset), text + used);
+        used += utf8_encode_unit(is_wide ? FIELD_AT(uint16_t, value, offset) : FIELD_AT(uint8_t, value, offset),
+                                 text + used);
     }
     return text_format("%.*s%s", (int)used, text, length > SHOWN_CHARACTERS ? "..." : "");
 }
@@ -125,7 +126,9 @@ static void describe(struct json *line, const struct watched *watched) {
     json_text(line, "site", watched->site);
     json_text(line, "reference", reference_kind_names[layout->reference_kind]);
     if (layout->traits & LAYOUT_ARRAY)
-        json_numbers(line, "elements", (const uint64_t[]){array_length(watched->object), layout->base_bytes, 1U << layout->element_shift}, 3);
+        json_numbers(line, "elements",
+                     (const uint64_t[]){array_length(watched->object), layout->base_bytes, 1U << layout->element_shift},
+                     3);
     json_open(line, "fields", '[');
     write_fields(line, watched->object, write_field_name);
     json_close(line, ']');

@@ -8,8 +8,8 @@
 #include "vm/instruments/events.h"
 #include "vm/instruments/options.h"
 #include "vm/instruments/watch/recording.h"
-#include "vm/instruments/watch/watched.h"
 #include "vm/instruments/watch/view.h"
+#include "vm/instruments/watch/watched.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 /* Changed under the lock. Relaxed: it is also read without, only to spare taking the lock. */

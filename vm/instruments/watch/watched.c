@@ -57,7 +57,8 @@ static void outdate_referrers(const struct object *object) {
     for (size_t i = 0; i < watched_all.count; i++) {
         struct watched *other = watched_all.items[i];
         narrow_ref ref = ref_encode(object);
-        if (other->object != NULL && memmem(other->object, MIN(other->size_bytes, WATCHED_CHECKED_BYTES), &ref, sizeof ref))
+        if (other->object != NULL &&
+            memmem(other->object, MIN(other->size_bytes, WATCHED_CHECKED_BYTES), &ref, sizeof ref))
             other->checksum = 0;
     }
 }

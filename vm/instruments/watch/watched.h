@@ -14,9 +14,9 @@ struct watched {
     narrow_ref *root;
     struct object *object; /* where it was last seen, or where the latest step put it */
     size_t size_bytes;
-    char *site;            /* where it was allocated; NULL if not known */
-    bool is_described;     /* a record has given its class and its fields' names */
-    uint64_t checksum;     /* of the state that a record last showed, or 0 to have it shown again */
+    char *site;        /* where it was allocated; NULL if not known */
+    bool is_described; /* a record has given its class and its fields' names */
+    uint64_t checksum; /* of the state that a record last showed, or 0 to have it shown again */
     const struct thread *light_owner;
     uint64_t light_count;
 };

@@ -2,6 +2,7 @@
  * only to change a state. */
 #include "vm/loader/linking/link.h"
 
+#include "vm/loader/loading/class_log.h"
 #include "vm/loader/loading/registry.h"
 #include "vm/loader/resolving/constants.h"
 #include "vm/runtime/backtrace.h"
@@ -10,7 +11,6 @@
 #include "vm/runtime/strings.h"
 #include "vm/runtime/threads.h"
 #include "vm/thread/safepoint.h"
-#include "vm/loader/loading/class_log.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t finished = PTHREAD_COND_INITIALIZER;

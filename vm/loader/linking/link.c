@@ -2,13 +2,13 @@
 #include "vm/loader/linking/link.h"
 
 #include "vm/base/text.h"
+#include "vm/loader/loading/class_log.h"
 #include "vm/loader/loading/constraints.h"
 #include "vm/loader/loading/describe.h"
 #include "vm/loader/resolving/lookup.h"
 #include "vm/loader/verifying/verifier.h"
 #include "vm/model/dispatch.h"
 #include "vm/runtime/exceptions.h"
-#include "vm/loader/loading/class_log.h"
 
 /* JVMS 5.4.2: a method and the one that calls of it select must mean the same classes by their descriptor. */
 static bool constrain_selection(struct thread *self, const struct class *class, const struct method *declared,

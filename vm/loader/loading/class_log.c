@@ -17,7 +17,8 @@ static char *reason_of(const struct thread *thread) {
         return text_format("the VM itself");
     SCOPED_FREE char *position = position_text(frame.method, frame.bci);
     const uint8_t *code = frame.method->info->code;
-    return code == NULL ? text_format("%s", position) : text_format("%s at %s", opcode_infos[code[frame.bci]].name, position);
+    return code == NULL ? text_format("%s", position)
+                        : text_format("%s at %s", opcode_infos[code[frame.bci]].name, position);
 }
 
 void class_log(const char *stage, const struct symbol *name, const char *format, ...) {

@@ -6,6 +6,7 @@
 #include "vm/heap/access.h"
 #include "vm/library/annotations.h"
 #include "vm/library/intrinsics.h"
+#include "vm/loader/loading/class_log.h"
 #include "vm/loader/loading/constraints.h"
 #include "vm/loader/loading/describe.h"
 #include "vm/loader/loading/mirrors.h"
@@ -16,7 +17,6 @@
 #include "vm/loader/resolving/constants.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/monitor.h"
-#include "vm/loader/loading/class_log.h"
 
 struct loader_guard loader_guard_enter(struct thread *self, struct loader *loader) {
     struct object *object = loader_object(loader);

@@ -7,13 +7,13 @@
 #include "vm/loader/resolving/resolve.h"
 
 #include "vm/base/text.h"
+#include "vm/loader/loading/class_log.h"
 #include "vm/loader/loading/constraints.h"
 #include "vm/loader/loading/describe.h"
 #include "vm/loader/resolving/access_control.h"
 #include "vm/loader/resolving/constants.h"
 #include "vm/loader/resolving/select.h"
 #include "vm/runtime/exceptions.h"
-#include "vm/loader/loading/class_log.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,13 +1,13 @@
 /* The JVM_ functions that find and define classes. */
 #include "vm/loader/linking/link.h"
+#include "vm/loader/loading/class_log.h"
+#include "vm/loader/loading/describe.h"
 #include "vm/loader/loading/load.h"
 #include "vm/loader/options.h"
 #include "vm/loader/resolving/access_control.h"
 #include "vm/natives/entry.h"
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/strings.h"
-#include "vm/loader/loading/class_log.h"
-#include "vm/loader/loading/describe.h"
 
 /* As in java.lang.invoke.MethodHandleNatives.Constants. */
 enum { NESTMATE_CLASS = 1, HIDDEN_CLASS = 2, STRONG_LOADER_LINK = 4, ACCESS_VM_ANNOTATIONS = 8 };

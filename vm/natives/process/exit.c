@@ -5,9 +5,9 @@
 #include "vm/base/temporary_files.h"
 #include "vm/heap/heap.h"
 #include "vm/instruments/instruments.h"
+#include "vm/instruments/watch/watch.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/process/areas.h"
-#include "vm/instruments/watch/watch.h"
 
 #include <stdlib.h>
 

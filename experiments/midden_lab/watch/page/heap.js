@@ -53,7 +53,7 @@ function tagOf(state) {
     const fate = state.fate ? FATE_TAGS[state.fate] || state.fate : "";
     if (state.count !== undefined)
         return state.fate === "leaked" ? `${number}, leak` : number;
-    return (state.dirty && !fate ? "dirty card" : fate) || (lockOf(state) !== "free" ? `${lockOf(state)} lock` : number);
+    return fate || (state.dirty ? "dirty card" : lockOf(state) !== "free" ? `${lockOf(state)} lock` : number);
 }
 
 class HeapDrawing {
@@ -114,13 +114,15 @@ class HeapDrawing {
         for (const [id, state] of picture.objects) {
             const about = this.run.objects[id], box = places.boxAt(state.address, about.bytes), x = box.width / 2;
             const element = this.elementOf(id), isFocus = picture.step.focus.includes(id);
+            const name = clipped(about.lines[0].replace(/(?<=.)Reference$/, "Ref"), 13);
+            const fontSize = Math.min(14, 120 / name.length);
             const classes = ["object", state.colour, state.fate, isFocus && "focus", id === chosen && "chosen"];
             element.setAttribute("class", classes.filter(Boolean).join(" "));
             element.style.transform = `translate(${box.x}px, ${box.y}px)`;
             element.replaceChildren(
                 shape("title", {}, about.class),
                 shape("rect", {x: 2, width: box.width - 4, height: box.height, rx: 5}),
-                shape("text", {x, y: 16, class: "middle strong"}, clipped(about.lines[0], 10)),
+                shape("text", {x, y: 16, class: "middle strong", style: `font-size: ${fontSize}px`}, name),
                 shape("text", {x, y: 30, class: "middle small"}, clipped(about.lines[1], 14)),
                 shape("text", {x, y: 44, class: "middle small tag"}, tagOf(state)));
             if (state.ghost)

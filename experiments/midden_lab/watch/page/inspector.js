@@ -88,7 +88,7 @@ function whyAlive(run, picture, id, state) {
     const drawn = pathInPicture(run, picture, id), path = drawn || pathFromView(run, picture, id);
     if (!path)
         return [html("p", "No named root is known to lead to it yet. The VM looks again at the next pause.")];
-    const strength = state.why && state.why.strength !== "strong" ? `, by way of a ${state.why.strength} reference` : "";
+    const strength = state.why && state.why.strength !== "strong" ? `, through a ${state.why.strength} reference` : "";
     return [html("p", drawn ? "It is reached from:" : `At the last pause it was reached${strength}, from:`),
         html("ol", ...path.map(name => html("li", ...prose(name))))];
 }
