@@ -50,16 +50,3 @@ char *class_source_name(const char *internal_name) {
     return *internal_name == '[' ? descriptor_source_name(internal_name)
                                  : text_replace(text_format("%s", internal_name), '/', '.');
 }
-
-char *position_text(const struct method *method, uint32_t bci) {
-    if (method == NULL)
-        return text_format("%s", "");
-    const char *class_name = method->holder->external_name;
-    const struct symbol *file = method->holder->file->source_file;
-    if (method->access & ACC_NATIVE)
-        return text_format("%s.%s(Native Method)", class_name, method->name->text);
-    int line = method_info_line(method->info, bci);
-    if (file == NULL || line < 0) /* It was compiled without line numbers. */
-        return text_format("%s.%s(bytecode %u)", class_name, method->name->text, bci);
-    return text_format("%s.%s(%s:%d)", class_name, method->name->text, file->text, line);
-}

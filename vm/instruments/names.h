@@ -1,4 +1,4 @@
-/* How the instruments and the logs name classes and places in code, and tell the program's from the JDK's. */
+/* How the instruments and the logs name classes, and tell the program's from the JDK's. */
 #ifndef VM_INSTRUMENTS_NAMES_H
 #define VM_INSTRUMENTS_NAMES_H
 
@@ -17,8 +17,6 @@ struct frame_cursor frame_to_blame(const struct thread *thread);
 
 /* For free(). With dots, and "int[]" for "[I". */
 char *class_source_name(const char *internal_name);
-/* For free(). As in a stack trace: "Ring.main(Ring.java:7)". It is "" if the method is NULL. */
-char *position_text(const struct method *method, uint32_t bci);
 
 extern const char *const reference_kind_names[]; /* by enum reference_kind; REFERENCE_NONE is "strong" */
 

@@ -3,6 +3,7 @@
 #include "vm/classfile/opcodes.h"
 #include "vm/code/frames.h"
 #include "vm/heap/access.h"
+#include "vm/heap/allocation_sites.h"
 #include "vm/instruments/names.h"
 #include "vm/instruments/options.h"
 #include "vm/instruments/watch/named_roots.h"
@@ -129,7 +130,7 @@ void program_allocated(struct thread *thread, struct object *object, size_t size
             watched_leave_out(class);
         } else {
             struct frame_cursor frame = frame_to_blame(thread);
-            watched->site = position_text(frame.method, frame.bci);
+            watched->site = allocation_site_text(frame.method, frame.bci);
             struct json *line = begin("allocated", thread);
             json_number(line, "id", watched->id);
             write_locals(line, thread);

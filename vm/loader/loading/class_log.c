@@ -1,6 +1,7 @@
 #include "vm/loader/loading/class_log.h"
 
 #include "vm/classfile/opcodes.h"
+#include "vm/heap/allocation_sites.h"
 #include "vm/instruments/names.h"
 #include "vm/instruments/watch/watch.h"
 #include "vm/runtime/threads.h"
@@ -15,7 +16,7 @@ static char *reason_of(const struct thread *thread) {
     struct frame_cursor frame = frame_to_blame(thread);
     if (frame.method == NULL)
         return text_format("the VM itself");
-    SCOPED_FREE char *position = position_text(frame.method, frame.bci);
+    SCOPED_FREE char *position = allocation_site_text(frame.method, frame.bci);
     const uint8_t *code = frame.method->info->code;
     return code == NULL ? text_format("%s", position)
                         : text_format("%s at %s", opcode_infos[code[frame.bci]].name, position);

@@ -13,9 +13,9 @@
 #include "vm/natives/tools/commands.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/monitor_log.h"
 #include "vm/runtime/strings.h"
 #include "vm/runtime/thread_dump.h"
-#include "vm/runtime/monitor_log.h"
 
 #include <malloc.h>
 #include <time.h>
