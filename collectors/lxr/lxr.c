@@ -104,7 +104,9 @@ static bool count(struct update_log *log, size_t needed_bytes, struct pause_repo
     report->name = "Young (Count)";
     while (counting_waiting_decrements() > BACKLOG_DECREMENTS)
         counting_decrement_step();
-    pacing_note_survivors(counting_increment(log));
+    size_t store_count = log->stores.count;
+    size_t promoted_bytes = counting_increment(log);
+    pacing_note_increments(promoted_bytes, store_count);
     blocks_sweep_taken();
     if (backup_trace.phase == TRACE_MARKING && backup_trace.is_drained &&
         backup_trace_try_remark(REMARK_BUDGET_OBJECTS))
@@ -161,7 +163,7 @@ static void collect(const struct collection_request *request, struct pause_repor
     if (will_collect_fully(request) || !count(log, request->needed_bytes, report))
         collect_fully(log, request->needed_bytes, report);
     immix_heap_note_collection();
-    pacing_plan();
+    pacing_restart();
     background_wake();
 }
 

@@ -4,13 +4,14 @@
 #include "common/pacer.h"
 #include "common/update_log.h"
 
-static uint64_t least_survivor_bytes = 512 * KB, pause_percent = 3;
+enum { RATE_HORIZON_NS = 100000000 }; /* the rate of counting is averaged over about this long */
+
+static uint64_t least_survivor_bytes = 512 * KB, easy_bytes_per_s = 24 * MB;
 
 const struct flag pacing_flags[] = {
     {"LXRSurvivorLimit", FLAG_SIZE, &least_survivor_bytes, "pause when this much is expected to survive", KB,
      32ULL * 1024 * MB},
-    {"LXRPausePercent", FLAG_NUMBER, &pause_percent, "raise that limit while pauses take more of the time than this", 1,
-     100},
+    {"LXRSurvivorRate", FLAG_SIZE, &easy_bytes_per_s, "raise that limit while more survives in a second; 0 for never"},
     {NULL},
 };
 
@@ -19,7 +20,8 @@ static size_t allocated_bytes; /* since the last pause; relaxed, as it only time
 /* These change only in a pause. */
 static double survival_rate = 0.25;
 static size_t survivor_limit_bytes, allocation_limit_bytes;
-static uint64_t planned_ns, paused_then_ns;
+static double counted_bytes_per_s;
+static uint64_t measured_ns;
 
 /* A trace is timed against the heap as the last one left it, since the heap grows to hold garbage too. */
 static size_t traced_used_bytes, traced_capacity_bytes;
@@ -27,7 +29,7 @@ static uint64_t trace_start_ns; /* 0 if none is under way */
 
 /* Young objects are best allocated in free blocks, whose survivors are copied out, and the holes kept for those copies.
  * So a pause comes when the free blocks have gone, unless most of the free memory is in holes. */
-static void limit_allocation(void) {
+void pacing_restart(void) {
     size_t free_bytes = immix_free_bytes(), block_bytes = immix_spare_blocks(immix.headroom_blocks) * BLOCK_BYTES;
     double with_room_to_copy = (double)(free_bytes + immix.headroom_blocks * BLOCK_BYTES) / (1 + survival_rate);
     allocation_limit_bytes = MAX(MIN(MAX(block_bytes, free_bytes / 2), (size_t)with_room_to_copy), BLOCK_BYTES);
@@ -38,7 +40,7 @@ void pacing_initialize(void) {
     pacer_initialize();
     survivor_limit_bytes = least_survivor_bytes;
     traced_capacity_bytes = immix_capacity_bytes();
-    limit_allocation();
+    pacing_restart();
 }
 
 void pacing_note_allocation(size_t size_bytes) {
@@ -52,20 +54,25 @@ bool pacing_is_pause_due(void) {
 }
 
 /* As in the paper, the prediction rises faster than it falls. */
-void pacing_note_survivors(size_t promoted_bytes) {
+static void predict_survival(size_t promoted_bytes) {
     double rate = MIN((double)promoted_bytes / (double)MAX(allocated_bytes, BLOCK_BYTES), 1);
     survival_rate += (rate - survival_rate) * (rate > survival_rate ? 0.75 : 0.25);
 }
 
-void pacing_plan(void) {
-    uint64_t now_ns = gc_host->now_ns(), paused_ns = gc_host->total_pause_ns();
-    double percent = 100 * (double)(paused_ns - paused_then_ns) / (double)MAX(now_ns - planned_ns, 1);
-    double growth = MAX(0.5, MIN(percent / (double)pause_percent, 2));
-    size_t wanted_bytes = MIN((size_t)((double)survivor_limit_bytes * growth), immix_capacity_bytes() / 2);
-    survivor_limit_bytes = MAX(wanted_bytes, least_survivor_bytes);
-    planned_ns = now_ns;
-    paused_then_ns = paused_ns;
-    limit_allocation();
+/* The limit goes with the square of the excess: it stays near its least until counting takes a real share of the time,
+ * and then soon leaves only the free memory to decide. */
+static void limit_survivors(size_t counted_bytes) {
+    uint64_t now_ns = gc_host->now_ns();
+    counted_bytes_per_s = (counted_bytes_per_s * RATE_HORIZON_NS + (double)counted_bytes * 1e9) /
+                          (double)(RATE_HORIZON_NS + now_ns - measured_ns);
+    measured_ns = now_ns;
+    double excess = easy_bytes_per_s != 0 ? MAX(counted_bytes_per_s / (double)easy_bytes_per_s, 1) : 1;
+    survivor_limit_bytes = (size_t)MIN((double)least_survivor_bytes * excess * excess, (double)gc_host->max_bytes);
+}
+
+void pacing_note_increments(size_t promoted_bytes, size_t store_count) {
+    predict_survival(promoted_bytes);
+    limit_survivors(promoted_bytes + store_count * STORE_WEIGHT_BYTES);
 }
 
 size_t pacing_survivor_limit_bytes(void) {

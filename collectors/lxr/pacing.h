@@ -1,8 +1,8 @@
 /* When the next pause is due, and when a backup trace is.
  *
  * A pause takes as long as its increments do, so one is due when enough of them are expected: the bytes allocated,
- * times the share that has lately survived, and the stores that have been logged. That limit is small while pauses
- * take little of the time, and grows when they take more, since an object that is given longer may die young. */
+ * times the share that has lately survived, and the stores that have been logged. That limit is small while little
+ * survives in each second. It grows when much does, since an object that is given longer may die young. */
 #ifndef LXR_PACING_H
 #define LXR_PACING_H
 
@@ -17,10 +17,10 @@ void pacing_note_allocation(size_t size_bytes);
 bool pacing_is_pause_due(void);
 
 /* In a pause, after its increments. */
-void pacing_note_survivors(size_t promoted_bytes);
+void pacing_note_increments(size_t promoted_bytes, size_t store_count);
 
-/* At the end of each pause: sets the limits for the next. */
-void pacing_plan(void);
+/* At the end of each pause: starts to count towards the next. */
+void pacing_restart(void);
 
 /* How many bytes a pause is expected to promote, at most. */
 size_t pacing_survivor_limit_bytes(void);
