@@ -16,25 +16,31 @@ static struct extent in_use(void) {
     return (struct extent){immix.start, immix.limit};
 }
 
-/* The last object that starts before the card, or else the card. No object spans blocks. */
-static char *object_before(const char *card) {
-    for (const char *at = card; (uintptr_t)at % BLOCK_BYTES != 0; at -= CARD_BYTES) {
-        uint64_t starts = *bitmap_word(immix.marks, at - CARD_BYTES);
-        if (starts != 0)
-            return (char *)at - (__builtin_clzll(starts) + 1) * OBJECT_ALIGN_BYTES;
+/* The last object that starts at or before the address, or NULL. No object spans blocks. */
+static struct object *object_from(const char *address) {
+    const char *span = bitmap_word_end(address) - BITMAP_WORD_SPAN_BYTES;
+    uint64_t starts = *bitmap_word(immix.marks, span) & (bitmap_bit(address) * 2 - 1);
+    while (starts == 0) {
+        if ((uintptr_t)span % BLOCK_BYTES == 0)
+            return NULL;
+        span -= BITMAP_WORD_SPAN_BYTES;
+        starts = *bitmap_word(immix.marks, span);
     }
-    return (char *)card;
+    return (struct object *)(span + (63 - __builtin_clzll(starts)) * OBJECT_ALIGN_BYTES);
 }
 
+/* From the card's last candidate down, an object at a time. */
 static card_mask find_slots(const char *card, card_mask candidates) {
-    if (!block_of(card)->has_lines) {
-        struct object *large = immix_large_object_at(card);
-        return large != NULL ? card_slots_of(card, large) & candidates : 0;
-    }
     card_mask slots = 0;
-    char *end = (char *)card + CARD_BYTES;
-    for (char *at = object_before(card); (at = bitmap_next_set(immix.marks, at, end)) < end; at += OBJECT_ALIGN_BYTES)
-        slots |= card_slots_of(card, (struct object *)at);
+    for (card_mask rest = candidates; rest != 0;) {
+        unsigned last = rest >> 64 != 0 ? 127 - __builtin_clzll(rest >> 64) : 63 - __builtin_clzll(rest);
+        const char *address = card + last * sizeof(narrow_ref);
+        struct object *object = block_of(card)->has_lines ? object_from(address) : immix_large_object_at(address);
+        if (object == NULL)
+            break;
+        slots |= card_slots_of(card, object);
+        rest &= ((card_mask)1 << MAX((narrow_ref *)object - (const narrow_ref *)card, 0)) - 1;
+    }
     return slots & candidates;
 }
 
