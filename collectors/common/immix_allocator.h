@@ -14,6 +14,7 @@ struct immix_cursor {
 struct immix_allocator {
     struct immix_cursor usual, overflow;
     bool is_evacuating;       /* it may use the headroom, and what it leaves unused stays free */
+    bool spares_headroom;     /* it evacuates, but not to defragment, and so leaves the headroom alone */
     bool prefers_free_blocks; /* it takes them before the recyclable ones */
 };
 

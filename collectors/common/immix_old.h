@@ -8,9 +8,6 @@
 /* A collector's `initialize`: lays out both generations, and asks for the card-marking barrier. */
 void immix_old_initialize(const struct host *host, struct barriers *barriers);
 
-/* What promotions can be expected to find room for. 0 once they have had to take from the headroom. */
-size_t immix_old_free_bytes(void);
-
 /* Starts a full collection. Returns the old generation's capacity, for `generational_resize`. */
 size_t immix_old_begin_collection(void);
 

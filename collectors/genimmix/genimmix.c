@@ -16,7 +16,7 @@
 
 static bool will_collect_fully(const struct collection_request *request) {
     return request->effort != EFFORT_ORDINARY || !young_can_hold(request->needed_bytes) ||
-           !young_can_collect(immix_old_free_bytes());
+           !young_can_collect(immix_free_bytes());
 }
 
 /* The trace marks young objects where they are, as the old generation has no room for them until it has been swept.
@@ -27,11 +27,13 @@ static void collect_both_generations(bool promotion_failed) {
     if (is_overfull)
         immix_old_compact_young();
     immix_trace_and_sweep(immix_guess_candidates());
+    if (is_overfull) /* The holes may be too small for what waits to be promoted. */
+        immix_defragment_for(LARGE_BYTES);
     if (is_overfull && !young_can_collect(immix_free_bytes() + (size_t)(immix.end - immix.limit)))
         return;
     if (!young_collect()) {
         immix_old_compact_young();
-        immix_trace_and_sweep(0);
+        immix_trace_and_sweep(immix_guess_candidates());
     }
 }
 

@@ -6,7 +6,7 @@ enum { COUNT_BYTE_SHIFT = OBJECT_ALIGN_SHIFT + __builtin_ctz(COUNTS_PER_BYTE), S
 
 uint8_t *count_table, *line_objects;
 
-/* The blocks in which objects have been freed since their last sweep, as a list and as a biased table. */
+/* The blocks in which lines have been emptied since their last sweep, as a list and as a biased table. */
 static ARRAY(char *) unswept_blocks;
 static bool *is_unswept;
 
@@ -30,10 +30,9 @@ void mature_free(struct object *object) {
         return;
     }
     block_of(object)->live_bytes -= size_bytes;
-    add_to_lines(object, size_bytes, -1);
     if (UNLIKELY(gc_host->verifying))
         poison(start, start + size_bytes);
-    if (!is_unswept[block]) {
+    if (add_to_lines(object, size_bytes, -1) && !is_unswept[block]) {
         is_unswept[block] = true;
         ARRAY_PUSH(&unswept_blocks, (char *)(block << BLOCK_SHIFT));
     }

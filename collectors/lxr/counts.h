@@ -58,10 +58,13 @@ ALWAYS_INLINE bool has_counted_slots(const struct layout *layout) {
     return layout_has_slots(layout) || (layout->traits & LAYOUT_REFERENCE);
 }
 
-ALWAYS_INLINE void add_to_lines(const struct object *object, size_t size_bytes, int change) {
+/* True if that leaves one of the object's lines empty. */
+ALWAYS_INLINE bool add_to_lines(const struct object *object, size_t size_bytes, int change) {
     uintptr_t start = (uintptr_t)object;
+    bool has_emptied = false;
     for (size_t line = start >> LINE_SHIFT; line <= (start + size_bytes - 1) >> LINE_SHIFT; line++)
-        line_objects[line] += change;
+        has_emptied |= (line_objects[line] += change) == 0;
+    return has_emptied;
 }
 
 /* Makes the records of a mature object, but for its count. */
@@ -76,7 +79,7 @@ ALWAYS_INLINE void mature_add(const struct object *object, size_t size_bytes) {
 /* Removes them all. The memory can be used again once the object's block has been swept. */
 void mature_free(struct object *object);
 
-/* Sweeps a few of the blocks in which objects have been freed. False if there were none. */
+/* Sweeps a few of the blocks in which lines have been emptied. False if there were none. */
 bool blocks_sweep_step(void);
 bool blocks_await_sweep(void);
 

@@ -19,7 +19,7 @@ static size_t allocated_bytes; /* since the last pause; relaxed, as it only time
 
 /* These change only in a pause. */
 static double survival_rate = 0.25;
-static size_t survivor_limit_bytes, allocation_limit_bytes;
+static size_t last_promoted_bytes, survivor_limit_bytes, allocation_limit_bytes;
 static double counted_bytes_per_s;
 static uint64_t measured_ns;
 
@@ -71,6 +71,7 @@ static void limit_survivors(size_t counted_bytes) {
 }
 
 void pacing_note_increments(size_t promoted_bytes, size_t store_count) {
+    last_promoted_bytes = promoted_bytes;
     predict_survival(promoted_bytes);
     limit_survivors(promoted_bytes + store_count * STORE_WEIGHT_BYTES);
 }
@@ -79,9 +80,15 @@ size_t pacing_survivor_limit_bytes(void) {
     return survivor_limit_bytes;
 }
 
+/* What counting has had its chance to free. In a steady state, this pause's decrements will free as much as it has
+ * promoted. */
+static size_t settled_bytes(void) {
+    return immix.used_bytes - MIN(last_promoted_bytes, immix.used_bytes);
+}
+
 /* The young objects need room too, so half of what the last trace left free is treated as about to fill. */
 bool pacing_is_trace_due(void) {
-    return pacer_should_start(immix.used_bytes, traced_capacity_bytes, (traced_capacity_bytes - traced_used_bytes) / 2);
+    return pacer_should_start(settled_bytes(), traced_capacity_bytes, (traced_capacity_bytes - traced_used_bytes) / 2);
 }
 
 void pacing_note_trace_start(void) {
@@ -92,6 +99,6 @@ void pacing_note_trace_end(bool has_finished) {
     if (trace_start_ns != 0)
         pacer_note_cycle(gc_host->now_ns() - trace_start_ns, has_finished);
     trace_start_ns = 0;
-    traced_used_bytes = immix.used_bytes;
+    traced_used_bytes = has_finished ? settled_bytes() : immix.used_bytes;
     traced_capacity_bytes = immix_capacity_bytes();
 }

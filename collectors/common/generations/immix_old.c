@@ -10,7 +10,7 @@ enum { PROMOTION_GROWTH_BYTES = MB };
 
 static struct sizer sizer;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the allocator between mutators */
-static struct immix_allocator allocator = {.is_evacuating = true};
+static struct immix_allocator allocator = {.is_evacuating = true, .spares_headroom = true};
 
 static struct extent in_use(void) {
     return (struct extent){immix.start, immix.limit};
@@ -87,9 +87,7 @@ static struct object *allocate(size_t size_bytes) {
     if (size_bytes > LARGE_BYTES)
         return immix_large_allocate(size_bytes);
     pthread_mutex_lock(&lock);
-    immix.withheld_blocks = immix.headroom_blocks;
     char *start = (char *)immix_allocator_take(&allocator, size_bytes);
-    immix.withheld_blocks = 0;
     if (start != NULL) {
         bitmap_set(immix.marks, start);
         keep_lines((struct extent){start, start + size_bytes});
@@ -143,8 +141,7 @@ static void end_trace(void) {
     young_objects(young);
     for (size_t i = 0; i < YOUNG_SPACE_COUNT; i++)
         bitmap_clear_range(immix.marks, young[i].start, young[i].end);
-    allocator = (struct immix_allocator){.is_evacuating = true};
-    immix.withheld_blocks = 0;
+    allocator.usual = allocator.overflow = (struct immix_cursor){0};
 }
 
 void immix_old_initialize(const struct host *host, struct barriers *barriers) {
@@ -156,10 +153,6 @@ void immix_old_initialize(const struct host *host, struct barriers *barriers) {
     immix_initialize((struct extent){host->heap_base, host->heap_base + bounds.max_bytes},
                      sizer_initialize(&sizer, bounds.initial_bytes, bounds.max_bytes));
     immix_trace_initialize(&young);
-}
-
-size_t immix_old_free_bytes(void) {
-    return immix.free_blocks < immix.headroom_blocks ? 0 : immix_free_bytes();
 }
 
 size_t immix_old_begin_collection(void) {

@@ -8,9 +8,13 @@
 uint64_t immix_allocator_overflow_blocks;
 bool immix_allocator_lacked_overflow_block;
 
+static char *take_free_block(const struct immix_allocator *allocator) {
+    return immix_take_free(allocator->is_evacuating && !allocator->spares_headroom);
+}
+
 /* With no free block left, an overflowing object looks for a long hole before it gives up. */
 static char *take_overflow_block(const struct immix_allocator *allocator) {
-    char *block = immix_take_free(allocator->is_evacuating);
+    char *block = take_free_block(allocator);
     if (!allocator->is_evacuating && block != NULL)
         __atomic_fetch_add(&immix_allocator_overflow_blocks, 1, __ATOMIC_RELAXED);
     else if (!allocator->is_evacuating)
@@ -19,10 +23,10 @@ static char *take_overflow_block(const struct immix_allocator *allocator) {
 }
 
 static char *take_usual_block(const struct immix_allocator *allocator) {
-    char *block = allocator->prefers_free_blocks ? immix_take_free(allocator->is_evacuating) : NULL;
+    char *block = allocator->prefers_free_blocks ? take_free_block(allocator) : NULL;
     if (block == NULL)
         block = immix_take_recyclable();
-    return block != NULL ? block : immix_take_free(allocator->is_evacuating);
+    return block != NULL ? block : take_free_block(allocator);
 }
 
 static void fill(struct extent unused) {
