@@ -63,6 +63,11 @@ public class VirtualStacks {
         release(thread);
     }
 
+    static String command(String name, String... arguments) throws Exception {
+        return (String) ManagementFactory.getPlatformMBeanServer().invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"),
+                name, new Object[] {arguments}, new String[] {String[].class.getName()});
+    }
+
     static void mounted() throws Exception {
         Thread thread = Virtual.start(() -> { synchronized (lock) { spin(); } });
         while (!spins) Thread.yield();
@@ -71,8 +76,7 @@ public class VirtualStacks {
         show("its carrier", carrier.getStackTrace());
         ThreadInfo info = ManagementFactory.getThreadMXBean().getThreadInfo(new long[] {carrier.threadId()}, true, false)[0];
         System.out.println("which is " + info.getThreadState() + " for it: " + (info.getLockOwnerId() == thread.threadId()));
-        String dump = (String) ManagementFactory.getPlatformMBeanServer().invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"),
-                "threadPrint", new Object[] {null}, new String[] {String[].class.getName()});
+        String dump = command("threadPrint");
         System.out.println("Thread.print: " + dump.matches("(?s).*Carrying virtual thread #" + thread.threadId() + "\n.*runContinuation.*Mounted virtual thread #"
                 + thread.threadId() + "\n.*VirtualStacks.spin.*- locked.*"));
         release(thread);
@@ -106,6 +110,11 @@ public class VirtualStacks {
             Files.readAllLines(file).stream().dropWhile(line -> !line.startsWith("#" + thread.threadId() + " ")).takeWhile(line -> !line.isEmpty())
                     .filter(line -> line.matches("#.*| *- .*|.*VirtualStacks\\.[a-zA-Z]+\\(.*"))
                     .forEach(line -> System.out.println(line.strip().replaceAll("^#\\d+ |^at |@\\w+|\\(.*| \\d{4}-.*", "")));
+        Virtual.check(command("threadDumpToFile", "-format=json", "threads.txt").contains("exists"), "an existing file");
+        command("threadDumpToFile", "-format=json", "-overwrite", "threads.txt");
+        Virtual.check(Files.readString(file).matches("(?s)\\{.*VirtualStacks.holdAndPark.*"), "a dump in JSON");
+        if (Runtime.version().feature() >= 25)
+            Virtual.check(command("threadVthreadScheduler").contains("parallelism = 4") && command("threadVthreadPollers").contains("Read"), "the scheduler");
         synchronized (VALUE) { VALUE.notify(); }
         release(holder, waiter, blocked, platform);
     }

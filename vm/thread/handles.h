@@ -39,8 +39,9 @@ ALWAYS_INLINE void handle_scope_close(struct handle_scope *scope) {
     scope->stack->top = scope->saved_top;
 }
 
-#define HANDLE_SCOPE(name, handle_stack) \
-    __attribute__((cleanup(handle_scope_close))) struct handle_scope name = {(handle_stack), (handle_stack)->top}
+#define HANDLE_SCOPE(name, handle_stack)                                                             \
+    __attribute__((cleanup(handle_scope_close), unused)) struct handle_scope name = {(handle_stack), \
+                                                                                     (handle_stack)->top}
 
 /* Whether `count` more handles will fit. */
 bool handles_reserve(struct handle_stack *stack, size_t count);

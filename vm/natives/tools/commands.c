@@ -27,10 +27,12 @@ static int by_name(const void *left, const void *right) {
 }
 
 static void sort_commands(void) {
-    static const struct command *const tables[] = {heap_commands, class_commands, vm_commands, help_commands};
+    static const struct command *const tables[] = {heap_commands, class_commands, thread_commands, vm_commands,
+                                                   help_commands};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         for (const struct command *command = tables[i]; command->name != NULL; command++)
-            VECTOR_PUSH(&sorted, command);
+            if (command->provider == NULL || known_class_name(command->provider) != NULL)
+                VECTOR_PUSH(&sorted, command);
     qsort(sorted.items, sorted.count, sizeof *sorted.items, by_name);
 }
 

@@ -26,14 +26,15 @@ struct invocation {
 
 struct command {
     const char *name, *description;
-    const char *impact; /* on the running program: "Low", "Medium" or "High" */
-    bool controls;      /* it changes the VM or writes files, so a security manager asks for more than "monitor" */
+    const char *impact;      /* on the running program: "Low", "Medium" or "High" */
+    bool controls;           /* it changes the VM or writes files, so a security manager asks for more than "monitor" */
+    struct class **provider; /* the entry of `known` that carries it out, if some releases lack that; else NULL */
     struct parameter parameters[PARAMETERS_MAX];
     void (*run)(struct thread *self, const struct invocation *invocation); /* may throw */
 };
 
 /* Each ends with a row whose name is NULL. */
-extern const struct command heap_commands[], class_commands[], vm_commands[];
+extern const struct command heap_commands[], class_commands[], thread_commands[], vm_commands[];
 
 /* All the commands, in order of name. NULL past the last. */
 const struct command *command_at(size_t position);
@@ -50,7 +51,9 @@ void command_run_line(struct thread *self, const char *line, enum flag_origin or
 const char *invocation_text(const struct invocation *invocation, const char *name, const char *fallback);
 bool invocation_is_on(const struct invocation *invocation, const char *name);
 
-/* Prints the byte array that a method of `known.vm_support_class` returns. */
+/* Prints the byte array that a method of the library has returned, unless it has thrown. */
+void reply_print(union value reply, FILE *out);
+/* The same for a method of `known.vm_support_class`, which it calls. */
 void properties_print(struct thread *self, struct method **serializer, FILE *out);
 
 #endif

@@ -1,4 +1,4 @@
-/* The commands about the VM as a whole, its settings and its threads. */
+/* The commands about the VM as a whole, and its settings. */
 #include "vm/base/build.h"
 #include "vm/base/clock.h"
 #include "vm/base/log.h"
@@ -15,14 +15,9 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/monitor_log.h"
 #include "vm/runtime/strings.h"
-#include "vm/runtime/thread_dump.h"
 
 #include <malloc.h>
 #include <time.h>
-
-static void print_threads(struct thread *self, const struct invocation *invocation) {
-    thread_dump_print(self, invocation_is_on(invocation, "-l"), invocation->out);
-}
 
 static void print_version(__attribute__((unused)) struct thread *self, const struct invocation *invocation) {
     fprintf(invocation->out, "midden version " MIDDEN_VERSION " (" MIDDEN_COMMIT ")\nJDK %s\n", vm_jdk_version);
@@ -55,12 +50,15 @@ static void set_flag(struct thread *self, const struct invocation *invocation) {
         throw_new(self, EXC_ILLEGAL_ARGUMENT, "%s", problem);
 }
 
-void properties_print(struct thread *self, struct method **serializer, FILE *out) {
-    if (class_require_known(self, &known.vm_support_class) == NULL)
-        return;
-    struct object *bytes = ref_decode(call_method(self, *serializer, NULL).ref);
+void reply_print(union value reply, FILE *out) {
+    struct object *bytes = ref_decode(reply.ref);
     if (bytes != NULL)
         fwrite(array_elements(layout_of(layout_table, bytes), bytes), 1, array_length(bytes), out);
+}
+
+void properties_print(struct thread *self, struct method **serializer, FILE *out) {
+    if (class_require_known(self, &known.vm_support_class) != NULL)
+        reply_print(call_method(self, *serializer, NULL), out);
 }
 
 static void print_properties(struct thread *self, const struct invocation *invocation) {
@@ -146,12 +144,6 @@ static void start_local_agent(struct thread *self, __attribute__((unused)) const
 }
 
 const struct command vm_commands[] = {
-    {.name = "Thread.print",
-     .description = "Print every thread with its stack and monitors.",
-     .impact = "Medium",
-     .parameters = {{"-l", "Also print the java.util.concurrent locks that each holds.", VALUE_IS_SWITCH},
-                    {"-e", "Has no effect.", VALUE_IS_SWITCH}},
-     .run = print_threads},
     {.name = "VM.version",
      .description = "Print the versions of the VM and the JDK.",
      .impact = "Low",
