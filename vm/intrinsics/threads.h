@@ -3,6 +3,7 @@
 #define VM_INTRINSICS_THREADS_H
 
 #include "vm/intrinsics/body.h"
+#include "vm/runtime/continuation.h"
 
 INTRINSIC(current_thread) {
     return give_i(ref_encode(thread_current_object(call.self)));
@@ -27,6 +28,14 @@ INTRINSIC(scoped_value_cache) {
 INTRINSIC(keep_scoped_value_cache) {
     struct intrinsic_result cache = intrinsic_scoped_value_cache(call);
     return cache.is_done && cache.bits == ARGUMENT(0).ref ? give_nothing() : DECLINED;
+}
+
+INTRINSIC(pin_continuation) {
+    return continuation_change_pins(call.self, 1) ? give_nothing() : DECLINED;
+}
+
+INTRINSIC(unpin_continuation) {
+    return continuation_change_pins(call.self, -1) ? give_nothing() : DECLINED;
 }
 
 /* No debugger listens. */

@@ -52,6 +52,19 @@ bool continuation_may_unmount(const struct thread *thread);
 bool continuation_prepare_to_unmount(struct thread *self);
 void continuation_unmount(struct thread *thread, struct suspension_cause cause);
 
+/* Continuation.pin and unpin, by 1 and -1. False if the count would leave its range. The library also calls them where
+ * no continuation is mounted. */
+ALWAYS_INLINE bool continuation_change_pins(const struct thread *thread, int change) {
+    struct continuation_entry *entry = thread->stack.continuation;
+    uint32_t count;
+    if (entry == NULL)
+        return true;
+    if (__builtin_add_overflow(entry->pin_count, change, &count))
+        return false;
+    entry->pin_count = count;
+    return true;
+}
+
 /* Why a yield to that ContinuationScope would fail. */
 enum pin_reason continuation_pin_reason(struct thread *thread, const struct object *scope);
 

@@ -18,6 +18,8 @@
     ROW(X, set_current_thread, SINCE_21, THREAD_CLASS, "setCurrentThread", "(Ljava/lang/Thread;)V")                    \
     ROW(X, scoped_value_cache, SINCE_21, THREAD_CLASS, "scopedValueCache", "()[" OBJECT_TYPE)                          \
     ROW(X, keep_scoped_value_cache, SINCE_21, THREAD_CLASS, "setScopedValueCache", "([" OBJECT_TYPE ")V")              \
+    ROW(X, pin_continuation, SINCE_21, CONTINUATION_CLASS, "pin", "()V")                                               \
+    ROW(X, unpin_continuation, SINCE_21, CONTINUATION_CLASS, "unpin", "()V")                                           \
     ROW(X, notify_debugger, SINCE_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiMount notifyJvmtiUnmount", "(Z)V")             \
     ROW(X, class_is_instance, ALL, "java/lang/Class", "isInstance", "(" OBJECT_TYPE ")Z")                              \
     ROW(X, string_length, ALL, "java/lang/String", "length", "()I")                                                    \

@@ -25,22 +25,15 @@ BUILTIN(yield_continuation) {
     return value_int(continuation_yield(self));
 }
 
-/* The library also pins and unpins where no continuation is mounted. */
 BUILTIN(pin_continuation) {
-    struct continuation_entry *entry = self->stack.continuation;
-    if (entry != NULL && entry->pin_count == UINT32_MAX)
+    if (!continuation_change_pins(self, 1))
         throw_new(self, EXC_ILLEGAL_STATE, "Pin overflow");
-    else if (entry != NULL)
-        entry->pin_count++;
     return VALUE_VOID;
 }
 
 BUILTIN(unpin_continuation) {
-    struct continuation_entry *entry = self->stack.continuation;
-    if (entry != NULL && entry->pin_count == 0)
+    if (!continuation_change_pins(self, -1))
         throw_new(self, EXC_ILLEGAL_STATE, "Not pinned");
-    else if (entry != NULL)
-        entry->pin_count--;
     return VALUE_VOID;
 }
 
