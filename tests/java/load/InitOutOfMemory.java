@@ -7,6 +7,17 @@ public class InitOutOfMemory {
     static Object tooLarge() { return new byte[32 << 20]; }
     static class Early { static Object value = tooLarge(); }
     static class Late { static Object value = tooLarge(); }
+    static Object[] chain;
+    static class Greedy { static { while (chain != null) chain = new Object[] {chain}; } }
+
+    /** The heap is still full when the initializer fails. */
+    static void failInFullHeap() {
+        chain = new Object[0];
+        try { new Greedy(); } catch (OutOfMemoryError e) { chain = null; }
+        try { new Greedy(); } catch (NoClassDefFoundError e) {
+            System.out.println("the cause is named: " + String.valueOf(e.getCause()).contains("OutOfMemoryError"));
+        }
+    }
 
     static void useTwice(Runnable use) {
         for (int i = 0; i < 2; i++) {
@@ -22,5 +33,6 @@ public class InitOutOfMemory {
         for (int i = 0; i < 10; i++) // Only the first few errors have a stack trace.
             try { tooLarge(); } catch (OutOfMemoryError e) { }
         useTwice(() -> new Late());
+        failInFullHeap();
     }
 }

@@ -80,6 +80,7 @@ static struct object *summary_new(struct thread *self, struct handle failure) {
 
 /* Keeps, if memory and stack allow, the cause for later NoClassDefFoundErrors. The exception stays pending. */
 static void fail(struct thread *self, struct class *class) {
+    class->initializer_ran_out = exception_is(self, EXC_OUT_OF_MEMORY);
     HANDLE_SCOPE(scope, &self->handles);
     struct handle failure = handle_new(&scope, exception_take(self));
     struct object *summary = summary_new(self, failure);
@@ -101,8 +102,14 @@ static void throw_erroneous(struct thread *self, const struct class *class) {
     if (class_is_subtype(known.exceptions[EXC_NO_CLASS_DEF_FOUND], class))
         refuse("%s could not be initialized; the heap or the stack may be too small to start in", class->external_name);
     SCOPED_FREE char *message = text_format("Could not initialize class %s", class->external_name);
-    uint32_t position = class->initialization_error;
-    throw_no_class(self, message, position == 0 ? NULL : constants_get(&self->mutator, class, position));
+    struct object *cause = NULL;
+    if (class->initialization_error != 0) {
+        cause = constants_get(&self->mutator, class, class->initialization_error);
+    } else if (class->initializer_ran_out) {
+        throw_new(self, EXC_OUT_OF_MEMORY, "Java heap space");
+        cause = exception_take(self);
+    }
+    throw_no_class(self, message, cause);
 }
 
 /* Step 11. Its constructors forbid `initCause`, so the cause is stored directly. */
