@@ -63,6 +63,7 @@ public class Continuations {
         try {
             finish(continuation);
         } catch (IllegalStateException e) {
+            Virtual.check(!Arrays.toString(e.getStackTrace()).contains("enterSpecial"), "a frame that HotSpot hides");
             List<String> trace = Virtual.methods(Continuations.class, e.getStackTrace());
             System.out.println(e + " under " + Collections.frequency(trace, "descend") + " frames, from " + trace.getLast()
                     + ", done " + continuation.isDone());

@@ -55,7 +55,7 @@ public class VirtualStacks {
             spin();
         }));
         Threads.await(thread, Thread.State.WAITING);
-        System.out.println("deep, parked: " + descents(thread.getStackTrace()));
+        System.out.println("deep, parked: " + descents(thread.getStackTrace()) + " under " + thread.getStackTrace()[0].getMethodName());
         released = true;
         LockSupport.unpark(thread);
         while (!spins) Thread.yield();

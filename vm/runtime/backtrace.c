@@ -28,6 +28,8 @@ uint32_t trace_entry_bci(trace_entry entry) {
 }
 
 bool method_is_hidden(const struct method *method) {
+    if (method == known.continuation_native_enter_method)
+        return true;
     return !runtime_options.shows_hidden_frames &&
            (method->holder->is_hidden || method->info == NULL || (method->info->member.hints & HINT_HIDDEN));
 }

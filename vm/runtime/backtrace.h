@@ -8,7 +8,7 @@
 #include "vm/model/class.h"
 #include "vm/thread/thread.h"
 
-/* Left out of stack traces: lambda forms, and methods of hidden classes. */
+/* Left out of stack traces: lambda forms, methods of hidden classes, and the way into a continuation. */
 bool method_is_hidden(const struct method *method);
 
 /* Throwable.fillInStackTrace. The trace keeps its classes loaded. Leaves it empty if memory is short; never throws. */
