@@ -20,7 +20,7 @@ target_include_directories(midden_vm_headers SYSTEM INTERFACE ${MIDDEN_JDK}/incl
 target_link_libraries(midden_vm_headers INTERFACE midden_abi Threads::Threads ${CMAKE_DL_LIBS} m)
 
 set(below midden_vm_headers)
-foreach(layer base classfile model library thread code heap instruments runtime loader translate intrinsics interp natives boot)
+foreach(layer base classfile model library thread code heap instruments runtime loader translate intrinsics interp compiler natives boot)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*.c ${layer}/*.h)
     list(FILTER sources EXCLUDE REGEX "/boot/launcher/")
     add_library(midden_${layer} STATIC ${sources})

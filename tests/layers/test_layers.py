@@ -11,7 +11,7 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ["MIDDEN_BUILD"])
 LAYERS = ["base", "classfile", "model", "library", "thread", "code", "heap", "instruments", "runtime",
-          "loader", "translate", "intrinsics", "interp", "natives", "boot"]
+          "loader", "translate", "intrinsics", "interp", "compiler", "natives", "boot"]
 COLLECTORS = sorted(p.name for p in (ROOT / "collectors").iterdir() if p.is_dir() and p.name != "common")
 
 

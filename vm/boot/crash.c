@@ -10,6 +10,7 @@
 #include "vm/base/memory.h"
 #include "vm/base/temporary_files.h"
 #include "vm/base/text.h"
+#include "vm/code/frames.h"
 #include "vm/heap/heap.h"
 #include "vm/instruments/history.h"
 #include "vm/natives/process/settings.h"
@@ -100,9 +101,22 @@ static void print_native_frames(FILE *out) {
     }
 }
 
+/* Compiled code sets the anchor only when it calls the VM, so a fault in it has to be placed from the registers. */
+static void place_compiled_fault(struct thread *thread, FILE *out) {
+    const greg_t *registers = fault_context->uc_mcontext.gregs;
+    const char *pc = (const char *)registers[REG_RIP];
+    const struct code *code = code_cache_contains(pc) ? code_cache_find(pc) : NULL;
+    if (code == NULL)
+        return;
+    fprintf(out, "\nIn compiled code: %s::%s+0x%tx\n", code->method->holder->external_name, code->method->name->text,
+            pc - code->start);
+    thread->stack.anchor = frame_caller((struct frame_anchor){(union value *)registers[REG_RBP], pc});
+}
+
 static void print_java_frames(FILE *out) {
     if (thread_current() == NULL)
         return;
+    place_compiled_fault(thread_current(), out);
     fputs("\nJava frames:\n", out);
     thread_print_frames(thread_current(), out);
 }

@@ -10,6 +10,7 @@
 #include "vm/boot/derived_flags.h"
 #include "vm/boot/flag_reports.h"
 #include "vm/boot/layouts.h"
+#include "vm/compiler/compiler.h"
 #include "vm/heap/heap.h"
 #include "vm/instruments/options.h"
 #include "vm/interp/interpreter.h"
@@ -29,9 +30,9 @@ static const struct flag option_flags[] = {
 };
 
 static const struct flag *const flag_tables[] = {
-    collector_choice_flags, heap_flags,    instrument_flags,  runtime_flags, loader_flags, interpreter_flags,
-    option_flags,           derived_flags, flag_report_flags, layout_flags,  exit_flags,   counter_flags,
-    attach_flags,           crash_flags,   null_pointer_flags};
+    collector_choice_flags, heap_flags,   instrument_flags, runtime_flags,     loader_flags, interpreter_flags,
+    compiler_flags,         option_flags, derived_flags,    flag_report_flags, layout_flags, exit_flags,
+    counter_flags,          attach_flags, crash_flags,      null_pointer_flags};
 
 bool unknown_options_are_ignored(void) {
     return ignores_unknown_flags;

@@ -14,8 +14,10 @@
 #include "vm/boot/layouts.h"
 #include "vm/boot/options.h"
 #include "vm/boot/second_start.h"
+#include "vm/compiler/compiler.h"
 #include "vm/heap/access.h"
 #include "vm/heap/heap.h"
+#include "vm/instruments/compiler_totals.h"
 #include "vm/instruments/instruments.h"
 #include "vm/interp/interpreter.h"
 #include "vm/loader/linking/link.h"
@@ -58,7 +60,7 @@ static void set_default_properties(const char *java_home) {
 }
 
 static void set_identity_properties(void) {
-    SCOPED_FREE char *info = text_format("interpreted mode, %s", heap_collector()->name);
+    SCOPED_FREE char *info = text_format("%s mode, %s", compiler_totals.mode, heap_collector()->name);
     property_set("java.vm.name", "midden");
     property_set("java.vm.vendor", "midden");
     property_set("java.vm.version", MIDDEN_VERSION);
@@ -149,6 +151,7 @@ static void configure(const JavaVMInitArgs *given, struct boot_options *options)
     instruments_start(jdk_version, arguments.items, arguments.count);
     monitor_log_start();
     counters_watch_heap();
+    compiler_initialize();
     heap_initialize();
     address_space_check(options->java_home, runtime_options.thread_stack_kb << 10, 0);
 }

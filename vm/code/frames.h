@@ -13,7 +13,7 @@
  * compiled method writes only `return_address`. */
 struct frame_header {
     const char *return_op;    /* just past an interpreted caller's call */
-    ptrdiff_t distance_bytes; /* back to that caller's slots */
+    ptrdiff_t distance_bytes; /* back to that caller's slots; 0 with the adapter */
     const struct code *code;  /* of an interpreted frame; NULL in the empty frame that marks a call from C */
     union {
         const char *return_address; /* just past a compiled caller's call */
@@ -78,7 +78,7 @@ static inline void frame_link_call(struct frame_anchor callee, const struct code
     bool is_from_compiled = frame_is_compiled(caller);
     *frame_header(callee.slots) = (struct frame_header){
         .return_op = is_from_compiled ? frame_return_to_compiled : caller.pc + 1,
-        .distance_bytes = (char *)callee.slots - (char *)caller.slots,
+        .distance_bytes = is_from_compiled ? 0 : (char *)callee.slots - (char *)caller.slots,
         .code = code,
         .return_address = is_from_compiled ? caller.pc + 1 : frame_return_to_interpreter,
     };

@@ -148,7 +148,7 @@ HANDLER(slow_compile) {
 
 HANDLER(slow_compile_loop) {
     self->stack.anchor = (struct frame_anchor){fp, (const char *)pc};
-    const struct op *next = tiers_compiler->on_hot_loop(self, frame_header(fp)->code->method, pc->insn);
+    const struct op *next = tiers_compiler->on_hot_loop(self, frame_header(fp)->code->method, pc->insn, *pc->counter);
     if (next == NULL && (next = move_frame(self, fp, pc)) == pc)
         next = op_at(pc, SIZE_OF_profile_loop);
     GO(op_handler(next), next, fp, self, last);

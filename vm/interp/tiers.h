@@ -20,7 +20,7 @@ struct compiler {
     /* The profile's countdown has run out in the frame at the anchor; these wind it up again, and may reach a
      * safepoint. `on_hot_loop` may turn that frame into a compiled one: it then returns the op that enters it. */
     void (*on_hot_method)(struct thread *self, struct method *method);
-    const struct op *(*on_hot_loop)(struct thread *self, struct method *method, uint32_t insn);
+    const struct op *(*on_hot_loop)(struct thread *self, struct method *method, uint32_t insn, uint32_t turns);
 
     /* The pending exception has reached the compiled frame at the anchor. Returns the op that enters its handler, with
      * the exception in `last`. Else it returns NULL, and has moved the anchor: to the caller, or to the innermost of

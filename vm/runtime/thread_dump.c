@@ -4,6 +4,7 @@
 #include "vm/base/build.h"
 #include "vm/code/frames.h"
 #include "vm/heap/pause.h"
+#include "vm/instruments/compiler_totals.h"
 #include "vm/runtime/blocking.h"
 #include "vm/runtime/deadlocks.h"
 #include "vm/runtime/locked_monitors.h"
@@ -177,7 +178,7 @@ void thread_dump_print(struct thread *self, bool with_synchronizers, FILE *out) 
     } else {
         world_stop(self);
     }
-    fprintf(out, "%s\nFull thread dump midden (" MIDDEN_VERSION " interpreted mode):\n\n", now);
+    fprintf(out, "%s\nFull thread dump midden (" MIDDEN_VERSION " %s mode):\n\n", now, compiler_totals.mode);
     size_t count;
     struct thread *const *threads = threads_all(&count);
     for (size_t i = 0; i < count; i++) {

@@ -25,6 +25,7 @@
     INJECT(class, constants, "[Ljava/lang/Object;")                                                                    \
     INJECT(class, protection_domain, "Ljava/lang/Object;", UNTIL_21)                                                   \
     INJECT(class, signers, "[Ljava/lang/Object;", UNTIL_21)                                                            \
+    INJECT(class, compiled_constants, "[Ljava/lang/Object;")                                                           \
     INJECT(class, array, "Ljava/lang/Class;")                                                                          \
     INJECT(class, kept, "Ljava/lang/Class;")                                                                           \
     CLASS(loader, "java/lang/ClassLoader")                                                                             \

@@ -4,7 +4,7 @@
 #define VM_LOADER_CALL_SITES_MEMBER_OBJECTS_H
 
 #include "vm/heap/access.h"
-#include "vm/library/known.h"
+#include "vm/library/fields.h"
 #include "vm/loader/call_sites/signatures.h"
 #include "vm/thread/thread.h"
 
@@ -39,16 +39,5 @@ MUST_CHECK struct object *type_mirror(struct thread *self, struct class *from, c
                                       enum type_access access);
 MUST_CHECK struct object *parameter_mirrors(struct thread *self, struct class *from, const struct symbol *descriptor,
                                             enum type_access access);
-
-static inline bool class_is_record(const struct class *class) {
-    return class->file != NULL && class->file->is_record && (class->access & ACC_FINAL) &&
-           class->super == known.record_class;
-}
-
-/* Whether even reflection may not write it. */
-static inline bool field_is_trusted_final(const struct field *field) {
-    return (field->access & ACC_FINAL) &&
-           ((field->access & ACC_STATIC) || field->holder->is_hidden || class_is_record(field->holder));
-}
 
 #endif

@@ -2,6 +2,7 @@
 #include "vm/loader/linking/link.h"
 
 #include "vm/base/text.h"
+#include "vm/code/dependencies.h"
 #include "vm/loader/loading/class_log.h"
 #include "vm/loader/loading/constraints.h"
 #include "vm/loader/loading/describe.h"
@@ -97,6 +98,7 @@ bool class_link(struct thread *self, struct class *class) {
     if (!verify(self, class) || !prepare(self, class))
         return false;
     ASSERT(class->super == NULL || class_is_linked(class->super));
+    dependencies_break_for_class(self, class);
     uint8_t loaded = CLASS_LOADED;
     /* Another thread may have linked it, and gone on to initialise it. */
     __atomic_compare_exchange_n(&class->state, &loaded, CLASS_LINKED, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);

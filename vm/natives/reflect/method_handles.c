@@ -1,5 +1,6 @@
 /* java.lang.invoke.MethodHandleNatives. The library never calls getMembers, and calls copyOutBootstrapArguments only
  * for a VM that withholds a bootstrap method's arguments, which midden does not. */
+#include "vm/code/dependencies.h"
 #include "vm/loader/call_sites/linkers.h"
 #include "vm/loader/call_sites/member_names.h"
 #include "vm/loader/call_sites/member_objects.h"
@@ -71,6 +72,7 @@ BUILTIN(set_call_site_target) {
     field_store_ref(&self->mutator, argument_object(arguments, 0), known.call_site_target_offset,
                     argument_object(arguments, 1));
     __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    dependencies_break(self, call_site_key(object_identity_hash(argument_object(arguments, 0))));
     return VALUE_VOID;
 }
 

@@ -1,7 +1,8 @@
-/* A single access may be inlined anywhere in the interpreter, and must cost nothing extra. So the handler steps over
- * the instruction, and sends the thread an error that was made beforehand. */
+/* A single access may be inlined anywhere in the interpreter or in compiled code, and must cost nothing extra. So the
+ * handler steps over the instruction, and sends the thread an error that was made beforehand. */
 #include "vm/natives/system/mapping_faults.h"
 
+#include "vm/code/cache.h"
 #include "vm/heap/access.h"
 #include "vm/heap/host.h"
 #include "vm/heap/roots.h"
@@ -61,7 +62,8 @@ static bool recover(const siginfo_t *fault, ucontext_t *context) {
     if (mapping_fault_exit != NULL)
         siglongjmp(*mapping_fault_exit, 1);
     const uint8_t *pc = (const uint8_t *)context->uc_mcontext.gregs[REG_RIP];
-    if (!thread->is_running || pc < __ehdr_start || pc >= __etext || (pc = skip_access(pc)) == NULL)
+    bool is_ours = (pc >= __ehdr_start && pc < __etext) || code_cache_contains((const char *)pc);
+    if (!thread->is_running || !is_ours || (pc = skip_access(pc)) == NULL)
         return false;
     context->uc_mcontext.gregs[REG_RIP] = (greg_t)pc;
     thread->sent_exception = *error;

@@ -1,0 +1,198 @@
+/* Intrinsics in compiled code. One that the machine has an instruction for, or that constants can fold, becomes nodes.
+ * The others call the body that the interpreter uses too, or are inlined from their Java code where that is better. */
+#include "vm/compiler/build/builder.h"
+
+#include "vm/heap/access.h"
+#include "vm/intrinsics/intrinsics.h"
+#include "vm/library/known.h"
+
+static const float DECLINING_PROBABILITY = 0.05F;
+
+/* What `lift` returns, but for a result. */
+static struct node not_lifted, no_result;
+
+/* clang-format off */
+#define BOTH_WIDTHS(name, function) [INTRINSIC_int_##name] = FUNCTION_##function + 1, [INTRINSIC_long_##name] = FUNCTION_##function + 1
+/* Each is an `enum function`, plus 1. */
+static const uint8_t functions[INTRINSIC_LIMIT] = {
+    [INTRINSIC_double_abs] = FUNCTION_ABS + 1,         [INTRINSIC_math_sqrt] = FUNCTION_SQRT + 1,
+    [INTRINSIC_math_floor] = FUNCTION_FLOOR + 1,       [INTRINSIC_math_ceil] = FUNCTION_CEIL + 1,
+    [INTRINSIC_math_rint] = FUNCTION_RINT + 1,         [INTRINSIC_multiply_high] = FUNCTION_MULTIPLY_HIGH + 1,
+    [INTRINSIC_float_bits] = FUNCTION_SAME_BITS + 1,   [INTRINSIC_bits_float] = FUNCTION_SAME_BITS + 1,
+    [INTRINSIC_double_bits] = FUNCTION_SAME_BITS + 1,  [INTRINSIC_bits_double] = FUNCTION_SAME_BITS + 1,
+    BOTH_WIDTHS(leading_zeros, LEADING_ZEROS), BOTH_WIDTHS(trailing_zeros, TRAILING_ZEROS),
+    BOTH_WIDTHS(bit_count, BIT_COUNT),         BOTH_WIDTHS(reverse_bytes, REVERSE_BYTES),
+    BOTH_WIDTHS(rotate_left, ROTATE_LEFT),     BOTH_WIDTHS(rotate_right, ROTATE_LEFT),
+};
+
+#define UNSAFE_ROW(name, type) [INTRINSIC_unsafe_get_##name] = TYPE_##type, [INTRINSIC_unsafe_put_##name] = TYPE_##type
+/* The type that a plain access of Unsafe's moves. */
+static const uint8_t unsafe_types[INTRINSIC_LIMIT] = {
+    UNSAFE_ROW(byte, BYTE), UNSAFE_ROW(short, SHORT), UNSAFE_ROW(char, CHAR),     UNSAFE_ROW(int, INT),
+    UNSAFE_ROW(long, LONG), UNSAFE_ROW(float, FLOAT), UNSAFE_ROW(double, DOUBLE), UNSAFE_ROW(reference, REF),
+};
+
+/* The bodies that write to the heap. */
+static const bool writes[INTRINSIC_LIMIT] = {
+    [INTRINSIC_array_copy] = true,       [INTRINSIC_builder_append_string] = true, [INTRINSIC_latin1_inflate] = true,
+    [INTRINSIC_utf16_compress] = true,   [INTRINSIC_fill_bytes] = true,            [INTRINSIC_fill_range_bytes] = true,
+    [INTRINSIC_fill_chars] = true,       [INTRINSIC_fill_range_chars] = true,      [INTRINSIC_fill_ints] = true,
+    [INTRINSIC_fill_range_ints] = true,  [INTRINSIC_fill_longs] = true,            [INTRINSIC_fill_range_longs] = true,
+    [INTRINSIC_utf16_put_char] = true,   [INTRINSIC_unsafe_put_reference] = true,  [INTRINSIC_unsafe_swap_reference] = true,
+    [INTRINSIC_unsafe_get_reference] = true, /* It may acquire. */
+    [INTRINSIC_builder_append_char] = true, [INTRINSIC_keep_scoped_value_cache] = true,
+};
+/* clang-format on */
+
+static struct node *lift_function(struct builder *builder, const struct method *method, struct node **arguments) {
+    enum intrinsic intrinsic = method_intrinsic(method);
+    struct node *inputs[2] = {arguments[0], arguments[method->argument_count - 1]};
+    if (intrinsic == INTRINSIC_int_rotate_right || intrinsic == INTRINSIC_long_rotate_right)
+        inputs[1] = add_arithmetic(builder, OPERATION_NEG, inputs[1], NULL);
+    struct node sketch = node_sketch(NODE_function, method->result_type, inputs, method->argument_count);
+    sketch.function = functions[intrinsic] - 1;
+    return add_value(builder, sketch);
+}
+
+/* The rows do not tell plain accesses from ordered ones, so every load acquires and every store releases. */
+static struct node *lift_unsafe_access(struct builder *builder, const struct method *method, struct node **arguments) {
+    struct access access = {NULL, 0, unsafe_types[method_intrinsic(method)], 0};
+    struct node *base = arguments[1], *offset = arguments[2];
+    if (access.type == TYPE_REF && !may_speculate(builder, HISTORY_DECLINED))
+        return &not_lifted;
+    if (access.type == TYPE_REF)
+        base = guard_nonnull(builder, base, HISTORY_DECLINED);
+    if (method->result_type != TYPE_VOID) {
+        bool may_be_referent =
+            access.type == TYPE_REF && (offset->kind != NODE_constant || offset->bits == REFERENT_OFFSET);
+        access.flags = ACCESS_VOLATILE | (may_be_referent ? ACCESS_REFERENT : 0);
+        return add_load(builder, base, offset, access);
+    }
+    access.flags = ACCESS_IN_PLACE;
+    add_store(builder, base, offset, access, arguments[3]);
+    return &no_result;
+}
+
+/* StringUTF16 keeps two bytes for each character, in a byte[]. */
+static struct node *lift_utf16_access(struct builder *builder, const struct method *method, struct node **arguments) {
+    if (!may_speculate(builder, HISTORY_DECLINED))
+        return &not_lifted;
+    struct node *bytes = guard_nonnull(builder, arguments[0], HISTORY_DECLINED);
+    struct node *length = add_arithmetic(builder, OPERATION_SHR, add_value(builder, NODE(length, TYPE_INT, bytes)),
+                                         constant_int(builder->graph, 1));
+    struct node *index = guard_index(builder, arguments[1], length, HISTORY_DECLINED);
+    struct access access = {&known.arrays[TYPE_BYTE], ARRAY_WIDE_BASE_OFFSET, TYPE_CHAR};
+    if (method->result_type != TYPE_VOID)
+        return add_load(builder, bytes, index, access);
+    add_store(builder, bytes, index, access, arguments[2]);
+    return &no_result;
+}
+
+static struct node *lift_get_class(struct builder *builder, struct node *object) {
+    if (object->is_exact)
+        return mirror_constant(builder->compilation, object->bound);
+    struct node *root =
+        add_record_load(builder, add_class_of(builder, object), offsetof(struct class, mirror), TYPE_LONG);
+    struct node *mirror = add_record_load(builder, root, 0, TYPE_REF);
+    mirror->bound = known.class_class;
+    mirror->is_exact = mirror->is_nonnull = true;
+    return mirror;
+}
+
+/* The class that a Class object stands for, as an address. */
+static struct node *mirrored_class(struct builder *builder, struct node *mirror) {
+    if (node_unpinned(mirror)->kind == NODE_object)
+        return constant_address(builder->graph, node_unpinned(mirror)->object->mirrored);
+    return add_load(
+        builder, mirror, NULL,
+        (struct access){&known.class_pointer_offset, (int32_t)known.class_pointer_offset, TYPE_LONG, ACCESS_FINAL});
+}
+
+static bool lift_is_instance(struct builder *builder, struct node **arguments) {
+    struct condition is_instance = {RELATION_INSTANCE, arguments[1], mirrored_class(builder, arguments[0])};
+    struct path *other = add_branch(builder, is_instance, 0.5F);
+    finish_insn(builder, constant_int(builder->graph, 1));
+    if ((builder->path = other) != NULL)
+        finish_insn(builder, constant_int(builder->graph, 0));
+    return true;
+}
+
+static struct node *lift(struct builder *builder, const struct method *method, struct node **arguments) {
+    enum intrinsic intrinsic = method_intrinsic(method);
+    if (functions[intrinsic] != 0)
+        return lift_function(builder, method, arguments);
+    if (unsafe_types[intrinsic] != TYPE_NONE)
+        return lift_unsafe_access(builder, method, arguments);
+    struct node *a = arguments[0];
+    switch (intrinsic) {
+    case INTRINSIC_int_min:
+    case INTRINSIC_long_min:
+        return add_selection(builder, (struct condition){RELATION_LT, a, arguments[1]}, a, arguments[1]);
+    case INTRINSIC_int_max:
+    case INTRINSIC_long_max:
+        return add_selection(builder, (struct condition){RELATION_GT, a, arguments[1]}, a, arguments[1]);
+    case INTRINSIC_int_abs:
+        return add_selection(builder, (struct condition){RELATION_LT, a, constant_int(builder->graph, 0)},
+                             add_arithmetic(builder, OPERATION_NEG, a, NULL), a);
+    case INTRINSIC_object_get_class:
+        return lift_get_class(builder, a);
+    case INTRINSIC_current_thread: {
+        struct node thread = NODE(current_thread, TYPE_REF);
+        thread.is_nonnull = true;
+        return add_effect(builder, thread);
+    }
+    case INTRINSIC_utf16_char:
+    case INTRINSIC_utf16_put_char:
+        return lift_utf16_access(builder, method, arguments);
+    case INTRINSIC_unsafe_swap_int:
+    case INTRINSIC_unsafe_swap_long:
+        return add_effect(builder, node_sketch(NODE_compare_and_set, TYPE_INT, &arguments[1], 4));
+    case INTRINSIC_unsafe_add_int:
+    case INTRINSIC_unsafe_add_long:
+        return add_effect(builder, node_sketch(NODE_fetch_and_add, method->result_type, &arguments[1], 3));
+    case INTRINSIC_notify_debugger:
+        return &no_result;
+    case INTRINSIC_unsafe_order:
+        add_effect(builder, NODE(order, TYPE_VOID));
+        return &no_result;
+    default:
+        return &not_lifted;
+    }
+}
+
+/* Their Java code is short, and once it is inlined its loads and checks can be shared. */
+static bool is_better_inlined(enum intrinsic intrinsic) {
+    return intrinsic == INTRINSIC_string_length || intrinsic == INTRINSIC_string_char_at;
+}
+
+static struct path *call_body(struct builder *builder, const struct method *method, struct node **arguments) {
+    enum intrinsic intrinsic = method_intrinsic(method);
+    struct node sketch =
+        node_sketch(NODE_leaf_call, type_on_stack(method->result_type), arguments, method->argument_count);
+    sketch.leaf = intrinsic_functions[intrinsic];
+    sketch.clobbers = writes[intrinsic];
+    struct node *result = add_effect(builder, sketch);
+    struct condition is_done = {RELATION_NE, add_effect(builder, NODE(leaf_is_done, TYPE_INT)),
+                                constant_int(builder->graph, 0)};
+    struct path *declined = NULL;
+    if (may_speculate(builder, HISTORY_DECLINED))
+        add_guard(builder, is_done, HISTORY_DECLINED);
+    else
+        declined = add_branch(builder, is_done, 1 - DECLINING_PROBABILITY);
+    finish_insn(builder, result);
+    return declined;
+}
+
+bool build_intrinsic(struct builder *builder, struct method *method, struct node **arguments, struct path **declined) {
+    enum intrinsic intrinsic = method_intrinsic(method);
+    if (intrinsic == INTRINSIC_NONE || !intrinsics_are_on() || is_better_inlined(intrinsic))
+        return false;
+    if (intrinsic == INTRINSIC_class_is_instance)
+        return lift_is_instance(builder, arguments);
+    struct node *result = lift(builder, method, arguments);
+    if (result == &not_lifted)
+        *declined = call_body(builder, method, arguments);
+    else
+        finish_insn(builder, result);
+    return true;
+}

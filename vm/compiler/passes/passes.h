@@ -1,0 +1,32 @@
+/* The passes that run once the graph is built and its loops are known, in this order. */
+#ifndef VM_COMPILER_PASSES_PASSES_H
+#define VM_COMPILER_PASSES_PASSES_H
+
+#include "vm/compiler/compilation.h"
+
+/* Drops the phis that have one value, and numbers the values again. */
+void simplify(struct compilation *compilation);
+/* Escape analysis. Returns whether it removed an allocation; another round may then remove more. */
+bool replace_scalars(struct compilation *compilation);
+/* Loop-invariant code motion. */
+void hoist_invariants(struct compilation *compilation);
+void eliminate_range_checks(struct compilation *compilation);
+/* Also drops the pins and the facts, which have done their work. */
+void eliminate_dead_code(struct compilation *compilation);
+
+/* The node that ends the loop's preheader, but for its jump. Its state is NULL if guards may not be hoisted. */
+static inline struct node *loop_entry_of(const struct loop *loop) {
+    return loop->header->predecessors[0]->last->previous;
+}
+
+static inline bool is_invariant(const struct loop *loop, const struct node *value) {
+    return value->block == NULL || !loop_contains(loop, value->block);
+}
+
+/* Makes it a guard of the loop as a whole. If it fails, the interpreter runs the loop, and later code keeps it inside.
+ */
+void guard_before_loop(const struct loop *loop, struct node *guard);
+/* For a guard that is known to pass. What was pinned below it stays there. */
+void guard_to_fact(struct node *guard);
+
+#endif
