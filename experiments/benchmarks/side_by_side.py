@@ -102,9 +102,13 @@ def compiled(jdk: Path, folder: str) -> dict[str, Command]:
                           "-cp", str(classes), source.stem] for source in sources}
 
 
+def both_on(jdk: Path, midden: str) -> dict[str, Command]:
+    """For what JDK 17 lacks. HotSpot has its defaults."""
+    return {"midden": ["env", f"MIDDEN_JDK={jdk}", midden], "25": [str(jdk / "bin/java")]}
+
+
 def virtual_thread_tables(midden: str, jdk: Path, warmed: Measure) -> Iterator[Table]:
-    """Both VMs are on one JDK here, and HotSpot has its defaults."""
-    machines = {"midden": ["env", f"MIDDEN_JDK={jdk}", midden], "25": [str(jdk / "bin/java")]}
+    machines = both_on(jdk, midden)
     programs = compiled(jdk, "virtual")
     one_carrier = ["-Djdk.virtualThreadScheduler.parallelism=1"]
     switches, parked = one_carrier + programs["Switches"], programs["Parked"]
@@ -167,9 +171,13 @@ def tables(group: str, installation: Installation, options: argparse.Namespace) 
         machines = backed(against("appel", "Serial"))
         yield Table("Young pause, ms", pauses_ms(lambda ms: statistics.median(ms[-9:]), "Young"), machines, programs, 0)
         yield Table("Full pause, ms", pauses_ms(lambda ms: ms[-1], "Full"), machines, programs, 0)
+    elif group in ("virtual", "foreign") and options.jdk25 is None:
+        sys.exit(f"the {group} group needs --jdk25 DIR")
+    elif group == "foreign":
+        program = compiled(options.jdk25, group)["Foreign"]
+        yield Table("Foreign functions warmed up, ms a million", warmed(10), both_on(options.jdk25, midden),
+                    {kind: [*program, kind] for kind in ("downcall", "critical", "structure", "upcall", "access")})
     elif group == "virtual":
-        if options.jdk25 is None:
-            sys.exit("the virtual group needs --jdk25 DIR")
         yield from virtual_thread_tables(midden, options.jdk25, warmed(6))
     elif group == "simple":
         for collector in ("marksweep", "semispace", "refcount", "malloc"):
@@ -216,7 +224,7 @@ def print_table(table: Table, runs: int, only: str) -> None:
 def main() -> None:
     groups = ["apps", "apps10", "warm", "kernels", "features", "memory", "startup", "int-apps", "int-kernels",
               "int-features", "appel", "markcompact", "parallel", "g1", "simple", "minheap", "growth", "virtual",
-              "service", "cms"]
+              "foreign", "service", "cms"]
     jdks = dict(re.findall(r"^MIDDEN_JDK_?(\d*):\w+=(/.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
     parser = argparse.ArgumentParser(prog="experiments/benchmark", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(groups)} (default: all)")
