@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -21,7 +22,8 @@ def run_data(label: str, recording: Recording, remarks: list[str]) -> Record:
     scenes = build_scenes(replay)
     objects = {each: about | {"name": replay.names.name(each), "lines": replay.names.lines(each)}
                for each, about in replay.names.about.items()}
-    return {"label": label, "notes": remarks, "objects": objects, "scenes": scenes, "steps": replay.steps}
+    return {"label": label, "notes": remarks, "objects": objects, "roots": replay.roots.table, "scenes": scenes,
+            "steps": replay.steps}
 
 
 def notes(recording: Recording) -> list[str]:
@@ -29,7 +31,7 @@ def notes(recording: Recording) -> list[str]:
     if recording.end is None:
         return ["The VM did not end in order, so the recording stops at the last pause."]
     found = []
-    if left_out := sorted(recording.end["left_out"].items(), key=lambda item: -item[1]):
+    if left_out := Counter[str](recording.end["left_out"]).most_common():
         classes = [f"{count:,} of {name}" for name, count in left_out[:LISTED_CLASSES]]
         classes += ["and others"] * (len(left_out) > LISTED_CLASSES)
         found.append(f"{sum(count for _, count in left_out):,} objects were allocated while the picture was full "

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from operator import itemgetter
 
 from .recording import Record
 
@@ -23,7 +24,7 @@ class Catalog:
                 self.about[state["id"]] = {
                     "class": state["class"], "short": short, "title": f"#{numbers[short]}", "bytes": state["bytes"],
                     "site": state["site"], "reference": state["reference"], "elements": state.get("elements"),
-                    "fields": sorted(state["fields"], key=lambda field: field["offset"])}
+                    "fields": sorted(state["fields"], key=itemgetter("offset"))}
             self._note_title(state)
         uses = Counter((self.about[each]["short"], title) for each, title in self._titles.items())
         for each, title in self._titles.items():

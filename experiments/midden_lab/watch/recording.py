@@ -3,6 +3,7 @@
 import json
 from bisect import bisect_right
 from dataclasses import dataclass
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -45,7 +46,7 @@ def space_name(view: Record, address: int) -> str:
 def bytes_by_kind(view: Record, start: int, end: int) -> list[int]:
     """How much of a range is in each kind of run."""
     totals, runs = [0, 0, 0, 0], view["runs"]
-    for index in range(bisect_right(runs, start, key=lambda run: run[1]), len(runs)):
+    for index in range(bisect_right(runs, start, key=itemgetter(1)), len(runs)):
         run_start, run_end, kind = runs[index]
         if run_start >= end:
             break

@@ -5,11 +5,13 @@ step accounts for becomes a step of its own, which is all that a collector witho
 
 import re
 from collections.abc import Sequence
+from operator import itemgetter
 from typing import Any
 
 from . import sentences
 from .objects import Catalog
 from .recording import VIEW_KINDS, Record, Recording, space_name
+from .roots import Roots, root_key
 
 AGE_SHIFT, AGE_MASK, REFERENT = 6, 15, "8"
 ENDS_MARKING = re.compile(r"Remark|Final|Cleanup")  # The pauses of a concurrent cycle after which garbage is known.
@@ -23,7 +25,7 @@ class Replay:
         self.views = recording.views
         self.steps: list[Record] = []
         self.objects: dict[int, Record] = {}
-        self._roots: list[Record] = []
+        self.roots = Roots()
         self._changes: dict[int, Record | None] = {}
         self._view = 0  # The next one.
         self._is_in_pause = self._is_rescan = False
@@ -79,22 +81,15 @@ class Replay:
             filter(None, [pause, record.get("phase", "")]))
         self._say(sentence, "collector", focus, phase)
 
-    def _shown_roots(self) -> list[Record]:
-        """javac's own unnamed copies of a local, as for `synchronized`, are left out."""
-        named = {(root["place"], root["to"]) for root in self._roots if not root["name"].startswith("#")}
-        return [{"key": _root_key(root), "name": root["name"], "to": root["to"], "title": sentences.root_name(root),
-                 "place": root["place"] if "thread" in root else f"static in {root['place']}"}
-                for root in self._roots if not (root["name"].startswith("#") and (root["place"], root["to"]) in named)]
-
     # The program's steps
 
     def _on_allocated(self, record: Record) -> None:
         self._take_states(record)
         self._remove(self._overwritten_by(record["id"]))
-        self._roots = record["roots"] + [root for root in self._roots if root.get("thread") != record["thread"]]
+        self.roots.set_locals(record["thread"], record["roots"])
         line = re.search(r":(\d+)\)$", self.names.about[record["id"]]["site"])
         self._say(sentences.allocated(self.names, record, self._space(self.objects[record["id"]]["address"])),
-                  "program", [record["id"]], roots=self._shown_roots(), line=int(line[1]) if line else 0)
+                  "program", [record["id"]], **self.roots.for_step(), line=int(line[1]) if line else 0)
 
     def _on_stored(self, record: Record) -> None:
         self._take_states(record)
@@ -108,13 +103,11 @@ class Replay:
             if self.names.about[record["id"]]["reference"] != "strong" and record["thread"] in REFERENCE_THREADS:
                 return
         else:
-            root = {"name": record["name"], "place": record["place"], "to": value}
-            self._roots = [other for other in self._roots if _root_key(other) != _root_key(root)]
-            self._roots += [root] if isinstance(value, int) else []
+            self.roots.set_static(record["name"], record["place"], value)
         if isinstance(value, int):
             self._set(value, fate="")
         self._say(sentences.stored(self.names, record, space), "program",
-                  [each for each in (record.get("id"), value) if isinstance(each, int)], roots=self._shown_roots())
+                  [each for each in (record.get("id"), value) if isinstance(each, int)], **self.roots.for_step())
 
     def _on_lock(self, record: Record) -> None:
         self._take_states(record)
@@ -229,7 +222,7 @@ class Replay:
         self._explain_moves(view, phase)
 
     def _explain_moves(self, record: Record, phase: str) -> None:
-        for state in sorted(record["objects"], key=lambda state: state["address"]):
+        for state in sorted(record["objects"], key=itemgetter("address")):
             old_address = self.objects.get(state["id"], state)["address"]
             if old_address != state["address"]:
                 self._set(state["id"], address=state["address"])
@@ -247,7 +240,7 @@ class Replay:
     def _take_view(self, view: Record, fate: str) -> list[int]:
         """Returns the unreachable objects."""
         self._take_states(view)
-        self._roots = view["roots"]
+        self.roots.set_all(view["roots"])
         reached = {entry["id"]: entry for entry in view["reached"]}
         for object_id in (state["id"] for state in view["objects"]):
             if entry := reached.get(object_id):
@@ -263,7 +256,7 @@ class Replay:
     def _on_start(self, view: Record) -> None:
         self._take_view(view, "unreachable")
         self._say(f"Watching starts after GC({view['pause']}), with the objects that are alive then.", "program",
-                  roots=self._shown_roots())
+                  **self.roots.for_step())
 
     def _on_before(self, view: Record) -> None:
         after = self.views[self._view + 1]
@@ -271,7 +264,7 @@ class Replay:
         unreachable = self._take_view(view, "unreachable")
         lines = [re.search(r", line (\d+)$", root["place"]) for root in view["roots"][:1] if view["requested"]]
         self._say(sentences.pause_begins(self.names, after, unreachable), "collector", phase=f"Pause {after['name']}",
-                  roots=self._shown_roots(), pause=f"GC({view['pause']}) {after['name']}",
+                  **self.roots.for_step(), pause=f"GC({view['pause']}) {after['name']}",
                   line=int(lines[0][1]) if lines and lines[0] else 0)
         self._is_in_pause = True
         self._coloured_in_pause.clear()
@@ -289,21 +282,17 @@ class Replay:
             if object_id in self.objects:
                 self._set(object_id, **UNCOLOURED)
         self._say(sentences.pause_ends(self.names, [] if fate == "unreachable" else unreachable, fate),
-                  "collector", phase=phase, roots=self._shown_roots(), ends_scene=True)
+                  "collector", phase=phase, **self.roots.for_step(), ends_scene=True)
 
     def _on_exit(self, view: Record, sentence: str = "The program ends.") -> None:
         self._explain_differences(view, "")
         self._take_view(view, "unreachable")
-        self._say(sentence, "program", roots=self._shown_roots(), ends_scene=True)
+        self._say(sentence, "program", **self.roots.for_step(), ends_scene=True)
 
     def _on_limit(self, view: Record) -> None:
         self._on_exit(view, "The recording has reached its limit, and the program goes on unwatched.")
 
 
-def _root_key(root: Record) -> str:
-    return f"{root.get('thread', '')}/{root['place']}/{root['name']}"
-
-
 def _slot_key(record: Record) -> str:
     """As the page names the edge."""
-    return _root_key(record["root"]) if "root" in record else f"{record.get('holder')}:{record.get('offset')}"
+    return root_key(record["root"]) if "root" in record else f"{record.get('holder')}:{record.get('offset')}"

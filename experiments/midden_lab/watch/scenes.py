@@ -43,7 +43,7 @@ def _scene(ends: dict[int, int], views: dict[int, Record]) -> Record:
         start = max((start for start, end in limits.items() if start <= address < end), default=address)
         limits.setdefault(start, ends[address])  # The space has gone since.
         members.setdefault(start, []).append(address)
-    shown = sorted(limits if len(limits) <= MOST_EMPTY_SPACES else members)
+    shown = sorted(limits) if len(limits) <= MOST_EMPTY_SPACES else sorted(members)
     return {"spaces": [_space(start, limits[start], members.get(start, []), ends, views) for start in shown],
             "hidden_spaces": len(limits) - len(shown)}
 

@@ -46,7 +46,8 @@ def actor(record: Record) -> str:
 def source(names: Catalog, record: Record) -> str:
     if "holder" in record:
         is_revived = names.about[record["holder"]]["reference"] == "final" and record["phase"] == "References"
-        return names.slot(record["holder"], record["offset"]) + ", so that its finalizer can run" * is_revived
+        purpose = ", so that its finalizer can run" if is_revived else ""
+        return names.slot(record["holder"], record["offset"]) + purpose
     if "root" in record:
         return root_name(record["root"])
     return UNNAMED_SOURCES.get(record.get("unnamed", ""), "")

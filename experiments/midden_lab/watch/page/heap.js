@@ -88,7 +88,8 @@ class HeapDrawing {
             ...places.spaces.map(placed => spaceShape(placed, step.view, pixelsPerByte, this.width)),
             ...picture.roots.map((root, at) => labelShape(rootBoxes[at], "root", root.name, root.place, root.title)),
             shape("text", {x: 2, y: places.height - 4, class: "small"},
-                scene.hidden_spaces ? `${scene.hidden_spaces} more spaces hold none of these objects.` : ""));
+                scene.hidden_spaces ? `${scene.hidden_spaces} more spaces hold none of these objects. ` : "",
+                picture.hiddenRoots ? `${picture.hiddenRoots} more roots are not drawn: choose fewer --classes.` : ""));
         this.drawObjects(picture, places, chosen);
         this.drawEdges(picture, places, rootBoxes);
     }

@@ -4,7 +4,9 @@
 /** @param {Run} run @param {number} index @returns {Picture} */
 function pictureAt(run, index) {
     /** @type {Picture} */
-    const picture = {step: run.steps[index], objects: new Map(), roots: [], panels: new Map(), line: 0};
+    const picture = {
+        step: run.steps[index], objects: new Map(), roots: [], panels: new Map(), line: 0, hiddenRoots: 0,
+    };
     for (const step of run.steps.slice(0, index + 1)) {
         for (const [key, changes] of Object.entries(step.changes)) {
             const id = Number(key);
@@ -13,7 +15,10 @@ function pictureAt(run, index) {
             else
                 picture.objects.set(id, /** @type {ObjectState} */ ({...picture.objects.get(id), ...changes}));
         }
-        picture.roots = step.roots || picture.roots;
+        if (step.roots) {
+            picture.roots = step.roots.map(position => run.roots[position]);
+            picture.hiddenRoots = step.hidden_roots || 0;
+        }
         picture.line = step.line || (step.who === "collector" && !step.pause ? picture.line : 0);
         if (step.panel)
             picture.panels.set(step.panel.title, step.panel);

@@ -26,7 +26,8 @@ interface Panel { title: string; rows: string[][] }
 interface Step {
     say: string; who: string; phase: string; focus: number[]; scene: number; view: number;
     changes: Record<string, Partial<ObjectState> | null>;
-    roots?: Root[]; panel?: Panel; pause?: string; line?: number;
+    /** Positions in the run's `roots`. */
+    roots?: number[]; hidden_roots?: number; panel?: Panel; pause?: string; line?: number;
 }
 
 interface Cell { start: number; end: number; is_gap: boolean; size: string }
@@ -35,13 +36,14 @@ interface Look { name: string; about: string; mix: number[]; cells: number[][] }
 interface Space { bytes: number; cells: Cell[]; looks: Record<number, Look> }
 interface Scene { spaces: Space[]; hidden_spaces: number }
 
-interface Run { label: string; objects: Record<number, About>; scenes: Scene[]; steps: Step[] }
+interface Run { label: string; objects: Record<number, About>; roots: Root[]; scenes: Scene[]; steps: Step[] }
 interface PageData { runs: Run[]; moments: number[][] }
 
 interface Picture {
     step: Step; objects: Map<number, ObjectState>; roots: Root[]; panels: Map<string, Panel>;
     /** Where the program is in its source, or 0 if that is not known. */
     line: number;
+    hiddenRoots: number;
 }
 interface Box { x: number; y: number; width: number; height: number }
 interface PlacedSpace { space: Space; y: number; boxes: Box[] }
