@@ -30,6 +30,9 @@ def test_cycle(lesson):
     assert lesson("cycle").says_in_order("A: count 2 to 1", "C: count 1 to 0", "D: count 1 to 0", "C and D are freed",
                                          "A and B are unreachable but kept: leaked")
     assert lesson("cycle").says_in_order("A, B, C and D are still white", run=1)
+    runs = lesson("cycle").data["runs"]
+    for left, right in lesson("cycle").data["moments"]:  # Neither starts a pause before the other has ended the last.
+        assert runs[0]["steps"][left]["scene"] == runs[1]["steps"][right]["scene"]
 
 
 def test_holes(lesson):
@@ -83,9 +86,9 @@ def test_layout(lesson):
 def test_locks(lesson):
     assert [" ".join(rows.values()) for rows in panels(lesson("locks"))] == [
         "light main 1 none none", "light main 2 none none", "inflated main 2 none none", "inflated main 2 teller none",
-        "inflated none none teller main", "inflated teller 1 none main", "inflated teller 1 main none",
-        "inflated none none main none", "inflated main 2 none none", "inflated main 1 none none",
-        "inflated none none none none", "free none none none none"]
+        "inflated none 0 teller main", "inflated teller 1 none main", "inflated teller 1 main none",
+        "inflated none 0 main none", "inflated main 2 none none", "inflated main 1 none none",
+        "inflated none 0 none none", "free none 0 none none"]
 
 
 def test_classes(lesson):

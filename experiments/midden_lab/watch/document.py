@@ -55,12 +55,17 @@ def moments(runs: Sequence[Record]) -> list[list[int]]:
     """Each run's step at each position of the slider. The programs go on together, and wait for either collector."""
     at = [0] * len(runs)
     found = [list(at)]
-    while waiting := {index: run["steps"][at[index] + 1]["who"] for index, run in enumerate(runs)
-                      if at[index] + 1 < len(run["steps"])}:
-        for index in [index for index, who in waiting.items() if who == "collector"] or waiting:
-            at[index] += 1
+    while ranks := {index: _rank(run["steps"][at[index] + 1]) for index, run in enumerate(runs)
+                    if at[index] + 1 < len(run["steps"])}:
+        for index, rank in ranks.items():
+            at[index] += rank == min(ranks.values())
         found.append(list(at))
     return found
+
+
+def _rank(step: Record) -> int:
+    """A collector's work in hand goes first, then the start of a pause, and then the program."""
+    return 2 if step["who"] == "program" else 1 if "pause" in step else 0
 
 
 def write_page(path: Path, title: str, runs: Sequence[Record], lesson: Record | None = None) -> None:

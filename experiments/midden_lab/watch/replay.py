@@ -113,10 +113,11 @@ class Replay:
         self._take_states(record)
         if record["state"] == "free":  # The header follows just after the record.
             self._set(record["id"], status=self.objects[record["id"]]["status"] & ~3)
-        rows = [[key.replace("_", " "), str(record[key] or "none")]
+        rows = [[key.replace("_", " "), str(record[key]) or "none"]
                 for key in ("state", "owner", "count", "entry_list", "wait_set")]
         self._say(sentences.lock(self.names, record), "program", [record["id"]],
-                  panel={"title": f"The lock of {self.names.name(record['id'])}", "rows": rows})
+                  panel={"title": f"The lock of {self.names.name(record['id'])}", "rows": rows,
+                         "is_last": record["state"] == "free"})
 
     def _on_class(self, record: Record) -> None:
         rows = self._class_rows.setdefault(

@@ -157,4 +157,5 @@ def lock(names: Catalog, record: Record) -> str:
 
 def class_step(record: Record) -> str:
     detail, _, reason = record["text"].rpartition(", because of ")
-    return f"{record['stage']} {record['class']}{detail}. The thread “{record['thread']}” is at: {reason}."
+    reason = re.sub(r"^\w+(?= at )", r"the instruction `\g<0>`", reason)
+    return f"{record['stage']} {record['class']}{detail}. The cause is {reason}, in the thread “{record['thread']}”."

@@ -20,7 +20,9 @@ function pictureAt(run, index) {
             picture.hiddenRoots = step.hidden_roots || 0;
         }
         picture.line = step.line || (step.who === "collector" && !step.pause ? picture.line : 0);
-        if (step.panel)
+        if (step.panel && step.panel.is_last && step !== picture.step)
+            picture.panels.delete(step.panel.title);
+        else if (step.panel)
             picture.panels.set(step.panel.title, step.panel);
     }
     return picture;

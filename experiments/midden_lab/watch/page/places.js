@@ -5,7 +5,7 @@ const CELL = {width: 92, height: 50, gapWidth: 50, rowPitch: 82};
 const ROOT = {width: 128, height: 34, pitch: 136, rowPitch: 42};
 const SPACE = {headHeight: 32, footHeight: 12};
 /** For one run and for two: the widths that a drawing may have, and the height that fits beside a unit of width. */
-const FRAMES = [{widths: [640, 760, 880, 1000], aspect: 0.4}, {widths: [440, 520, 600], aspect: 0.85}];
+const FRAMES = [{widths: [640, 760, 880, 1000], aspect: 0.4}, {widths: [380, 476, 600], aspect: 0.85}];
 
 /** @param {number} count @param {number} width @returns {Box[]} */
 function placeRoots(count, width) {

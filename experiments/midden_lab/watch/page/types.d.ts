@@ -21,7 +21,8 @@ interface ObjectState {
 }
 
 interface Root { key: string; name: string; place: string; title: string; to: number }
-interface Panel { title: string; rows: string[][] }
+/** A panel stays until another has its title. The last one goes at the next step. */
+interface Panel { title: string; rows: string[][]; is_last?: boolean }
 
 interface Step {
     say: string; who: string; phase: string; focus: number[]; scene: number; view: number;
