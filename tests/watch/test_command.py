@@ -18,6 +18,11 @@ def test_roots_have_their_names_and_the_collections_between_objects_are_drawn(wa
     assert "java.lang.String" not in classes_of(watched)
 
 
+def test_a_module_from_the_kit_gets_single_steps_with_no_code_of_its_own(watch):
+    watched = watch("roots", "--gc", str(INSTALLATION.prefix / "tests/kit/libexample_tiny.so"))
+    assert watched.says_in_order("^A is reached from local `a`", "^A has been scanned", "Other #1")
+
+
 def test_classes_chooses_what_is_drawn(watch):
     assert classes_of(watch("roots", "--classes", "*$Other")) == {"Subject$Other"}
 

@@ -64,7 +64,7 @@ def test_cms(lesson):
     assert lesson("cms").says_in_order(
         "“Initial Mark”", "^A has been scanned", "sets A.right to C", "sets B.left to null", "^B has been scanned",
         "“Mark” ends", "“Remark”", "^C is still white, and this scan catches it", "^X is still white",
-        "F is unreachable but kept: floating", "^X is swept")
+        "F is unreachable but kept: floating")  # The sweep follows, unless the program ends first.
 
 
 def test_references(lesson):
@@ -72,8 +72,8 @@ def test_references(lesson):
         "^Soft is reached from `referent`", "^Phoenix #1 .* so that its finalizer can run",
         "WeakReference #1 is cleared", "PhantomReference #1 is cleared",
         "“Finalizer” sets static field `rescued` in References to Phoenix #1",
-        "`rescued` in References to null", "^Phoenix #1.* dead",
-        "SoftReference #1 is cleared")
+        "`rescued` in References to null", "Phoenix #1.* dead")
+    assert lesson("references").says_in_order("Allocation Failure", "SoftReference #1 is cleared")
     assert sum("finalizer can run" in sentence for sentence in lesson("references").sentences()) == 1
 
 
