@@ -78,7 +78,7 @@ static void drain(void *context) {
 static void scan_young(struct extent *objects, size_t budget_bytes) {
     const work_item *old_top = tracer.grey.top;
     for (char *stop = objects->start + MIN(budget_bytes, extent_bytes(*objects)); objects->start < stop;)
-        objects->start += tracer_scan(&tracer, (struct object *)objects->start, shade);
+        objects->start += tracer_scan_unwatched(&tracer, (struct object *)objects->start, shade);
     if (steps_are_recorded())
         steps_note_grey(&tracer, old_top, NULL);
 }

@@ -1,7 +1,8 @@
 /* Recording the single steps of a collection, for `midden-lab watch` (midden/step.h).
  *
- * No inner loop tests whether it is watched. The test comes once, before the loop: a watched run then takes a plain
- * loop over the same steps, on one thread and without prefetching, and reports what each step has changed. */
+ * The test for a watched run comes once, before a loop; only `tracer_scan` makes it for each object. A watched run
+ * takes a plain loop over the same steps, on one thread and without prefetching, and reports what each step has
+ * changed. */
 #ifndef COMMON_STEPS_H
 #define COMMON_STEPS_H
 

@@ -54,11 +54,16 @@ ALWAYS_INLINE void tracer_scan_special_edges(struct tracer *tracer, const struct
 }
 
 /* Visits all of an object's edges, and returns its size. */
-ALWAYS_INLINE size_t tracer_scan(struct tracer *tracer, struct object *object, slot_visitor *visit) {
+ALWAYS_INLINE size_t tracer_scan_unwatched(struct tracer *tracer, struct object *object, slot_visitor *visit) {
     const struct layout *layout = object_layout(object);
     tracer_scan_special_edges(tracer, layout, object, visit);
     layout_scan(layout, object, visit, tracer);
     return layout_object_bytes(layout, object);
+}
+
+/* The same, and in a watched run it also reports the steps (steps.h). */
+ALWAYS_INLINE size_t tracer_scan(struct tracer *tracer, struct object *object, slot_visitor *visit) {
+    return steps_are_recorded() ? steps_scan(tracer, object, visit) : tracer_scan_unwatched(tracer, object, visit);
 }
 
 /* Scans an object, or one slice of a long array, whose rest goes back on the stack. So an array neither floods the work

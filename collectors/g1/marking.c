@@ -65,7 +65,7 @@ static bool root_region_step(void) {
     struct extent *rest = &root_regions.items[root_regions.count - 1];
     size_t reference_count = tracer.reference_count;
     for (char *stop = MIN(rest->start + STEP_BYTES, rest->end); rest->start < stop;)
-        rest->start += tracer_scan(&tracer, (struct object *)rest->start, shade);
+        rest->start += tracer_scan_unwatched(&tracer, (struct object *)rest->start, shade);
     while (tracer.reference_count > reference_count)
         shade(NULL, referent_slot(ref_decode(tracer.references[--tracer.reference_count])));
     root_regions.count -= rest->start == rest->end;

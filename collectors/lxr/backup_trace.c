@@ -100,7 +100,7 @@ bool backup_trace_scan_dying(struct object *object) {
     unsigned traits = object_layout(object)->traits;
     if ((traits & LAYOUT_REFERENCE) || ((traits & LAYOUT_REF_ARRAY) && array_length(object) > SLICE_SLOTS))
         return false;
-    tracer_scan(&tracer, object, shade);
+    tracer_scan_unwatched(&tracer, object, shade);
     return true;
 }
 

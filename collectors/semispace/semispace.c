@@ -69,7 +69,7 @@ static void scan_grey_objects(void *context) {
             scan += steps_scan(context, (struct object *)scan, process);
     do {
         while (scan < copy_top)
-            scan += tracer_scan(context, (struct object *)scan, process_soon);
+            scan += tracer_scan_unwatched(context, (struct object *)scan, process_soon);
     } while (slot_queue_process_one(&waiting, process, context));
 }
 

@@ -23,6 +23,11 @@ def test_a_module_from_the_kit_gets_single_steps_with_no_code_of_its_own(watch):
     assert watched.says_in_order("^A is reached from local `a`", "^A has been scanned", "Other #1")
 
 
+def test_a_module_whose_slots_need_its_read_barrier_can_be_watched(watch):
+    module = INSTALLATION.prefix / "tests/modules/libread_barrier.so"
+    assert watch("churn", "--gc", str(module), "--heap", "8m").says_in_order("pause ends", "sets `left`", "pause ends")
+
+
 def test_classes_chooses_what_is_drawn(watch):
     assert classes_of(watch("roots", "--classes", "*$Other")) == {"Subject$Other"}
 

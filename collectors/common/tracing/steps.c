@@ -36,7 +36,7 @@ static void visit_and_record(void *tracer, narrow_ref *slot) {
 
 size_t steps_scan(struct tracer *tracer, struct object *object, slot_visitor *visit) {
     real_visit = visit;
-    size_t size_bytes = tracer_scan(tracer, object, visit_and_record);
+    size_t size_bytes = tracer_scan_unwatched(tracer, object, visit_and_record);
     RECORD_STEP(STEP_BLACK, .object = object);
     return size_bytes;
 }

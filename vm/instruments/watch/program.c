@@ -155,8 +155,9 @@ static const char *barrier_effect(const narrow_ref *slot, narrow_ref value) {
 
 static void record_store(const struct thread *thread, struct object *holder, narrow_ref *slot, narrow_ref value) {
     struct object *target = object_now(value);
+    size_t offset = (size_t)((char *)slot - (char *)holder);
     bool is_linked = watched_at(target) != NULL;
-    if (!is_linked && watched_at(object_now(__atomic_load_n(slot, __ATOMIC_ACQUIRE))) == NULL)
+    if (!is_linked && watched_at(state_load(holder, offset)) == NULL)
         return;
     const struct watched *watched = watched_at(holder);
     bool is_referent = (layout_of(layout_table, holder)->traits & LAYOUT_REFERENCE) && slot == referent_slot(holder);
@@ -171,9 +172,9 @@ static void record_store(const struct thread *thread, struct object *holder, nar
         json_text(line, "place", field->holder->external_name);
     } else {
         json_number(line, "id", watched->id);
-        json_number(line, "offset", (uint64_t)((char *)slot - (char *)holder));
+        json_number(line, "offset", offset);
     }
-    state_write_reference(line, "value", value);
+    state_write_reference(line, "value", target);
     json_text(line, "barrier", barrier_effect(slot, value));
     recording_end();
 }

@@ -1,5 +1,5 @@
-/* Fields are read without barriers, so that watching keeps nothing alive. Another thread may be writing them: a value
- * may then be old, and a later record corrects it. */
+/* Fields are read without the barriers that would keep an object alive or move it. Another thread may be writing them:
+ * a value may then be old, and a later record corrects it. */
 #include "vm/instruments/watch/state.h"
 
 #include "vm/base/utf8.h"
@@ -13,8 +13,15 @@
 
 enum { SHOWN_CHARACTERS = 60, SHOWN_ELEMENTS = 16 };
 
+struct object *state_load(const struct object *holder, size_t offset_bytes) {
+    narrow_ref *slot = &FIELD_AT(narrow_ref, holder, offset_bytes);
+    if ((heap_barriers.kinds & BARRIER_CALL_READ) && thread_current() != NULL)
+        heap_barriers.on_read(&thread_current()->mutator, (struct object *)holder, slot);
+    return object_now(__atomic_load_n(slot, __ATOMIC_ACQUIRE));
+}
+
 static char *string_text(const struct object *string) {
-    const struct object *value = object_now(FIELD_AT(narrow_ref, string, known.string_value_offset));
+    const struct object *value = state_load(string, known.string_value_offset);
     bool is_wide = FIELD_AT(uint8_t, string, known.string_coder_offset) != 0;
     size_t length = value != NULL ? array_length(value) >> is_wide : 0, used = 0;
     char text[SHOWN_CHARACTERS * 3];
@@ -31,7 +38,7 @@ static char *string_text(const struct object *string) {
 
 char *state_thread_name(const struct thread *thread) {
     const struct object *java = object_now(thread->platform_object);
-    const struct object *name = java != NULL ? object_now(FIELD_AT(narrow_ref, java, known.thread_name_offset)) : NULL;
+    const struct object *name = java != NULL ? state_load(java, known.thread_name_offset) : NULL;
     return name != NULL ? string_text(name) : text_format("(attaching)");
 }
 
@@ -44,12 +51,12 @@ static char *unwatched_text(const struct object *object) {
     return text_format("\"%s\"", text);
 }
 
-void state_write_reference(struct json *line, const char *name, narrow_ref ref) {
-    const struct watched *watched = watched_at(object_now(ref));
+void state_write_reference(struct json *line, const char *name, const struct object *object) {
+    const struct watched *watched = watched_at(object);
     if (watched != NULL) {
         json_number(line, name, watched->id);
     } else {
-        SCOPED_FREE char *text = unwatched_text(object_now(ref));
+        SCOPED_FREE char *text = unwatched_text(object);
         json_text(line, name, text);
     }
 }
@@ -78,7 +85,7 @@ static char *primitive_text(const struct object *object, size_t offset, enum typ
 static void write_value(struct json *line, const struct object *object, size_t offset, enum type type) {
     SCOPED_FREE char *key = text_format("%zu", offset);
     if (type == TYPE_REF) {
-        state_write_reference(line, key, __atomic_load_n(&FIELD_AT(narrow_ref, object, offset), __ATOMIC_ACQUIRE));
+        state_write_reference(line, key, state_load(object, offset));
     } else {
         SCOPED_FREE char *text = primitive_text(object, offset, type);
         json_text(line, key, text);
@@ -114,7 +121,7 @@ static void write_elements(struct json *line, struct object *array) {
     enum type type = object_class(array)->component->type;
     size_t length = type == TYPE_REF ? array_length(array) : MIN(array_length(array), SHOWN_ELEMENTS);
     for (size_t i = 0; i < length; i++)
-        if (i < SHOWN_ELEMENTS || watched_at(object_now(array_slots(array)[i])) != NULL)
+        if (i < SHOWN_ELEMENTS || watched_at(state_load(array, ARRAY_BASE_OFFSET + i * sizeof(narrow_ref))) != NULL)
             write_value(line, array, layout->base_bytes + (i << layout->element_shift), type);
 }
 
