@@ -101,6 +101,7 @@ static void free_without_delay(size_t needed_bytes) {
 
 /* The usual pause. False if it leaves memory short. */
 static bool count(struct update_log *log, size_t needed_bytes, struct pause_report *report) {
+    uint64_t earlier_remarks = backup_trace.remark_count;
     report->name = "Young (Count)";
     while (counting_waiting_decrements() > BACKLOG_DECREMENTS)
         counting_decrement_step();
@@ -125,7 +126,8 @@ static bool count(struct update_log *log, size_t needed_bytes, struct pause_repo
         return false;
 
     if (pacing_is_trace_due() && !is_tracing) {
-        report->name = "Young (Concurrent Start)";
+        if (backup_trace.remark_count == earlier_remarks)
+            report->name = "Young (Concurrent Start)";
         is_tracing = true;
         pacing_note_trace_start();
         evacuation_choose(pacing_survivor_limit_bytes());
