@@ -10,8 +10,8 @@ struct immix_neighbours {
     void (*clear_marks)(void);             /* the trace has ended */
 };
 
-/* `neighbours` is NULL, or outlives the run. The module lists `worklist_flags`. */
-void immix_trace_initialize(const struct immix_neighbours *neighbours);
+/* The table is NULL, or outlives the run. The module lists `worklist_flags`. */
+void immix_trace_initialize(const struct immix_neighbours *other_spaces);
 
 /* Frees all that is unreachable, and empties the candidates as far as there is room. Every allocator has been retired.
  */

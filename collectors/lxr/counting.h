@@ -25,7 +25,7 @@ size_t counting_waiting_decrements(void);
 
 /* `next_reference` for `struct liveness`, whose context is a tracer. The VM may make a root of the Reference, so this
  * gives it a hold. */
-struct object *counting_next_reference(void *tracer);
+struct object *counting_next_reference(void *context);
 
 /* When a trace has finished marking: forgets the decrements and holds of the objects that it found dead, and pins the
  * others that are held. After any evacuation: updates the addresses of the decrements. */
