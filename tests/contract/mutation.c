@@ -72,9 +72,9 @@ static struct shadow *load(const struct shadow_root *holder, size_t index, struc
     return holder->shadow->slots[index];
 }
 
-#define STEP_FUNCTION(name)                                                 \
-    static void run_##name(__attribute__((unused)) const struct step *step, \
-                           __attribute__((unused)) struct shadow_root *a,   \
+#define STEP_FUNCTION(name)                                                         \
+    static void run_##name(__attribute__((unused)) const struct program_step *step, \
+                           __attribute__((unused)) struct shadow_root *a,           \
                            __attribute__((unused)) struct shadow_root *b)
 
 STEP_FUNCTION(new) {
@@ -272,7 +272,7 @@ static void check_census(void) {
 
 static void run_thread(struct thread *self, unsigned number) {
 #define AS_FUNCTION(name, ...) run_##name,
-    static void (*const functions[])(const struct step *, struct shadow_root *,
+    static void (*const functions[])(const struct program_step *, struct shadow_root *,
                                      struct shadow_root *) = {OPERATIONS(AS_FUNCTION)};
     run = (struct run){.self = self, .mutator = &self->mutator, .lingering = hold(self, NULL)};
     for (size_t i = 0; i < REGISTERS; i++)
@@ -282,9 +282,10 @@ static void run_thread(struct thread *self, unsigned number) {
         run.heap.weak_roots[i].slot = root_new(ROOT_WEAK, NULL);
     }
     run.heap.attic.slot = hold(self, NULL).slot;
-    run_new(&(struct step){.shape = SHAPE_REFS, .n = ATTIC_SLOTS}, &run.heap.attic, NULL);
+    run_new(&(struct program_step){.shape = SHAPE_REFS, .n = ATTIC_SLOTS}, &run.heap.attic, NULL);
     fake_set_pause_hook(compare);
-    for (const struct step *step = program->steps.items; step < program->steps.items + program->steps.count; step++) {
+    for (const struct program_step *step = program->steps.items; step < program->steps.items + program->steps.count;
+         step++) {
         if (step->thread != number)
             continue;
         fake_poll(self);

@@ -27,10 +27,10 @@ static uint32_t pick_length(uint64_t *random) {
     return below(random, dice < 800 ? 12 : dice < 970 ? 300 : dice < 996 ? 5000 : 150000);
 }
 
-static struct step pick_step(uint64_t *random, unsigned thread_count) {
+static struct program_step pick_step(uint64_t *random, unsigned thread_count) {
     static const uint8_t shapes[] = {SHAPE_EMPTY, SHAPE_LEAF,  SHAPE_PAIR, SHAPE_PAIR, SHAPE_PAIR, SHAPE_PAIR,
                                      SHAPE_WIDE,  SHAPE_BYTES, SHAPE_INTS, SHAPE_REFS, SHAPE_REFS, SHAPE_REFS};
-    struct step step = {.operation = pick_operation(random)};
+    struct program_step step = {.operation = pick_operation(random)};
     step.thread = below(random, thread_count);
     step.a = below(random, REGISTERS);
     step.b = below(random, REGISTERS);
@@ -52,14 +52,14 @@ static struct step pick_step(uint64_t *random, unsigned thread_count) {
 struct program program_generate(uint64_t seed, unsigned thread_count, size_t step_count) {
     struct program program = {.thread_count = thread_count};
     for (uint64_t random = seed; program.steps.count < step_count;) {
-        struct step step = pick_step(&random, thread_count);
+        struct program_step step = pick_step(&random, thread_count);
         if (step.operation != STEP_collect_fully || seed % 2 == 0)
             VECTOR_PUSH(&program.steps, step);
     }
     return program;
 }
 
-static void print_operand(FILE *out, const struct step *step, char letter) {
+static void print_operand(FILE *out, const struct program_step *step, char letter) {
     if (letter == 's')
         fputs(shape_name(step->shape), out);
     else if (letter == 'a' || letter == 'b')
@@ -71,7 +71,8 @@ static void print_operand(FILE *out, const struct step *step, char letter) {
 }
 
 void program_print(FILE *out, const struct program *program) {
-    for (const struct step *step = program->steps.items; step < program->steps.items + program->steps.count; step++) {
+    for (const struct program_step *step = program->steps.items; step < program->steps.items + program->steps.count;
+         step++) {
         fputs("        ", out);
         if (program->thread_count > 1)
             fprintf(out, "thread %u: ", step->thread);

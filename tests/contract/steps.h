@@ -43,14 +43,14 @@ enum { REGISTERS = 12, TABLE_ROOTS = 6, ATTIC_SLOTS = 400, PROGRAM_THREADS_MAX =
 enum operation { OPERATIONS(AS_ENUM) };
 #undef AS_ENUM
 
-struct step {
+struct program_step {
     uint8_t operation, thread, a, b, shape;
     uint32_t n, m;
 };
 
 struct program {
     unsigned thread_count;
-    VECTOR(struct step) steps;
+    VECTOR(struct program_step) steps;
 };
 
 struct program program_generate(uint64_t seed, unsigned thread_count, size_t step_count);
