@@ -98,3 +98,8 @@ def test_classes(lesson):
     assert loaders == "'app' → 'platform' → 'bootstrap'"
     assert [re.search(r":(\d+)\)", text)[1] for text in stages] == ["5", "6", "6", "5", "6"]
     assert lesson("classes").says_in_order("Initializing Shape", "Initializing Square")
+
+
+def test_escape(lesson):
+    counts = [sum("allocates Point" in sentence for sentence in lesson("escape").sentences(run)) for run in (0, 1)]
+    assert counts == [4, 1]

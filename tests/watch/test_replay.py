@@ -81,7 +81,7 @@ def test_counts_add_up_to_the_headers_and_what_reaches_zero_is_freed(recorded):
     assert freed_count > 10
 
 
-@pytest.mark.parametrize("collector", COLLECTORS)
+@pytest.mark.parametrize("collector", [*COLLECTORS, "appel -Xcomp"])
 def test_the_programs_stores_lead_to_the_edges_at_each_view(recorded, collector):
     nodes, checked_count = {}, 0
     for record in recorded(collector).records:
