@@ -12,9 +12,10 @@
 
 #include <sys/param.h>
 
-/* A thread that is resumed often yields again from nearly the same place. One that keeps returning gets more each time.
- */
-enum { FIRST_BATCH_FRAMES = 3, LAST_BATCH_FRAMES = 48 };
+/* How many frames a thaw takes. A thread that is resumed tends to return through a few, and to yield again from the
+ * same place. So the first resumption takes few, and each return into the gap takes as many more as the returns before
+ * it have. A later resumption starts with as many as were frozen, within a limit. */
+enum { FIRST_RESUMPTION_FRAMES = 3, MAX_RESUMPTION_FRAMES = 12, MAX_RETURN_FRAMES = 48 };
 
 struct method continuation_resumer = {.result_type = TYPE_LONG};
 
@@ -68,10 +69,9 @@ void continuation_enter(struct thread *self, bool resumes, bool is_virtual_threa
         restore_owner(self, &entry);
 }
 
-static void thaw(struct thread *thread, struct object *chunk, struct frame_anchor mark, size_t batch_frames) {
+static void thaw(struct thread *thread, struct object *chunk, struct frame_anchor mark, size_t frame_count) {
     struct continuation_entry *entry = thread->stack.continuation;
-    thread->stack.anchor = chunk_thaw(&thread->mutator, chunk, batch_frames, mark);
-    entry->batch_frames = batch_frames;
+    thread->stack.anchor = chunk_thaw(&thread->mutator, chunk, frame_count, mark);
     entry->mark = mark;
     entry->has_gap = !chunk_is_empty(chunk);
     frame_header(mark.slots)->gap = entry->has_gap ? &entry->gap : NULL;
@@ -83,7 +83,9 @@ enum suspension continuation_resume(struct thread *self, struct frame_anchor mar
     union value *end = mark.slots + chunk_depth_slots(chunk);
     if (entry->has_gap) {
         entry->callee = end;
-        thaw(self, chunk, mark, MIN(2 * entry->batch_frames, LAST_BATCH_FRAMES));
+        size_t frame_count = MIN(MAX(entry->returned_frames, 1), MAX_RETURN_FRAMES);
+        entry->returned_frames += frame_count;
+        thaw(self, chunk, mark, frame_count);
         return SUSPENDED_IN_CALL;
     }
     /* The frames may have filled the last carrier's stack, and this one may have more under them. */
@@ -99,7 +101,7 @@ enum suspension continuation_resume(struct thread *self, struct frame_anchor mar
         return SUSPENDED_STILL;
     }
     chunk_mount(self, chunk);
-    thaw(self, chunk, mark, FIRST_BATCH_FRAMES);
+    thaw(self, chunk, mark, cause.thaw_frames);
     if (resumption == RESUMPTION_NOT_NOTIFIED)
         blocking_finish(self, true, NULL);
     return cause.instruction;
@@ -127,6 +129,9 @@ static bool reserve_chunk(struct thread *self) {
 
 void continuation_unmount(struct thread *thread, struct suspension_cause cause) {
     struct continuation_entry *entry = thread->stack.continuation;
+    bool was_resumed = entry->mark.slots != NULL;
+    cause.thaw_frames =
+        was_resumed ? MIN(thread->java->slice.frame_count, MAX_RESUMPTION_FRAMES) : FIRST_RESUMPTION_FRAMES;
     entry->has_gap = false;
     chunk_freeze(thread, chunk_of(&thread->mutator, continuation_of(entry)), &thread->java->slice,
                  entry->is_virtual_thread ? &thread->locks : &(struct lock_stack){0}, cause);

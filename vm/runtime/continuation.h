@@ -21,7 +21,7 @@ struct continuation_entry {
     struct frame_gap gap;
     struct thread *carrier;
     struct frame_anchor mark;
-    size_t batch_frames;         /* how many the last thaw could take; 0 before the first */
+    size_t returned_frames;      /* how many have been thawed for returns into the gap */
     union value *callee, result; /* where the frame was that has returned into the gap, and what it returned */
 };
 

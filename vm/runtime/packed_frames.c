@@ -13,6 +13,20 @@ struct transfer {
     struct object *references;
 };
 
+/* Threads keep stopping at the same few sites, so the search for one starts with a guess, which is shared by the pcs of
+ * one hash. Relaxed: a guess is checked, so any value will do. */
+ALWAYS_INLINE const struct site *find_site(const struct code *code, const char *pc) {
+    static uint32_t guesses[2039];
+    uint32_t *guess = &guesses[(uint32_t)(uintptr_t)pc % COUNT_OF(guesses)];
+    uint32_t index = __atomic_load_n(guess, __ATOMIC_RELAXED), offset_bytes = (uint32_t)(pc - code->start);
+    if (LIKELY(index < code->site_count && code->sites[index].offset_bytes <= offset_bytes &&
+               (index + 1 == code->site_count || code->sites[index + 1].offset_bytes > offset_bytes)))
+        return &code->sites[index];
+    const struct site *site = code_site_at(code, pc);
+    __atomic_store_n(guess, (uint32_t)(site - code->sites), __ATOMIC_RELAXED);
+    return site;
+}
+
 ALWAYS_INLINE union value *end_of_values(struct frame_anchor frame, const struct site *site, union value *callee) {
     return site->idle_from != 0 ? frame.slots + site->idle_from : callee - FRAME_HEADER_SLOTS;
 }
@@ -33,24 +47,26 @@ ALWAYS_INLINE void pack_class(void *context, struct class *class) {
     *transfer->packed.references++ = ref_encode(class_mirror(class));
 }
 
-struct frame_anchor frames_pack(struct frame_anchor top, struct packed_frames *out) {
+struct frame_anchor frames_pack(struct frame_anchor top, struct packed_frames *out, size_t *frame_count) {
     struct transfer transfer = {*out};
     union value *callee = frame_end(top);
     struct frame_anchor frame = top;
-    for (const struct code *code; (code = frame_code(frame)) != NULL; frame = frame_caller(frame)) {
+    size_t count = 0;
+    for (const struct code *code; (code = frame_code(frame)) != NULL; frame = frame_caller(frame), count++) {
         *transfer.packed.words++ = (uintptr_t)frame.pc | (uint64_t)(callee - frame.slots) << PC_BITS;
         if (frame_is_compiled(frame))
             code_note_frozen(code);
         else
             *transfer.packed.words++ = (uintptr_t)code;
         transfer.slot = frame.slots;
-        const struct site *site = code_site_at(code, frame.pc);
+        const struct site *site = find_site(code, frame.pc);
         frame_visit_roots(frame, code, site, pack_reference, pack_class, &transfer);
         ASSERT(transfer.slot <= end_of_values(frame, site, callee));
         pack_words_before(&transfer, end_of_values(frame, site, callee));
         callee = frame.slots;
     }
     *out = transfer.packed;
+    *frame_count = count;
     return frame;
 }
 
@@ -83,7 +99,7 @@ struct frame_anchor frames_unpack(struct unpacking *unpacking, size_t max_count,
         const struct code *code =
             frame_is_compiled(frame) ? code_cache_find(frame.pc) : (const struct code *)*transfer.packed.words++;
         transfer.slot = frame.slots;
-        const struct site *site = code_site_at(code, frame.pc);
+        const struct site *site = find_site(code, frame.pc);
         frame_visit_roots(frame, code, site, unpack_reference, skip_class, &transfer);
         unpack_words_before(&transfer, end_of_values(frame, site, callee));
         callee = frame.slots;

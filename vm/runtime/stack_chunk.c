@@ -19,7 +19,8 @@ struct head {
     struct waiter *waiter;
     uint32_t monitor_holds;
     uint16_t lock_count;
-    uint16_t instruction; /* enum suspension */
+    uint8_t instruction; /* enum suspension */
+    uint8_t thaw_frames;
 };
 
 enum { HEAD_WORDS = sizeof(struct head) / sizeof(uint64_t) };
@@ -65,7 +66,7 @@ void slice_pack(struct slice *slice, const struct thread *thread, const union va
         slice->start.references = memory_resize(slice->start.references, slice->capacity * sizeof(narrow_ref));
     }
     slice->end = slice->start;
-    slice->mark = frames_pack(thread->stack.anchor, &slice->end);
+    slice->mark = frames_pack(thread->stack.anchor, &slice->end, &slice->frame_count);
 }
 
 static size_t word_count(const struct slice *slice) {
@@ -157,7 +158,7 @@ void chunk_freeze(struct thread *thread, struct object *chunk, const struct slic
     struct run words = words_of(&thread->mutator, chunk), references = references_of(&thread->mutator, chunk);
     *words.count += HEAD_WORDS + word_count(slice);
     *(struct head *)first_word(words) =
-        (struct head){cause.waiter, locks->monitor_holds, (uint16_t)locks->count, cause.instruction};
+        (struct head){cause.waiter, locks->monitor_holds, (uint16_t)locks->count, cause.instruction, cause.thaw_frames};
     memcpy(first_word(words) + HEAD_WORDS, slice->start.words, word_count(slice) * sizeof(uint64_t));
     push_references(&thread->mutator, references, slice->start.references, reference_count(slice));
     if (locks->count != 0)
@@ -187,7 +188,7 @@ void chunk_release(struct object *chunk) {
 
 struct suspension_cause chunk_cause(struct mutator *mutator, struct object *chunk) {
     const struct head *head = (struct head *)first_word(words_of(mutator, chunk));
-    return (struct suspension_cause){head->instruction, head->waiter};
+    return (struct suspension_cause){head->instruction, head->waiter, head->thaw_frames};
 }
 
 /* Returns how many references the locks take. */

@@ -16,11 +16,13 @@ enum suspension { SUSPENDED_IN_NATIVE, SUSPENDED_AT_LOCK, SUSPENDED_IN_CALL, SUS
 struct suspension_cause {
     enum suspension instruction;
     struct waiter *waiter; /* its place in a monitor's queues, or NULL */
+    uint8_t thaw_frames;   /* how many frames it is likely to need when it is resumed */
 };
 
 /* The frames above the innermost call from C, packed. Good until the next safepoint. Each carrier keeps one. */
 struct slice {
     struct packed_frames start, end;
+    size_t frame_count;
     size_t capacity;          /* of each run */
     struct frame_anchor mark; /* under the frames */
 };
