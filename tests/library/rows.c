@@ -9,7 +9,7 @@
 
 static void print_members(const char *kind, const char *class_name, const char *names, const char *descriptor,
                           enum releases releases) {
-    if (release_is_among(releases))
+    if (release_is_among(releases) && releases != SOME_UPDATES)
         printf("%s %s %s %s\n", kind, class_name, descriptor, names);
 }
 

@@ -21,6 +21,11 @@ INTRINSIC(identity_hash) {
     return intrinsic_object_hash(call);
 }
 
+INTRINSIC(reference_get) {
+    struct object *reference = OBJECT_ARGUMENT(0);
+    return UNLIKELY(reference == NULL) ? DECLINED : give_i(ref_encode(referent_load(&call.self->mutator, reference)));
+}
+
 INTRINSIC(class_is_instance) {
     const struct object *mirror = OBJECT_ARGUMENT(0), *object = OBJECT_ARGUMENT(1);
     if (UNLIKELY(mirror == NULL))

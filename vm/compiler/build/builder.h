@@ -150,6 +150,7 @@ void dispatch_exception(struct builder *builder, struct node *exception);
 /* insns.c, members.c, calls.c and intrinsics.c */
 void build_insn(struct builder *builder);
 void build_member_use(struct builder *builder);
+struct node *add_referent_load(struct builder *builder, struct node *reference); /* which is not null */
 struct node *add_allocation(struct builder *builder, struct class *class, struct node *length);
 void build_call(struct builder *builder);
 /* False if it is left to be called or inlined. Else the current path has finished the instruction, or has ended; and

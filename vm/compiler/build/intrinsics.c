@@ -136,6 +136,8 @@ static struct node *lift(struct builder *builder, const struct method *method, s
                              add_arithmetic(builder, OPERATION_NEG, a, NULL), a);
     case INTRINSIC_object_get_class:
         return lift_get_class(builder, a);
+    case INTRINSIC_reference_get:
+        return add_referent_load(builder, a);
     case INTRINSIC_current_thread: {
         struct node thread = NODE(current_thread, TYPE_REF);
         thread.is_nonnull = true;

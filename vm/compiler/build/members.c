@@ -27,6 +27,13 @@ static struct access field_access(const struct field *field) {
                                (field_never_changes(field) ? ACCESS_FINAL : 0)};
 }
 
+struct node *add_referent_load(struct builder *builder, struct node *reference) {
+    const struct field *field = known.reference_class->fields;
+    while (!is_referent(field))
+        field++;
+    return add_load(builder, reference, NULL, field_access(field));
+}
+
 /* The code is invalidated when the site gets another target. */
 static struct node *call_site_target(struct builder *builder, struct constant_object *site) {
     struct compilation *compilation = builder->compilation;

@@ -21,6 +21,7 @@
     ROW(X, pin_continuation, SINCE_21, CONTINUATION_CLASS, "pin", "()V")                                               \
     ROW(X, unpin_continuation, SINCE_21, CONTINUATION_CLASS, "unpin", "()V")                                           \
     ROW(X, notify_debugger, SINCE_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiMount notifyJvmtiUnmount", "(Z)V")             \
+    ROW(X, reference_get, SOME_UPDATES, "java/lang/ref/Reference", "get0", "()" OBJECT_TYPE)                           \
     ROW(X, class_is_instance, ALL, "java/lang/Class", "isInstance", "(" OBJECT_TYPE ")Z")                              \
     ROW(X, string_length, ALL, "java/lang/String", "length", "()I")                                                    \
     ROW(X, string_char_at, ALL, "java/lang/String", "charAt", "(I)C")                                                  \

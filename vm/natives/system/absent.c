@@ -22,6 +22,10 @@ JVM_EXPORT(jint, JVM_GetCDSConfigStatus, void) {
     return 0;
 }
 
+JVM_EXPORT(jboolean, JVM_AOTEndRecording, __attribute__((unused)) JNIEnv *env) {
+    return JNI_FALSE;
+}
+
 JVM_EXPORT(jboolean, JVM_NeedsClassInitBarrierForCDS, UNUSED_RECEIVER) {
     return JNI_FALSE;
 }

@@ -82,6 +82,11 @@ JVM_EXPORT(jboolean, JVM_PhantomReferenceRefersTo, JNIEnv *env, jobject referenc
     return JVM_ReferenceRefersTo(env, reference, object);
 }
 
+JVM_EXPORT(jobject, JVM_ReferenceGet, JNIEnv *env, jobject reference) {
+    VM_ENTRY(env);
+    return local_ref(self, referent_load(&self->mutator, jni_object(self, reference)));
+}
+
 BUILTIN(reference_clear) {
     referent_clear(ref_decode(arguments[0].ref));
     return VALUE_VOID;
