@@ -6,13 +6,17 @@
 #     // collectors: ...   it runs under these alone
 #     // releases: ...     it runs on these releases of the JDK alone
 # Classes that programs share are in support/.
-# Every program runs under the default collector, and again with everything retranslated at once. Those in gc/ run under
-# each collector. The long tests run everything under each collector with verification, under allocation stress, and
-# while shenandoah moves every object in cycle after cycle.
+# Every program runs under the default collector, and again in the interpreter with everything retranslated at once.
+# Those in gc/ run under each collector, and those in compiler/ are compiled early. The long tests run everything under
+# each collector with verification, under allocation stress, and while shenandoah moves every object in cycle after
+# cycle. They also run it with -Xcomp and with constant deoptimisation; the quick tests do that for compiler/ and lang/.
 # On each further release, every program runs once more; the quick tests take the areas closest to the class library.
 if(NOT MIDDEN_TESTS)
     return()
 endif()
+
+set(compile_early -Xbatch -XX:RetranslateThreshold=10 -XX:CompileThreshold=100 -XX:+VerifyIR)
+set(deoptimize_a_lot -XX:RetranslateThreshold=2 -XX:CompileThreshold=20 -XX:+DeoptimizeALot)
 
 function(read_directive source name result)
     file(STRINGS ${source} line REGEX "^// ${name}:" LIMIT_COUNT 1)
@@ -75,6 +79,9 @@ foreach(area ${areas})
         foreach(directive flags needs native collectors releases)
             read_directive(${source} ${directive} ${directive})
         endforeach()
+        if(area STREQUAL compiler)
+            list(PREPEND flags ${compile_early})
+        endif()
         string(REPLACE ".c" "" library "${native}")
         if(native AND NOT TARGET ${library})
             add_library(${library} MODULE ${folder}/${native})
@@ -106,10 +113,19 @@ foreach(area ${areas})
         if(NOT area STREQUAL gc)
             add_java_run(.moving shenandoah long -XX:InitiatingHeapOccupancyPercent=0 -XX:ShenandoahGarbageThreshold=0
                          -XX:ShenandoahRegionSize=16k)
-            add_java_run(.retranslated appel "" -XX:RetranslateThreshold=1)
+            add_java_run(.retranslated appel "" -Xint -XX:RetranslateThreshold=1)
             add_java_run(.stress appel long -XX:GCStress=997 -XX:RetranslateThreshold=1)
         endif()
+        set(label long)
+        if(area MATCHES "^(compiler|lang)$")
+            set(label "")
+        endif()
+        add_java_run(.compiled appel "${label}" -Xcomp -XX:+VerifyIR)
+        add_java_run(.deoptimized appel "${label}" ${deoptimize_a_lot})
         foreach(collector ${MIDDEN_TESTED_COLLECTORS})
+            if(area STREQUAL gc)
+                add_java_run(.${collector}.compiled ${collector} long ${compile_early} -XX:+VerifyGC)
+            endif()
             if(area STREQUAL gc AND NOT collector STREQUAL appel)
                 add_java_run(.${collector} ${collector} "")
             endif()

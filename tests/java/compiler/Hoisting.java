@@ -1,0 +1,36 @@
+// What is safe only after a test, such as a division, a load or a cast, is not moved out of a loop and above that test.
+public class Hoisting {
+    static class Box { int value = 7; Box next; }
+    static class Wide { long a, b, c; Box box = new Box(); }
+    static int count;
+
+    static long quotient(int n, long x, long y) { long sum = 0; for (int i = 0; i < n; i++) if (y != 0) sum += x / y + x % y; return sum; }
+    static int positive(int n, int x, int y) { int sum = 0; for (int i = 0; i < n; i++) if (y > 0 || i > 5) sum += x / y; return sum; }
+    static int byCounter(int n, int x) { int sum = 0; for (int i = n; i > 0; i--) sum += x / i; return sum; }
+    static int afterIndex(int n, int[] a, int k) { int sum = k + 1; for (int i = 0; i < n; i++) if (i > 0) sum += a[k] + 100 / (k + 1); return sum; }
+    static int unused(int n, int y) { count = 0; for (int i = 0; i < n; i++) { count++; int ignored = i / y; } return count; }
+    static int field(int n, Box box) { int sum = 0; for (int i = 0; i < n; i++) if (box != null && box.next != null) sum += box.next.value; return sum; }
+    static int cast(int n, Object o) { int sum = 0; for (int i = 0; i < n; i++) if (o instanceof Wide wide) sum += wide.box.value; return sum; }
+    static int element(int n, int[] a, int k) { int sum = 0; for (int i = 0; i < n; i++) if (k >= 0 && k < a.length) sum += a[k]; return sum; }
+    static int far(int n, int[] a) { int sum = 0; for (int i = 0; i < n; i++) if (a.length > 70_000) sum += a[70_000]; return sum; }
+    static int inOrder(int n, Box box) { count = 0; try { for (int i = 0; i < n; i++) count += count++ + box.value; } catch (NullPointerException e) {} return count; }
+    static int aliased(int n, Box a, Box b) { int sum = 0; for (int i = 0; i < n; i++) { sum += a.value; b.value = i; } return sum; }
+
+    public static void main(String[] args) {
+        Box linked = new Box();
+        linked.next = new Box();
+        int[] small = {1, 2, 3}, large = new int[70_001];
+        Hot.show("quotient", () -> quotient(9, 50, 7), () -> quotient(9, 50, 0), () -> quotient(9, Long.MIN_VALUE, -1));
+        Hot.show("positive", () -> positive(9, 50, 7), () -> positive(0, 50, 0), () -> positive(4, 50, 0),
+                 () -> positive(9, Integer.MIN_VALUE, -1), () -> positive(9, 50, 0));
+        Hot.show("by the counter", () -> byCounter(9, 1000), () -> byCounter(1, 1000), () -> byCounter(0, 1000));
+        Hot.show("after an index", () -> afterIndex(9, small, 1), () -> afterIndex(1, small, -1), () -> afterIndex(9, small, -1));
+        Hot.show("unused", () -> unused(9, 1), () -> unused(0, 0), () -> unused(9, 0), () -> count);
+        Hot.show("field", () -> field(9, linked), () -> field(9, linked.next), () -> field(9, null));
+        Hot.show("cast", () -> cast(9, new Wide()), () -> cast(9, new long[] {-1, -1, -1, -1}), () -> cast(9, null));
+        Hot.show("element", () -> element(9, small, 2), () -> element(9, small, Integer.MAX_VALUE), () -> element(0, null, 0));
+        Hot.show("far", () -> far(9, large), () -> far(9, small));
+        Hot.show("in order", () -> inOrder(3, linked), () -> inOrder(0, null), () -> inOrder(3, null));
+        Hot.show("aliased", () -> aliased(9, new Box(), new Box()), () -> { Box box = new Box(); return aliased(9, box, box); });
+    }
+}
