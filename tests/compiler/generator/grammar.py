@@ -204,6 +204,7 @@ OWN_EXPRESSIONS = {
      1 $Pair.cell()
      1 ($o=local:Object instanceof Cell ? (Cell) $o : $Cell)
     .5 ((Cell) ($rare ? $Object : $Cell))
+    .5 ($o=local:Cell instanceof Odd ? (Odd) $o : (Cell) (Object) $o)
     .3 Cell.class.cast($Cell)
     .5 new WeakReference<>($local:Cell.keptIn(kept)).get()
     """,

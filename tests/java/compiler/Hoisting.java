@@ -1,8 +1,17 @@
 // What is safe only after a test, such as a division, a load or a cast, is not moved out of a loop and above that test.
+import java.lang.invoke.*;
+
 public class Hoisting {
     static class Box { int value = 7; Box next; }
     static class Wide { long a, b, c; Box box = new Box(); }
+    static class Left extends Wide {}
+    static class Right extends Wide {}
     static int count;
+    static final MethodHandle VALUE_OF;
+    static {
+        try { VALUE_OF = MethodHandles.lookup().findStatic(Hoisting.class, "valueOf", MethodType.methodType(int.class, Wide.class)); }
+        catch (ReflectiveOperationException e) { throw new AssertionError(e); }
+    }
 
     static long quotient(int n, long x, long y) { long sum = 0; for (int i = 0; i < n; i++) if (y != 0) sum += x / y + x % y; return sum; }
     static int positive(int n, int x, int y) { int sum = 0; for (int i = 0; i < n; i++) if (y > 0 || i > 5) sum += x / y; return sum; }
@@ -15,6 +24,19 @@ public class Hoisting {
     static int far(int n, int[] a) { int sum = 0; for (int i = 0; i < n; i++) if (a.length > 70_000) sum += a[70_000]; return sum; }
     static int inOrder(int n, Box box) { count = 0; try { for (int i = 0; i < n; i++) count += count++ + box.value; } catch (NullPointerException e) {} return count; }
     static int aliased(int n, Box a, Box b) { int sum = 0; for (int i = 0; i < n; i++) { sum += a.value; b.value = i; } return sum; }
+    static int eitherCast(int n, Object o) { int sum = 0; for (int i = 0; i < n; i++) sum += (o instanceof Left ? (Left) o : (Right) o).box.value; return sum; }
+    static int valueOf(Wide wide) { return wide == null ? 0 : wide.box.value; }
+    static int handleCast(int n, Object o) throws Throwable { int sum = 0; for (int i = 0; i < n; i++) sum += (int) VALUE_OF.invoke(o); return sum; }
+
+    // Two names for k, which the compiler learns are one only after it has dropped the check of the second sum.
+    static int sameSum(int n, int[] a, int k) {
+        int sum = (k >> 1) + 1;
+        for (int i = 0, j = k; i < n; i++) {
+            if (n > 99) j = 0;
+            if (i % 5 == 4) sum += a[j] + 100 / ((j >> 1) + 1);
+        }
+        return sum;
+    }
 
     public static void main(String[] args) {
         Box linked = new Box();
@@ -31,6 +53,11 @@ public class Hoisting {
         Hot.show("element", () -> element(9, small, 2), () -> element(9, small, Integer.MAX_VALUE), () -> element(0, null, 0));
         Hot.show("far", () -> far(9, large), () -> far(9, small));
         Hot.show("in order", () -> inOrder(3, linked), () -> inOrder(0, null), () -> inOrder(3, null));
+        Object noBox = new long[] {-1, -1, -1, -1, -1};
+        Hot.show("either cast", () -> eitherCast(9, new Left()) + eitherCast(9, new Right()), () -> eitherCast(0, noBox));
+        Hot.show("a handle's cast", () -> handleCast(9, new Left()) + handleCast(9, new Right()) + (int) VALUE_OF.invoke((Object) null),
+                 () -> handleCast(0, noBox));
+        Hot.show("the same sum", () -> sameSum(90, small, 1), () -> sameSum(2, small, -1));
         Hot.show("aliased", () -> aliased(9, new Box(), new Box()), () -> { Box box = new Box(); return aliased(9, box, box); });
     }
 }
