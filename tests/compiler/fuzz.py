@@ -28,9 +28,9 @@ MODES = {
     "unprofiled": "-Xcomp -XX:+VerifyIR",
     "deoptimizing": f"{EARLY} -XX:+DeoptimizeALot",
     "random-profiles": f"{EARLY} -XX:CompilerStressSeed={{seed}}",
-    "few-registers": f"{EARLY} -XX:CompilerRegisters=4",
+    "few-registers": f"{EARLY} -XX:CompilerRegisters=6",
     "not-inlining": f"{EARLY} -XX:-Inline",
-    "everything": f"{EARLY} -XX:CompilerStressSeed={{seed}} -XX:CompilerRegisters=5 -XX:+DeoptimizeALot",
+    "everything": f"{EARLY} -XX:CompilerStressSeed={{seed}} -XX:CompilerRegisters=7 -XX:+DeoptimizeALot",
     # GCStress turns inline allocation off, which a tiny young generation does not.
     "stressed-heap": f"{EARLY} -XX:GCStress=1999 -XX:CompilerStressSeed={{seed}}",
     "tiny-heap": f"{EARLY} -Xmx16m -Xmn256k -XX:+VerifyGC",

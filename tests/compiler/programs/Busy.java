@@ -42,15 +42,31 @@ public class Busy {
         return sum;
     }
 
-    // HotSpot's compilers would crash here too: the address is of no memory.
-    static int poke(sun.misc.Unsafe unsafe, long address) { return unsafe.getInt(address); }
+    static int poke(sun.misc.Unsafe unsafe, long address) { return unsafe.getInt(null, address); }
+    static int pokeVia(sun.misc.Unsafe unsafe, long address) { return poke(unsafe, address) + 1; }
 
+    // Reads memory that is not there, once the method that does so is hot.
     static long crash() throws Exception {
         var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
         field.setAccessible(true);
         sun.misc.Unsafe unsafe = (sun.misc.Unsafe) field.get(null);
         long address = unsafe.allocateMemory(4), sum = 0;
-        for (int i = 100_000; ; i--) sum += poke(unsafe, address * Integer.signum(i) + Integer.signum(i) * -0x70000000L + 0x70000000L);
+        for (int i = 0; i < 100_000; i++) sum += pokeVia(unsafe, address);
+        return sum + pokeVia(unsafe, 0x2000);
+    }
+
+    static int local(int x) { int[] pair = {x, x + 1}; return pair[0] + pair[1]; }
+    static int locked(int x) { synchronized (new Object()) { return x; } }
+
+    // How many bytes each call allocates, once compiled.
+    static long allocation(java.util.function.IntUnaryOperator method) {
+        var threads = (com.sun.management.ThreadMXBean) java.lang.management.ManagementFactory.getThreadMXBean();
+        long before = 0;
+        for (int round = 0; round < 2; round++) {
+            before = threads.getCurrentThreadAllocatedBytes();
+            for (int i = 0; i < 50_000; i++) method.applyAsInt(i);
+        }
+        return (threads.getCurrentThreadAllocatedBytes() - before) / 50_000;
     }
 
     public static void main(String[] args) throws Exception {
@@ -59,6 +75,7 @@ public class Busy {
             case "changes" -> changes();
             case "library" -> library();
             case "crash" -> crash();
+            case "allocation" -> allocation(Busy::local) + " " + allocation(Busy::locked);
             case "maps" -> calls() + "\n" + Files.readString(Path.of("/proc/self/maps"));
             default -> calls() + " " + ProcessHandle.current().pid();
         });

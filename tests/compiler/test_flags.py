@@ -1,0 +1,161 @@
+"""The compiler's flags, what it shows to tools, and what it does at its limits."""
+
+import os
+import re
+import signal
+import subprocess
+from pathlib import Path
+
+import pytest
+
+BUILD = Path(os.environ["MIDDEN_BUILD"])
+HERE = BUILD / "tests/compiler"
+SUM = str(sum(3 * i + 1 + (i ^ 5) for i in range(100_000)))
+LOGGED = ["-Xbatch", "-XX:+PrintCompilation"]
+COMPILATION = re.compile(r"^ *\d+ +(\d+) ([% ])[s ][! ] +(\S+) \(\d+ bytes\)(.*)$", re.M)
+
+
+def busy(work, *flags, wrapper=(), **options):
+    return subprocess.run([*wrapper, BUILD / "bin/midden", *flags, "-cp", HERE / "classes", "Busy", work],
+                          capture_output=True, text=True, timeout=300, **options)
+
+
+def compiled(result):
+    """The methods that were compiled, in order, with % before those that are entered at a loop."""
+    assert result.returncode == 0, result.stderr
+    return [f"{mark}{name}".strip() for _, mark, name, remark in COMPILATION.findall(result.stdout) if not remark]
+
+
+def inlined(result):
+    return set(re.findall(r"Busy::(\w+) \(\d+ bytes\) +inlined", result.stdout))
+
+
+def test_hot_methods_and_loops_are_compiled_and_the_rest_are_not():
+    result = busy("calls", *LOGGED)
+    assert {"Busy::caller", "%Busy::calls"} <= set(compiled(result)) and "Busy::main" not in compiled(result)
+    assert SUM in result.stdout.splitlines()
+
+
+def test_a_batch_run_compiles_alike_under_every_collector():
+    logs = [compiled(busy("library", *LOGGED, f"-XX:GC={name}")) for name in ("appel", "g1", "marksweep")]
+    assert len(logs[0]) > 50 and logs[0] == logs[1] == logs[2]
+
+
+@pytest.mark.parametrize("flag", ["-Xint", "-XX:CompileThreshold=10000000", "-XX:RetranslateThreshold=10000000",
+                                  "-XX:CIStop=1"])
+def test_nothing_is_compiled(flag):
+    assert busy("calls", *LOGGED, flag).stdout == SUM + "\n"
+
+
+def test_xcomp_compiles_what_runs_once():
+    assert "Busy::main" in compiled(busy("calls", "-Xcomp", "-XX:+PrintCompilation"))
+
+
+def test_on_stack_replacement_can_be_turned_off():
+    assert "%Busy::calls" not in compiled(busy("calls", *LOGGED, "-XX:-UseOnStackReplacement"))
+
+
+def test_compilations_are_chosen_by_number():
+    result = busy("library", *LOGGED, "-XX:CIStart=5", "-XX:CIStop=8")
+    assert {number for number, *_ in COMPILATION.findall(result.stdout)} == {"5", "6", "7"}
+
+
+@pytest.mark.parametrize("pattern", ["Busy::small", "Busy.small", "Busy,small", "B*::sm*"])
+def test_an_excluded_method_is_neither_compiled_nor_inlined(pattern):
+    result = busy("calls", *LOGGED, "-XX:+PrintInlining", f"-XX:CompileCommand=exclude,{pattern}")
+    assert "Busy::small" not in compiled(result) and inlined(result) == {"caller", "other"}
+
+
+def test_only_what_is_named_is_compiled():
+    commands = [f"-XX:CompileCommand=compileonly,Busy::{name}" for name in ("small", "other")]
+    assert set(compiled(busy("calls", *LOGGED, *commands))) == {"Busy::small", "Busy::other"}
+
+
+@pytest.mark.parametrize("flags, expected", [
+    ([], {"caller", "small", "other"}),
+    (["-XX:-Inline"], set()),
+    (["-XX:CompileCommand=dontinline,Busy::other"], {"caller", "small"}),
+])
+def test_inlining_is_steered(flags, expected):
+    assert inlined(busy("calls", "-Xbatch", "-XX:+PrintInlining", *flags)) == expected
+
+
+def test_a_large_method_is_inlined_on_command():
+    flags = ["-Xbatch", "-XX:+PrintInlining", "-XX:FreqInlineSize=0"]
+    assert "fickle" not in inlined(busy("changes", *flags))
+    assert "fickle" in inlined(busy("changes", *flags, "-XX:CompileCommand=inline,Busy::fickle"))
+
+
+def test_a_method_is_disassembled():
+    printed = busy("calls", "-Xbatch", "-XX:CompileCommand=print,Busy::other").stdout
+    assert "Busy::other(I)I" in printed and re.search(r"xor \w+, 0x0*5", printed) and "Busy::small" not in printed
+
+
+@pytest.mark.parametrize("command", ["exclud,Busy::small", "exclude", "exclude,small"])
+def test_a_wrong_command_is_named_and_ignored(command):
+    result = busy("calls", f"-XX:CompileCommand={command}")
+    assert result.stdout == SUM + "\n" and f"CompileCommand={command} is ignored" in result.stderr
+
+
+@pytest.mark.parametrize("flags, expected", [([], "0 0"), (["-XX:-EliminateLocks"], "0 8"),
+                                             (["-XX:-DoEscapeAnalysis"], "24 8"),
+                                             (["-XX:-EliminateAllocations"], "24 8")])
+def test_escape_analysis_removes_allocations_unless_told_not_to(flags, expected):
+    assert busy("allocation", "-Xbatch", *flags).stdout == expected + "\n"
+
+
+def test_a_method_that_keeps_failing_its_guards_settles():
+    result = busy("changes", *LOGGED, "-XX:+TraceDeoptimization")
+    assert busy("changes", "-Xint").stdout.strip() in result.stdout.splitlines()
+    assert 1 <= result.stdout.count("Deoptimising") < 500 and 2 <= compiled(result).count("Busy::fickle") <= 8
+
+
+def test_deoptimize_a_lot_invalidates_code_that_is_right():
+    assert "made not entrant" not in busy("library", *LOGGED, "-XX:CompileCommand=compileonly,Busy::*").stdout
+    assert busy("library", *LOGGED, "-XX:+DeoptimizeALot").stdout.count("an assumption no longer holds") > 100
+
+
+def test_a_full_code_cache_is_reported_once_and_the_program_goes_on():
+    result = busy("library", "-Xbatch", "-XX:ReservedCodeCacheSize=16k")
+    assert result.stdout == busy("library", "-Xint").stdout and result.stderr.count("code cache is full") == 1
+
+
+def test_retired_code_makes_room_for_new():
+    result = busy("changes", *LOGGED, "-XX:+DeoptimizeALot", "-XX:CompileThreshold=1", "-XX:ReservedCodeCacheSize=16k",
+                  "-XX:CompileCommand=compileonly,Busy::*")
+    assert len(compiled(result)) > 20 and "code cache is full" not in result.stderr
+
+
+def test_a_method_that_is_too_large_stays_interpreted(tmp_path):
+    (tmp_path / "Large.java").write_text(f"""public class Large {{
+        static int large(int x) {{ {"x = x * x + x >> 1;" * 6000} return x; }}
+        public static void main(String[] args) {{ for (int i = 0; i < 2000; i++) large(i); System.out.println(large(1)); }}
+    }}""")
+    subprocess.run([Path(os.environ["MIDDEN_JDK"], "bin/javac"), tmp_path / "Large.java"], check=True)
+    printed = subprocess.check_output([BUILD / "bin/midden", *LOGGED, "-cp", tmp_path, "Large"], text=True)
+    assert len(re.findall("Large::large .*SKIPPED.*too large", printed)) == 1 and "1" in printed.splitlines()
+
+
+def test_no_page_is_writable_and_executable():
+    permissions = re.findall(r"^\w+-\w+ (\S+)", busy("maps", "-Xbatch").stdout, re.M)
+    assert "r-xs" in permissions and not [given for given in permissions if "wx" in given]
+
+
+def test_without_executable_memory_the_program_is_interpreted():
+    result = busy("calls", *LOGGED, wrapper=[HERE / "no_executable_memory"])
+    assert result.stdout == SUM + "\n" and result.stderr.count("refuses executable memory") == 1
+
+
+def test_the_map_for_perf_names_compiled_code():
+    _, pid = busy("pid", "-Xbatch", "-XX:+DumpPerfMapAtExit").stdout.split()
+    path = Path(f"/tmp/perf-{pid}.map")
+    lines = path.read_text().splitlines()
+    path.unlink()
+    assert all(re.fullmatch(r"[0-9a-f]+ [0-9a-f]+ \S.*", line) for line in lines)
+    assert any(line.endswith(" Busy::caller") for line in lines)
+
+
+def test_a_crash_report_names_compiled_frames(tmp_path):
+    result = busy("crash", "-Xbatch", "-XX:CompileCommand=exclude,Busy::crash", cwd=tmp_path)
+    assert result.returncode == -signal.SIGSEGV
+    assert re.search(r"Busy(::|\.)pokeVia.*Busy\.crash\(Busy.java", result.stderr, re.S), result.stderr
