@@ -48,6 +48,10 @@ static void learn_class(struct builder *builder, struct node *object, struct cla
         pin->bound = class;
         pin->is_exact = is_exact || has_no_subtypes(class);
     }
+    /* Value numbering may have found the class index of another pin of the object. This one implies all the others. */
+    for (uint32_t slot = 0; is_exact && slot < builder->source->slot_count; slot++)
+        if (builder->path->slots[slot] != NULL && node_unpinned(builder->path->slots[slot]) == node_unpinned(pin))
+            builder->path->slots[slot] = pin;
 }
 
 /* Pins the value that the condition is about, which `refreshed` then gives. */

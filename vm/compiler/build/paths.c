@@ -59,6 +59,15 @@ static struct node *value_at(const struct path *path, uint32_t slot) {
     return slot == CARRIED_VALUE ? path->value : path->slots[slot];
 }
 
+/* The verifier then takes the value for an instance of some class, so no cast need follow. A phi of the pins keeps the
+ * uses of its fields below those casts. */
+static bool is_cast_on_every_path(const struct path *list, uint32_t slot, const struct node *common) {
+    for (const struct path *path = list; path != NULL; path = path->next)
+        if (common->type != TYPE_REF || value_at(path, slot)->bound == common->bound)
+            return false;
+    return true;
+}
+
 static struct node *merge_slot(struct builder *builder, struct basic_block *block, const struct path *list,
                                uint32_t slot) {
     struct node *common = value_at(list, slot);
@@ -69,7 +78,7 @@ static struct node *merge_slot(struct builder *builder, struct basic_block *bloc
         if (common != NULL && common != value)
             common = common_pin(common, value);
     }
-    if (common != NULL)
+    if (common != NULL && !is_cast_on_every_path(list, slot, common))
         return common;
     struct node *phi = phi_new(builder->graph, block, value_at(list, slot)->type, block->predecessor_count);
     for (const struct path *path = list; path != NULL; path = path->next)

@@ -69,11 +69,17 @@ static void simplify_pin(struct node *pin) {
     }
 }
 
+/* A range that comes from a pin may have made a later check needless. Only the pin then keeps what that check guarded in
+ * its place, so an equal value that lacks it is no substitute. */
+static bool is_as_narrow(const struct node *value, const struct node *replaced) {
+    return value->type != TYPE_INT || (value->min >= replaced->min && value->max <= replaced->max);
+}
+
 static void simplify_node(struct graph *graph, struct node *node) {
     node_update_inputs(node);
     if (node_traits(node) & NODE_PURE) {
         struct node *same = value_find(graph, node, node->block);
-        if (same != NULL)
+        if (same != NULL && is_as_narrow(same, node))
             node_replace(node, same);
         else
             value_remember(graph, node);
