@@ -9,7 +9,8 @@ public class Hoisting {
     static int count;
     static final MethodHandle VALUE_OF;
     static {
-        try { VALUE_OF = MethodHandles.lookup().findStatic(Hoisting.class, "valueOf", MethodType.methodType(int.class, Wide.class)); }
+        try { VALUE_OF = MethodHandles.lookup().findStatic(Hoisting.class, "valueOf", MethodType.methodType(int.class, Wide.class))
+                                       .asType(MethodType.methodType(int.class, Object.class)); }
         catch (ReflectiveOperationException e) { throw new AssertionError(e); }
     }
 
@@ -24,9 +25,26 @@ public class Hoisting {
     static int far(int n, int[] a) { int sum = 0; for (int i = 0; i < n; i++) if (a.length > 70_000) sum += a[70_000]; return sum; }
     static int inOrder(int n, Box box) { count = 0; try { for (int i = 0; i < n; i++) count += count++ + box.value; } catch (NullPointerException e) {} return count; }
     static int aliased(int n, Box a, Box b) { int sum = 0; for (int i = 0; i < n; i++) { sum += a.value; b.value = i; } return sum; }
-    static int eitherCast(int n, Object o) { int sum = 0; for (int i = 0; i < n; i++) sum += (o instanceof Left ? (Left) o : (Right) o).box.value; return sum; }
+    static int eitherCast(int n, Object o) {
+        int sum = 0;
+        for (int i = 0; i < n; i++) {
+            Wide wide;
+            if (o instanceof Left) wide = (Left) o; else if (o instanceof Right) wide = (Right) o; else continue;
+            sum += wide.box.value;
+        }
+        return sum;
+    }
     static int valueOf(Wide wide) { return wide == null ? 0 : wide.box.value; }
-    static int handleCast(int n, Object o) throws Throwable { int sum = 0; for (int i = 0; i < n; i++) sum += (int) VALUE_OF.invoke(o); return sum; }
+    static int handleCast(int n, Object o) throws Throwable {
+        int sum = 0;
+        for (int i = 0; i < n; i++) try { sum += (int) VALUE_OF.invokeExact(o); } catch (ClassCastException e) { sum--; }
+        return sum;
+    }
+    static int guardedCast(int n, Object o, Object other) {
+        int sum = o.getClass() == Left.class || other == o ? o.getClass().hashCode() * 0 : 0;
+        for (int i = 0; i < n; i++) if (o instanceof Cloneable || i % 5 == 4) sum += ((Wide) o).box.value;
+        return sum;
+    }
 
     // Two names for k, which the compiler learns are one only after it has dropped the check of the second sum.
     static int sameSum(int n, int[] a, int k) {
@@ -41,6 +59,8 @@ public class Hoisting {
     public static void main(String[] args) {
         Box linked = new Box();
         linked.next = new Box();
+        int[] noBox = new int[999]; // Read as a Wide, it holds a wild reference.
+        java.util.Arrays.fill(noBox, 999);
         int[] small = {1, 2, 3}, large = new int[70_001];
         Hot.show("quotient", () -> quotient(9, 50, 7), () -> quotient(9, 50, 0), () -> quotient(9, Long.MIN_VALUE, -1));
         Hot.show("positive", () -> positive(9, 50, 7), () -> positive(0, 50, 0), () -> positive(4, 50, 0),
@@ -49,14 +69,15 @@ public class Hoisting {
         Hot.show("after an index", () -> afterIndex(9, small, 1), () -> afterIndex(1, small, -1), () -> afterIndex(9, small, -1));
         Hot.show("unused", () -> unused(9, 1), () -> unused(0, 0), () -> unused(9, 0), () -> count);
         Hot.show("field", () -> field(9, linked), () -> field(9, linked.next), () -> field(9, null));
-        Hot.show("cast", () -> cast(9, new Wide()), () -> cast(9, new long[] {-1, -1, -1, -1}), () -> cast(9, null));
+        Hot.show("cast", () -> cast(9, new Wide()), () -> cast(9, noBox), () -> cast(9, null));
         Hot.show("element", () -> element(9, small, 2), () -> element(9, small, Integer.MAX_VALUE), () -> element(0, null, 0));
         Hot.show("far", () -> far(9, large), () -> far(9, small));
         Hot.show("in order", () -> inOrder(3, linked), () -> inOrder(0, null), () -> inOrder(3, null));
-        Object noBox = new long[] {-1, -1, -1, -1, -1};
-        Hot.show("either cast", () -> eitherCast(9, new Left()) + eitherCast(9, new Right()), () -> eitherCast(0, noBox));
-        Hot.show("a handle's cast", () -> handleCast(9, new Left()) + handleCast(9, new Right()) + (int) VALUE_OF.invoke((Object) null),
+        Hot.show("either cast", () -> eitherCast(9, new Left()) + eitherCast(9, new Right()) + eitherCast(9, new Wide()),
+                 () -> eitherCast(9, noBox));
+        Hot.show("a handle's cast", () -> handleCast(9, new Left()) + handleCast(9, null) + handleCast(1, new Box()),
                  () -> handleCast(0, noBox));
+        Hot.show("a guarded cast", () -> guardedCast(90, new Left(), null), () -> guardedCast(0, noBox, null));
         Hot.show("the same sum", () -> sameSum(90, small, 1), () -> sameSum(2, small, -1));
         Hot.show("aliased", () -> aliased(9, new Box(), new Box()), () -> { Box box = new Box(); return aliased(9, box, box); });
     }

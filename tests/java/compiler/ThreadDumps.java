@@ -8,6 +8,7 @@ public class ThreadDumps {
     static class Local {}
     static class Contended {}
     static final Object OUTER = new Outer(), CONTENDED = new Contended();
+    static final ThreadDumps SELF = new ThreadDumps();
     static volatile boolean goesOn, isWarm;
     static volatile int spins;
 
@@ -16,7 +17,7 @@ public class ThreadDumps {
     static void park() { LockSupport.unpark(isWarm ? null : Thread.currentThread()); do LockSupport.park(); while (!goesOn); }
 
     synchronized void inner(Runnable stop) { stop.run(); }
-    static void middle(Runnable stop) { synchronized (new Local()) { new ThreadDumps().inner(stop); } }
+    static void middle(Runnable stop) { synchronized (new Local()) { SELF.inner(stop); } }
     static void outer(Runnable stop) { synchronized (OUTER) { middle(stop); } }
 
     static void show(Runnable stop, Thread.State state) throws Exception {
@@ -40,7 +41,8 @@ public class ThreadDumps {
         for (StackTraceElement frame : info.getStackTrace())
             if (frame.getClassName().equals("ThreadDumps")) System.out.println("    " + frame);
         for (MonitorInfo monitor : info.getLockedMonitors())
-            System.out.println("    " + monitor.getClassName() + " locked in " + monitor.getLockedStackFrame().getMethodName());
+            if (!monitor.getClassName().endsWith("Local")) // As in HotSpot, an object that was removed is not listed.
+                System.out.println("    " + monitor.getClassName() + " locked in " + monitor.getLockedStackFrame().getMethodName());
     }
 
     public static void main(String[] args) throws Exception {
