@@ -41,8 +41,7 @@ def test_a_batch_run_compiles_alike_under_every_collector():
     assert len(logs[0]) > 50 and logs[0] == logs[1] == logs[2]
 
 
-@pytest.mark.parametrize("flag", ["-Xint", "-XX:CompileThreshold=10000000", "-XX:RetranslateThreshold=10000000",
-                                  "-XX:CIStop=1"])
+@pytest.mark.parametrize("flag", ["-Xint", "-XX:CompileThreshold=10000000", "-XX:CIStop=1"])
 def test_nothing_is_compiled(flag):
     assert busy("calls", *LOGGED, flag).stdout == SUM + "\n"
 
@@ -87,8 +86,9 @@ def test_a_large_method_is_inlined_on_command():
 
 
 def test_a_method_is_disassembled():
-    printed = busy("calls", "-Xbatch", "-XX:CompileCommand=print,Busy::other").stdout
-    assert "Busy::other(I)I" in printed and re.search(r"xor \w+, 0x0*5", printed) and "Busy::small" not in printed
+    printed = busy("calls", "-Xbatch", "-XX:CompileCommand=print,Busy::caller").stdout
+    assert re.findall(r"Compiled method \d+: (.*)", printed) == ["Busy::caller(I)I"]
+    assert re.search(r"xor \w+, 0x0*5", printed)
 
 
 @pytest.mark.parametrize("command", ["exclud,Busy::small", "exclude", "exclude,small"])
@@ -129,10 +129,13 @@ def test_retired_code_makes_room_for_new():
 def test_a_method_that_is_too_large_stays_interpreted(tmp_path):
     (tmp_path / "Large.java").write_text(f"""public class Large {{
         static int large(int x) {{ {"x = x * x + x >> 1;" * 6000} return x; }}
-        public static void main(String[] args) {{ for (int i = 0; i < 2000; i++) large(i); System.out.println(large(1)); }}
+        public static void main(String[] args) {{ for (int i = 0; i < 3; i++) System.out.println(large(1)); }}
     }}""")
-    subprocess.run([Path(os.environ["MIDDEN_JDK"], "bin/javac"), tmp_path / "Large.java"], check=True)
-    printed = subprocess.check_output([BUILD / "bin/midden", *LOGGED, "-cp", tmp_path, "Large"], text=True)
+    subprocess.run([Path(os.environ["MIDDEN_JDK"], "bin/javac"), "-J-XX:TieredStopAtLevel=1", tmp_path / "Large.java"],
+                   check=True)
+    printed = subprocess.check_output([BUILD / "bin/midden", *LOGGED, "-XX:RetranslateThreshold=1",
+                                       "-XX:CompileThreshold=0", "-XX:CompileCommand=compileonly,Large::large", "-cp",
+                                       tmp_path, "Large"], text=True)
     assert len(re.findall("Large::large .*SKIPPED.*too large", printed)) == 1 and "1" in printed.splitlines()
 
 

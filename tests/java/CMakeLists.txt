@@ -9,7 +9,7 @@
 # Every program runs under the default collector, and again in the interpreter with everything retranslated at once.
 # Those in gc/ run under each collector, and those in compiler/ are compiled early. The long tests run everything under
 # each collector with verification, under allocation stress, and while shenandoah moves every object in cycle after
-# cycle. They also run it with -Xcomp and with constant deoptimisation; the quick tests do that for compiler/ and lang/.
+# cycle. They also run it with -Xcomp and with constant deoptimisation; the quick tests do that for lang/.
 # On each further release, every program runs once more; the quick tests take the areas closest to the class library.
 if(NOT MIDDEN_TESTS)
     return()
@@ -117,7 +117,7 @@ foreach(area ${areas})
             add_java_run(.stress appel long -XX:GCStress=997 -XX:RetranslateThreshold=1)
         endif()
         set(label long)
-        if(area MATCHES "^(compiler|lang)$")
+        if(area STREQUAL lang)
             set(label "")
         endif()
         add_java_run(.compiled appel "${label}" -Xcomp -XX:+VerifyIR)

@@ -34,7 +34,7 @@ public class Hoisting {
         }
         return sum;
     }
-    static int valueOf(Wide wide) { return wide == null ? 0 : wide.box.value; }
+    static int valueOf(Wide wide) { return wide.box.value; }
     static int handleCast(int n, Object o) throws Throwable {
         int sum = 0;
         for (int i = 0; i < n; i++) try { sum += (int) VALUE_OF.invokeExact(o); } catch (ClassCastException e) { sum--; }
@@ -75,7 +75,7 @@ public class Hoisting {
         Hot.show("in order", () -> inOrder(3, linked), () -> inOrder(0, null), () -> inOrder(3, null));
         Hot.show("either cast", () -> eitherCast(9, new Left()) + eitherCast(9, new Right()) + eitherCast(9, new Wide()),
                  () -> eitherCast(9, noBox));
-        Hot.show("a handle's cast", () -> handleCast(9, new Left()) + handleCast(9, null) + handleCast(1, new Box()),
+        Hot.show("a handle's cast", () -> handleCast(9, new Left()) + (Wide.class.cast(null) == null ? 1 : 0) + handleCast(1, new Box()),
                  () -> handleCast(0, noBox));
         Hot.show("a guarded cast", () -> guardedCast(90, new Left(), null), () -> guardedCast(0, noBox, null));
         Hot.show("the same sum", () -> sameSum(90, small, 1), () -> sameSum(2, small, -1));

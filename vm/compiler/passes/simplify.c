@@ -69,8 +69,8 @@ static void simplify_pin(struct node *pin) {
     }
 }
 
-/* A range that comes from a pin may have made a later check needless. Only the pin then keeps what that check guarded in
- * its place, so an equal value that lacks it is no substitute. */
+/* A range that comes from a pin may have made a later check needless. Only the pin then keeps what that check guarded
+ * in its place, so an equal value that lacks it is no substitute. */
 static bool is_as_narrow(const struct node *value, const struct node *replaced) {
     return value->type != TYPE_INT || (value->min >= replaced->min && value->max <= replaced->max);
 }
