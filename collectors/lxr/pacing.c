@@ -86,9 +86,9 @@ static size_t settled_bytes(void) {
     return immix.used_bytes - MIN(last_promoted_bytes, immix.used_bytes);
 }
 
-/* The young objects need room too, so half of what the last trace left free is treated as about to fill. */
+/* The young objects need room too, so a third of what the last trace left free is treated as about to fill. */
 bool pacing_is_trace_due(void) {
-    return pacer_should_start(settled_bytes(), traced_capacity_bytes, (traced_capacity_bytes - traced_used_bytes) / 2);
+    return pacer_should_start(settled_bytes(), traced_capacity_bytes, (traced_capacity_bytes - traced_used_bytes) / 3);
 }
 
 void pacing_note_trace_start(void) {

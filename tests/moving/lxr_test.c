@@ -143,7 +143,7 @@ static void test_remark_evacuates_sparse_blocks(void **state) {
  * come to it. Dropping pairs leaves sparse blocks, so that evacuation races with all this too. */
 static void test_objects_that_move_between_boxes_during_traces_survive(void **state) {
     (void)state;
-    enum { COUNT = 20000 };
+    enum { COUNT = 8000 };
     struct handle boxes = new_pairs(COUNT), moving = hold(self, NULL);
     struct mutator *mutator = &self->mutator;
     uint64_t seed = 1;

@@ -83,6 +83,17 @@ static void retire(struct extent promoted, struct extent unused) {
         allocator.usual.hole = unused;
 }
 
+/* Free blocks are taken from the bottom up, so the pages that have never been touched follow the next one. */
+static void prepare(size_t size_bytes) {
+    static char *touched_end; /* guarded by the space's lock */
+    pthread_mutex_lock(&immix.lock);
+    char *end = immix.next_free + MIN(size_bytes, (size_t)(immix.limit - MIN(immix.next_free, immix.limit)));
+    char *start = MIN(MAX(immix.next_free, touched_end), end);
+    touched_end = MAX(touched_end, end);
+    pthread_mutex_unlock(&immix.lock);
+    prefault(start, (size_t)(end - start));
+}
+
 static struct object *allocate(size_t size_bytes) {
     if (size_bytes > LARGE_BYTES)
         return immix_large_allocate(size_bytes);
@@ -120,6 +131,7 @@ static const struct old_generation old_generation = {
     .slots = find_slots,
     .take = take,
     .retire = retire,
+    .prepare = prepare,
     .allocate = allocate,
     .range = range,
     .resize = resize,
