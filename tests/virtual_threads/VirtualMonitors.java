@@ -30,6 +30,34 @@ public class VirtualMonitors {
         System.out.println("counted " + counter);
     }
 
+    static final class Account {
+        long balance;
+
+        synchronized long add(long amount, boolean yields) {
+            if (yields) Thread.yield();
+            return balance += amount;
+        }
+    }
+
+    // Compiled code meets contention in an inlined method and in a block, with values of each kind alive around them.
+    static double transfer(Account[] accounts, int i) {
+        double half = i * 0.5;
+        int[] box = {i};
+        accounts[i % 2].add(1L << 32, i > 20_000 && i % 64 == 0);
+        synchronized (accounts[1 - i % 2]) { accounts[1 - i % 2].balance += box[0]; }
+        return half + box[0];
+    }
+
+    static void contentionInHotCode() throws Exception {
+        Account[] accounts = {new Account(), new Account()};
+        Virtual.join(Virtual.start(6, () -> {
+            double total = 0;
+            for (int i = 0; i < 40_000; i++) total += transfer(accounts, i);
+            Virtual.check(total == 1.5 * 40_000 * 39_999 / 2, "a value across a lock");
+        }));
+        System.out.println("balances add up: " + (accounts[0].balance + accounts[1].balance == 6 * ((40_000L << 32) + 40_000L * 39_999 / 2)));
+    }
+
     // A custom scheduler may run a virtual thread while its carrier holds locks.
     static void carrierHoldsLock() throws Exception {
         var constructor = Class.forName("java.lang.ThreadBuilders$VirtualThreadBuilder").getDeclaredConstructor(Executor.class);
@@ -142,6 +170,7 @@ public class VirtualMonitors {
     public static void main(String[] args) throws Exception {
         Virtual.useCarriers(2);
         exclusion();
+        contentionInHotCode();
         interrupts();
         if (Runtime.version().feature() < 25) return;
         carrierHoldsLock();
