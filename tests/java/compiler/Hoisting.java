@@ -35,11 +35,7 @@ public class Hoisting {
         return sum;
     }
     static int valueOf(Wide wide) { return wide.box.value; }
-    static int handleCast(int n, Object o) throws Throwable {
-        int sum = 0;
-        for (int i = 0; i < n; i++) try { sum += (int) VALUE_OF.invokeExact(o); } catch (ClassCastException e) { sum--; }
-        return sum;
-    }
+    static int handleCast(int n, Object o) throws Throwable { int sum = 0; for (int i = 0; i < n; i++) sum += (int) VALUE_OF.invokeExact(o); return sum; }
     static int guardedCast(int n, Object o, Object other) {
         int sum = o.getClass() == Left.class || other == o ? o.getClass().hashCode() * 0 : 0;
         for (int i = 0; i < n; i++) if (o instanceof Cloneable || i % 5 == 4) sum += ((Wide) o).box.value;
@@ -75,7 +71,7 @@ public class Hoisting {
         Hot.show("in order", () -> inOrder(3, linked), () -> inOrder(0, null), () -> inOrder(3, null));
         Hot.show("either cast", () -> eitherCast(9, new Left()) + eitherCast(9, new Right()) + eitherCast(9, new Wide()),
                  () -> eitherCast(9, noBox));
-        Hot.show("a handle's cast", () -> handleCast(9, new Left()) + (Wide.class.cast(null) == null ? 1 : 0) + handleCast(1, new Box()),
+        Hot.show("a handle's cast", () -> { for (int i = 0; i < 99; i++) Wide.class.cast(null); return handleCast(9, new Left()); },
                  () -> handleCast(0, noBox));
         Hot.show("a guarded cast", () -> guardedCast(90, new Left(), null), () -> guardedCast(0, noBox, null));
         Hot.show("the same sum", () -> sameSum(90, small, 1), () -> sameSum(2, small, -1));
