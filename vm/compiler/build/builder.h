@@ -125,7 +125,7 @@ struct node *check_nonnull(struct builder *builder, struct node *object);
 struct node *check_index(struct builder *builder, struct node *index, struct node *length);
 struct node *check_divisor(struct builder *builder, struct node *divisor);
 struct node *check_castable(struct builder *builder, struct node *object, struct node *class, enum action failure);
-/* For an object that is known here, for some other reason, to be an instance of the class. */
+/* For an object that is known here, for some other reason, to be null or an instance of the class. */
 struct node *pin_here(struct builder *builder, struct node *object, struct class *class);
 /* These speculate. */
 struct node *guard_nonnull(struct builder *builder, struct node *object, enum history event);

@@ -187,6 +187,14 @@ static struct node *handle_field(struct builder *builder, struct node *holder, c
                     (struct access){offset_bytes, (int32_t)*offset_bytes, type, ACCESS_IN_PLACE});
 }
 
+/* A handle casts its arguments with Class.cast, whose paths for null and for an instance have merged by now. No other
+ * pin keeps the target's loads of their fields below that cast. */
+static void pin_references(struct builder *builder, struct call call) {
+    for (unsigned i = 0; i < call.count; i++)
+        if (call.arguments[i]->type == TYPE_REF && !call.arguments[i]->is_exact)
+            call.arguments[i] = pin_here(builder, call.arguments[i], known.object_class);
+}
+
 /* invokeBasic runs the entry of its handle's lambda form. A linkTo method runs its last argument, a MemberName. */
 static void build_linker_call(struct builder *builder, struct call call, struct method *linker) {
     struct node *member;
@@ -208,6 +216,8 @@ static void build_linker_call(struct builder *builder, struct call call, struct 
     }
     struct node *target = handle_field(builder, member, &known.member_name_target_offset, TYPE_LONG);
     call.count -= linker->linker != LINKER_INVOKE_BASIC;
+    if (is_constant && linker->linker != LINKER_INVOKE_BASIC)
+        pin_references(builder, call);
     if (!is_constant)
         add_indirect_call(builder, call, target);
     else if (selects)

@@ -227,7 +227,7 @@ struct node *speculate_on_class(struct builder *builder, struct node *object) {
 }
 
 struct node *pin_here(struct builder *builder, struct node *object, struct class *class) {
-    struct condition is_instance = {RELATION_INSTANCE, object, constant_address(builder->graph, class)};
-    learn(builder, is_instance, add_known_condition(builder, NODE_fact, is_instance));
+    struct condition is_castable = {RELATION_CASTABLE, object, constant_address(builder->graph, class)};
+    learn(builder, is_castable, add_known_condition(builder, NODE_fact, is_castable));
     return refreshed(builder, object);
 }
