@@ -26,6 +26,18 @@ INTRINSIC(reference_get) {
     return UNLIKELY(reference == NULL) ? DECLINED : give_i(ref_encode(referent_load(&call.self->mutator, reference)));
 }
 
+INTRINSIC(referent_is) {
+    struct object *reference = OBJECT_ARGUMENT(0);
+    if (UNLIKELY(reference == NULL))
+        return DECLINED;
+    return give_i(field_load_ref(&call.self->mutator, reference, REFERENT_OFFSET) == OBJECT_ARGUMENT(1));
+}
+
+/* Being an argument has kept the object alive until here. */
+INTRINSIC(reachability_fence) {
+    return give_nothing();
+}
+
 INTRINSIC(class_is_instance) {
     const struct object *mirror = OBJECT_ARGUMENT(0), *object = OBJECT_ARGUMENT(1);
     if (UNLIKELY(mirror == NULL))

@@ -80,3 +80,8 @@ bool method_needs_own_frame(const struct method *method) {
     return (method->holder == known.reference_class && is_named(method->name, "reachabilityFence")) ||
            method->holder == known.access_controller_class || method_binds_scoped_values(method);
 }
+
+bool method_is_go_between(const struct method *method) {
+    return method == known.reflect_method_invoke_method || method_has_hint(method, HINT_LAMBDA_FORM) ||
+           (known.method_accessor_class != NULL && class_is_subtype(method->holder, known.method_accessor_class));
+}

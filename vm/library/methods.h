@@ -16,6 +16,8 @@ const char *linker_name(enum linker linker);
 /* Whether it does its work by being called, so that it must not be inlined: it keeps an argument alive, or keeps it
  * where a walk of the stack will look for it. */
 bool method_needs_own_frame(const struct method *method);
+/* Reflection and method handles call on behalf of someone else, so a search for a method's caller passes them over. */
+bool method_is_go_between(const struct method *method);
 /* AccessController.executePrivileged. Both forms take (action, context, caller), and keep the last two alive. */
 bool method_is_privileged_call(const struct method *method);
 /* The `runWith` of Thread or of ScopedValue.Carrier, whose argument after the receiver is the bindings in force. */

@@ -3,6 +3,7 @@
 #include "vm/compiler/build/builder.h"
 
 #include "vm/library/known.h"
+#include "vm/library/methods.h"
 #include "vm/model/dispatch.h"
 
 /* At a site with many classes, one is still tested for if it has this share of the calls. */
@@ -32,12 +33,27 @@ static void add_indirect_call(struct builder *builder, struct call call, struct 
 
 static void build_linker_call(struct builder *builder, struct call call, struct method *linker);
 
+/* What Reflection.getCallerClass would return here, if the method that asks is inlined into its caller; else NULL. */
+static struct class *inlined_caller_class(const struct builder *builder) {
+    if (!method_has_hint(builder->method, HINT_CALLER_SENSITIVE))
+        return NULL;
+    for (builder = builder->caller; builder != NULL; builder = builder->caller)
+        if (!method_is_go_between(builder->method))
+            return builder->method->holder;
+    return NULL;
+}
+
 /* The receiver, if there is one, has been checked. */
 static void build_exact_call(struct builder *builder, struct call call, struct method *method) {
     if (!path_is_live(builder->path))
         return;
     if (method->linker != LINKER_NONE) {
         build_linker_call(builder, call, method);
+        return;
+    }
+    struct class *caller = method == known.reflection_get_caller_method ? inlined_caller_class(builder) : NULL;
+    if (caller != NULL) {
+        finish_insn(builder, mirror_constant(builder->compilation, caller));
         return;
     }
     keep_class(builder->compilation, method->holder);

@@ -138,6 +138,10 @@ static struct node *lift(struct builder *builder, const struct method *method, s
         return lift_get_class(builder, a);
     case INTRINSIC_reference_get:
         return add_referent_load(builder, a);
+    case INTRINSIC_reachability_fence:
+        if (node_unpinned(a)->kind != NODE_constant && node_unpinned(a)->kind != NODE_object)
+            add_effect(builder, NODE(keep, TYPE_VOID, a));
+        return &no_result;
     case INTRINSIC_current_thread: {
         struct node thread = NODE(current_thread, TYPE_REF);
         thread.is_nonnull = true;

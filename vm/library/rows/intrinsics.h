@@ -22,6 +22,8 @@
     ROW(X, unpin_continuation, SINCE_21, CONTINUATION_CLASS, "unpin", "()V")                                           \
     ROW(X, notify_debugger, SINCE_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiMount notifyJvmtiUnmount", "(Z)V")             \
     ROW(X, reference_get, SOME_UPDATES, "java/lang/ref/Reference", "get0", "()" OBJECT_TYPE)                           \
+    ROW(X, referent_is, ALL, "java/lang/ref/Reference", "refersTo0", "(" OBJECT_TYPE ")Z")                             \
+    ROW(X, reachability_fence, ALL, "java/lang/ref/Reference", "reachabilityFence", "(" OBJECT_TYPE ")V")              \
     ROW(X, class_is_instance, ALL, "java/lang/Class", "isInstance", "(" OBJECT_TYPE ")Z")                              \
     ROW(X, string_length, ALL, "java/lang/String", "length", "()I")                                                    \
     ROW(X, string_char_at, ALL, "java/lang/String", "charAt", "(I)C")                                                  \

@@ -18,6 +18,8 @@
     FIELD(member_name, type, "type")                                                                                   \
     FIELD(member_name, flags, "flags")                                                                                 \
     INJECT(member_name, target, "J")                                                                                   \
+    CLASS(reflection, "jdk/internal/reflect/Reflection")                                                               \
+    METHOD(reflection, get_caller, "getCallerClass", "()Ljava/lang/Class;")                                            \
     CLASS(method_type, "java/lang/invoke/MethodType")                                                                  \
     FIELD(method_type, result, "rtype")                                                                                \
     FIELD(method_type, parameters, "ptypes")                                                                           \

@@ -14,12 +14,6 @@ static bool extends(const struct class *class, const struct class *ancestor) {
     return ancestor != NULL && class_is_subtype(class, ancestor);
 }
 
-/* Reflection and method handles call on behalf of someone else. */
-static bool is_go_between(const struct method *method) {
-    return method == known.reflect_method_invoke_method || (method->info->member.hints & HINT_LAMBDA_FORM) ||
-           extends(method->holder, known.method_accessor_class);
-}
-
 /* The innermost frame is getCallerClass, and the next is the method that asks. */
 static struct object *caller_class(struct thread *self) {
     struct frame_cursor frame = view_of_current_thread(self).frames;
@@ -28,7 +22,7 @@ static struct object *caller_class(struct thread *self) {
             throw_new(self, EXC_INTERNAL, "CallerSensitive annotation expected at frame 1");
             return NULL;
         }
-        if (depth > 1 && !is_go_between(frame.method))
+        if (depth > 1 && !method_is_go_between(frame.method))
             return class_mirror(frame.method->holder);
     }
     return NULL;
@@ -43,7 +37,7 @@ JVM_EXPORT(jobjectArray, JVM_GetClassContext, JNIEnv *env) {
     VM_ENTRY(env);
     VECTOR(struct class *) classes = {0};
     for (struct frame_cursor frame = view_of_current_thread(self).frames; frames_next(&frame);)
-        if (!is_go_between(frame.method) && !(frame.method->access & ACC_NATIVE))
+        if (!method_is_go_between(frame.method) && !(frame.method->access & ACC_NATIVE))
             VECTOR_PUSH(&classes, frame.method->holder);
     struct object *array = mirror_array_new(self, classes.items, classes.count);
     VECTOR_FREE(&classes);
