@@ -125,7 +125,8 @@ static jboolean change_setting(JNIEnv *env, enum setting setting, jboolean value
 }
 
 static void reset_times_of(__attribute__((unused)) void *context, struct thread *thread) {
-    thread->java->blocked.duration_ns = thread->java->waited.duration_ns = 0;
+    if (thread->java != NULL) /* The compile thread is no Java thread. */
+        thread->java->blocked.duration_ns = thread->java->waited.duration_ns = 0;
 }
 
 /* An id of 0 means every thread. */
