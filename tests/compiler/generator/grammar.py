@@ -22,6 +22,10 @@ NUMBERS = ["int", "int", "int", "long", "long", "float", "double", "byte", "shor
 PRIMITIVES = [*NUMBERS, "boolean"]
 REFERENCES = ["Cell", "Cell", "Cell", "int[]", "Cell[]", "Object", "String", "Integer", "Pair"]
 
+# A call or an ordered access in a loop keeps most passes from changing it, so some methods leave out what matches this.
+OPAQUE = ("UNSAFE|CELL_|BYTES_|String|Arrays|System|Stream|Optional|invoke|List|synchronized|clone|copy|volatile|grow|"
+          "relink|Late|Reference|holdsLock|hashCode|equals|locked|descend|dispatch|Stack|getClass|Trouble")
+
 CONSTANTS = {
     "int": "0 0 1 1 -1 2 3 4 5 7 8 10 15 16 31 32 33 63 64 100 127 128 255 256 -2 -7 -8 -128 -129 1000 32767 32768 "
            "65535 65536 0x40000000 0x55555555 0xffff0000 0x7ffffffe 0x7fffffff 0x80000000 0x80000001 OPAQUE_INT",
@@ -321,6 +325,10 @@ SIMPLE_STATEMENTS = """
      1 if ($x=local:int >= 0 && $x #(< < <=) $a=local:~N[].length) $a[$x] += $~N;
      1 if ($a=local:~N[].length > #(2 5 8 9)) note($a[#(2 5 9)]);
      1 if ($o=local:Object instanceof Cell @c) @c.i += $int;
+     1 if ($o=local:Object instanceof Cell) note(($o instanceof Odd ? (Odd) $o : (Cell) $o).next.i);
+     1 if ($y=local:~W #(!= > <) 0) $place:~W += $local:~W #(/ %) $y;
+     1 if ($k=local:int >= 0 && $k < 8) $place:int += $local:int / ($k + 1) + TABLE[$k + #(0 9 72)];
+     1 if ($c=local:Cell != null && $c.next != null) $place:int += $c.next.#(i fixed);
      1 System.arraycopy($~T[], $int & 3, $~T[], $int & 3, $int & 3);
     .5 System.arraycopy($a=local:~T[], #(0 1), $a, #(0 1), $a.length - 1);
     .5 System.arraycopy($Cell[], $index, $Cell[], #(0 1), #(0 1 2));
@@ -352,6 +360,8 @@ COMPOUND_STATEMENTS = """
      2 { Cell @c = new Cell($int, null); @c.next = @c; $new:Cell:c synchronized (@c) $block note(@c.next.i); }
      1 { Cell @c = new Cell($int, $Cell), @d = new Odd($int, @c); $new:Cell:c $new:Cell:d $block note(@d.next.i); }
      2 { ~T[] @a = new ~T[8]; $new:~T[]:a @a[$index] = $~T; $block note(@a[$index]); }
+     1 { Cell @c = new Cell($int, null); Cell[] @a = {@c, new Odd($int, @c)}; $block note(@a[1].next.i + @a[0].i2++); }
+     1 { Cell @c = new Cell($int, SHARED); if ($boolean) @c = new Odd($int, @c); $new:Cell:c $block note(@c.peek()); }
      2 $closure
 """
 

@@ -88,7 +88,7 @@ class Program:
         for number in range(TEST_COUNT):
             method = self.signature(f"test{number}", ["int", "int", "long", "Cell", "int[]"], self.random.randrange(6))
             is_last = number == TEST_COUNT - 1
-            self.define("static", method, 7 if is_last else self.random.choice([4, 10, 16, 28]),
+            self.define("static", method, 10 if is_last else self.random.choice([4, 10, 20, 40]),
                         self.random.choice([2, 5, 5, 16]), may_dispatch=True, has_long_loop=is_last)
             arguments = ", ".join(argument(kind) for kind, _ in method.parameters)
             calls.append(f"if (test == {number}) note({method.name}({arguments}));")

@@ -52,6 +52,7 @@ class Writer:
         self.scope = Scope(list(method.parameters), list(method.parameters))
         self.name_count = self.depth = 0
         self.max_depth = random.choice([1, 2, 2, 3])
+        self.is_transparent = random.random() < 0.5
         self.names, self.types = {}, {}  # of the template that is being expanded
 
     def fresh_name(self):
@@ -66,7 +67,8 @@ class Writer:
         self.scope = outer
 
     def pick(self, rows):
-        return self.random.choices(*rows)[0]
+        template = self.random.choices(*rows)[0]
+        return self.pick(rows) if self.is_transparent and re.search(grammar.OPAQUE, template) else template
 
     def expand(self, template):
         outer = self.names, self.types
@@ -110,6 +112,8 @@ class Writer:
     # Expressions
 
     def expression(self, kind):
+        if self.is_transparent and kind == "String":
+            return self.leaf(kind)
         if self.depth >= self.max_depth or self.random.random() < (0.25 if kind in PRIMITIVES else 0.6):
             if kind == "boolean" and self.random.random() < 0.7:
                 return f"({self.local('int')} {self.random.choice(['<', '>=', '!='])} {self.leaf('int')})"
@@ -140,7 +144,7 @@ class Writer:
         return self.recent(self.scope.writable, kind) or f"static_{kind}"
 
     def field(self, kind):
-        return f"{self.expression('Cell')}.{self.random.choice(FIELDS[kind].split())}"
+        return f"{self.expression('Cell')}.{self.pick((FIELDS[kind].split(),))}"
 
     def element(self, kind):
         return f"({self.expression(kind + '[]')})[{self.symbol('index')}]"
