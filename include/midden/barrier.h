@@ -33,6 +33,9 @@ struct card_table {
 struct barriers {
     uint32_t kinds;
     bool marking, healing;
+    /* With BARRIER_CARD_MARK: compiled code may leave out the card mark for a store into an instance that it has taken
+     * from the mutator since the last safepoint. For one from `allocate`, it dirties the cards before those stores. */
+    bool skips_fresh_stores;
     uint8_t region_shift;         /* log2 of a region's size; regions are aligned to it */
     uint8_t log_shift;            /* log2 of the bytes that one log bit covers; 2 gives a bit to each slot */
     struct card_table card_table; /* BARRIER_CROSS_REGION needs only its cards */

@@ -5,6 +5,7 @@
 #include "vm/compiler/build/builder.h"
 #include "vm/compiler/passes/passes.h"
 #include "vm/compiler/x86/emitter.h"
+#include "vm/heap/access.h"
 #include "vm/heap/roots.h"
 #include "vm/thread/safepoint.h"
 
@@ -41,9 +42,13 @@ static void optimize(struct compilation *compilation) {
         RUN_PASS(compilation, simplify);
     }
     RUN_PASS(compilation, eliminate_dead_code);
-    FOR_EACH_BLOCK(block, graph)
-    FOR_EACH_NODE(node, block)
-    compilation->node_count++;
+    if (compiler_options.selects)
+        RUN_PASS(compilation, convert_branches);
+    if (heap_barriers.skips_fresh_stores)
+        RUN_PASS(compilation, find_fresh_stores);
+    FOR_EACH_BLOCK (block, graph)
+        FOR_EACH_NODE (node, block)
+            compilation->node_count++;
 }
 
 static void print_code(const struct compilation *compilation, const struct compiled_code *code,

@@ -2,7 +2,7 @@
 #include "vm/interp/interpreter.h"
 
 struct interpreter_options interpreter_options = {
-    .threshold = 250, .inlines = true, .uses_intrinsics = true, .fuses = true};
+    .threshold = 60, .inlines = true, .uses_intrinsics = true, .fuses = true};
 
 const struct flag interpreter_flags[] = {
     {"RetranslateThreshold", FLAG_NUMBER, &interpreter_options.threshold,

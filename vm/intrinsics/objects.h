@@ -2,6 +2,7 @@
 #ifndef VM_INTRINSICS_OBJECTS_H
 #define VM_INTRINSICS_OBJECTS_H
 
+#include "vm/heap/heap.h"
 #include "vm/intrinsics/body.h"
 
 INTRINSIC(object_get_class) {
@@ -38,12 +39,64 @@ INTRINSIC(reachability_fence) {
     return give_nothing();
 }
 
-INTRINSIC(class_is_instance) {
-    const struct object *mirror = OBJECT_ARGUMENT(0), *object = OBJECT_ARGUMENT(1);
-    if (UNLIKELY(mirror == NULL))
+/* The class that the argument stands for; NULL for null. */
+ALWAYS_INLINE struct class *class_argument(struct intrinsic_call call, unsigned position) {
+    const struct object *mirror = OBJECT_ARGUMENT(position);
+    return UNLIKELY(mirror == NULL) ? NULL : FIELD_AT(struct class *, mirror, known.class_pointer_offset);
+}
+
+#define CLASS_QUESTION(name, answer)                         \
+    INTRINSIC(class_##name) {                                \
+        const struct class *class = class_argument(call, 0); \
+        return class == NULL ? DECLINED : give_i(answer);    \
+    }
+
+CLASS_QUESTION(is_instance, OBJECT_ARGUMENT(1) != NULL && class_is_subtype(object_class(OBJECT_ARGUMENT(1)), class))
+CLASS_QUESTION(is_array, class->component != NULL)
+CLASS_QUESTION(is_primitive, class->type != TYPE_REF)
+CLASS_QUESTION(is_interface, class_is_interface(class))
+CLASS_QUESTION(get_superclass,
+               class->super == NULL || class_is_interface(class) ? 0 : ref_encode(class_mirror(class->super)))
+
+INTRINSIC(class_is_assignable_from) {
+    const struct class *target = class_argument(call, 0), *class = class_argument(call, 1);
+    if (UNLIKELY(target == NULL || class == NULL || target->type != TYPE_REF || class->type != TYPE_REF))
         return DECLINED;
-    const struct class *class = FIELD_AT(struct class *, mirror, known.class_pointer_offset);
-    return give_i(object != NULL && class_is_subtype(object_class(object), class));
+    return give_i(class_is_subtype(class, target));
+}
+
+/* By the inline path alone; NULL if that has no room. `length` is ignored unless it is an array. */
+ALWAYS_INLINE struct object *try_allocating(struct thread *thread, uint32_t class_index, uint32_t length) {
+    const struct layout *layout = &layout_table[class_index];
+    size_t size_bytes = layout->traits & LAYOUT_ARRAY ? layout_array_bytes(layout, length) : layout->base_bytes;
+    struct object *object = heap_allocates_inline ? mutator_try_allocate(&thread->mutator, size_bytes) : NULL;
+    if (LIKELY(object != NULL)) {
+        *object = (struct object){class_index << STATUS_CLASS_SHIFT};
+        if (layout->traits & LAYOUT_ARRAY)
+            array_set_length(object, length);
+    }
+    return object;
+}
+
+INTRINSIC(object_clone) {
+    struct object *object = OBJECT_ARGUMENT(0);
+    const struct class *class = UNLIKELY(object == NULL) ? NULL : object_class(object);
+    if (class == NULL || (class->component == NULL && (!class->is_cloneable || class->has_finalizer ||
+                                                       (layout_table[class->index].traits & LAYOUT_REFERENCE))))
+        return DECLINED;
+    struct object *copy = try_allocating(call.self, class->index, class->component != NULL ? array_length(object) : 0);
+    if (UNLIKELY(copy == NULL))
+        return DECLINED;
+    object_copy_body(&call.self->mutator, object, copy);
+    return give_i(ref_encode(copy));
+}
+
+INTRINSIC(new_array_of) {
+    const struct class *component = class_argument(call, 0);
+    const struct class *class = component == NULL ? NULL : __atomic_load_n(&component->array_class, __ATOMIC_ACQUIRE);
+    struct object *array =
+        class == NULL || ARGUMENT(1).i < 0 ? NULL : try_allocating(call.self, class->index, ARGUMENT(1).i);
+    return UNLIKELY(array == NULL) ? DECLINED : give_i(ref_encode(array));
 }
 
 #endif

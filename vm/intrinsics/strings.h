@@ -103,7 +103,10 @@ INTRINSIC(latin1_hash) {
     if (UNLIKELY(array == NULL))
         return DECLINED;
     uint32_t hash = 0;
-    for (const uint8_t *byte = bytes_of(array), *end = byte + array_length(array); byte < end; byte++)
+    const uint8_t *byte = bytes_of(array), *end = byte + array_length(array);
+    for (; end - byte >= 4; byte += 4) /* Four at a time, so that each need not wait for the last multiplication. */
+        hash = 31 * 31 * 31 * 31 * hash + (31 * 31 * 31 * byte[0] + 31 * 31 * byte[1] + (31 * byte[2] + byte[3]));
+    for (; byte < end; byte++)
         hash = 31 * hash + *byte;
     return give_i(hash);
 }
@@ -172,19 +175,21 @@ INTRINSIC(latin1_inflate) {
     return give_nothing();
 }
 
-/* If it declines part of the way, the real method writes the same bytes again. */
+/* It looks before it writes, since the destination may be in use. Two plain loops can each be vectorised. */
 INTRINSIC(utf16_compress) {
     if (!transfer_fits(call))
         return DECLINED;
     const uint16_t *from = chars_of(OBJECT_ARGUMENT(0)) + ARGUMENT(1).i;
     uint8_t *to = bytes_of(OBJECT_ARGUMENT(2)) + ARGUMENT(3).i;
-    for (int32_t i = 0; i < ARGUMENT(4).i; i++) {
-        uint16_t character = from[i];
-        if (UNLIKELY(character > UINT8_MAX))
-            return DECLINED;
-        to[i] = (uint8_t)character;
-    }
-    return give_i(ARGUMENT(4).i);
+    int32_t length = ARGUMENT(4).i;
+    uint16_t all_bits = 0;
+    for (int32_t i = 0; i < length; i++)
+        all_bits |= from[i];
+    if (UNLIKELY(all_bits > UINT8_MAX))
+        return DECLINED;
+    for (int32_t i = 0; i < length; i++)
+        to[i] = (uint8_t)from[i];
+    return give_i(length);
 }
 
 /* The character that (bytes, index) name, or NULL. */

@@ -67,6 +67,17 @@ INTRINSIC(unsafe_put_reference) {
     return give_nothing();
 }
 
+#define UNSAFE_VOLATILE_STORE(name)                                         \
+    INTRINSIC(unsafe_put_volatile_##name) {                                 \
+        struct intrinsic_result result = intrinsic_unsafe_put_##name(call); \
+        __atomic_thread_fence(__ATOMIC_SEQ_CST);                            \
+        return result;                                                      \
+    }
+
+UNSAFE_VOLATILE_STORE(int)
+UNSAFE_VOLATILE_STORE(long)
+UNSAFE_VOLATILE_STORE(reference)
+
 INTRINSIC(unsafe_swap_reference) {
     if (lacks_holder(call))
         return DECLINED;

@@ -76,6 +76,16 @@ bool method_binds_scoped_values(const struct method *method) {
            is_named(method->name, "runWith");
 }
 
+bool method_is_volatile_access(const struct method *method) {
+    return strstr(method->name->text, "Volatile") != NULL;
+}
+
+bool method_orders_access(const struct method *method) {
+    const char *name = method->name->text;
+    return method_is_volatile_access(method) || strstr(name, "Acquire") != NULL || strstr(name, "Release") != NULL ||
+           strstr(name, "Opaque") != NULL;
+}
+
 bool method_needs_own_frame(const struct method *method) {
     return (method->holder == known.reference_class && is_named(method->name, "reachabilityFence")) ||
            method->holder == known.access_controller_class || method_binds_scoped_values(method);

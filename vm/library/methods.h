@@ -18,6 +18,9 @@ const char *linker_name(enum linker linker);
 bool method_needs_own_frame(const struct method *method);
 /* Reflection and method handles call on behalf of someone else, so a search for a method's caller passes them over. */
 bool method_is_go_between(const struct method *method);
+/* For one of Unsafe's accesses: whether it is volatile; and whether it is that or has any other ordering. */
+bool method_is_volatile_access(const struct method *method);
+bool method_orders_access(const struct method *method);
 /* AccessController.executePrivileged. Both forms take (action, context, caller), and keep the last two alive. */
 bool method_is_privileged_call(const struct method *method);
 /* The `runWith` of Thread or of ScopedValue.Carrier, whose argument after the receiver is the bindings in force. */

@@ -67,7 +67,7 @@ void lay_out_blocks(struct allocation *allocation) {
     struct ordering ordering = {allocation, GRAPH_ARRAY(graph, uint32_t, graph->blocks.count)};
     allocation->ranked = GRAPH_ARRAY(graph, struct basic_block *, graph->blocks.count);
     allocation->layout = GRAPH_ARRAY(graph, struct basic_block *, graph->blocks.count);
-    FOR_EACH_BLOCK(block, graph) {
+    FOR_EACH_BLOCK (block, graph) {
         block->allocation = GRAPH_ARRAY(graph, struct block_allocation, 1);
         block->allocation->is_cold = is_cold(block);
         ordering.waiting[block->id] = block_is_loop_header(block) ? 1 : block->predecessor_count;

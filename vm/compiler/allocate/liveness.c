@@ -52,7 +52,7 @@ static void number_nodes(struct allocation *allocation) {
         struct basic_block *block = allocation->layout[i];
         uint32_t clobbers = 0;
         block->allocation->first_position = ++position;
-        FOR_EACH_NODE(node, block) {
+        FOR_EACH_NODE (node, block) {
             track(allocation, node);
             node->allocation->position = ++position;
             for (uint32_t n = 0; n < node->input_count; n++)
@@ -69,8 +69,8 @@ static void number_nodes(struct allocation *allocation) {
     for (size_t i = 0; i < graph->blocks.count; i++) {
         struct basic_block *block = allocation->ranked[i];
         block->allocation->first_rank = ++rank;
-        FOR_EACH_NODE(node, block)
-        node->allocation->rank = ++rank;
+        FOR_EACH_NODE (node, block)
+            node->allocation->rank = ++rank;
         block->allocation->last_rank = rank;
     }
 }
@@ -101,7 +101,7 @@ static void note_use(struct use_scan *scan, struct node *value, const struct nod
 static void scan_uses(struct use_scan *scan, const struct basic_block *block) {
     scan->block = block;
     scan->used = block->allocation->live_in;
-    FOR_EACH_NODE(node, block) {
+    FOR_EACH_NODE (node, block) {
         for (uint32_t i = 0; node->kind != NODE_phi && i < node->input_count; i++) {
             if (!is_tracked_input(node, i))
                 continue;
@@ -142,7 +142,7 @@ void find_live_values(struct allocation *allocation) {
     number_nodes(allocation);
     size_t words = allocation->set_words = (uint32_t)(allocation->values.count + 31) / 32, count = graph->blocks.count;
     uint32_t *defined = GRAPH_ARRAY(graph, uint32_t, count * words);
-    FOR_EACH_BLOCK(block, graph) {
+    FOR_EACH_BLOCK (block, graph) {
         block->allocation->live_in = GRAPH_ARRAY(graph, uint32_t, words);
         block->allocation->live_out = GRAPH_ARRAY(graph, uint32_t, words);
         scan_uses(&(struct use_scan){false}, block);

@@ -312,7 +312,7 @@ static void start_block(struct scan *scan, struct basic_block *block) {
 }
 
 static void find_last_uses(const struct basic_block *block) {
-    FOR_EACH_NODE(node, block) {
+    FOR_EACH_NODE (node, block) {
         const struct node_allocation *place = node->allocation;
         for (uint32_t i = 0; node->kind != NODE_phi && i < node->input_count; i++)
             if (is_tracked_input(node, i))
@@ -344,12 +344,12 @@ void scan_registers(struct allocation *allocation) {
         struct basic_block *block = allocation->layout[i];
         start_block(&scan, block);
         find_last_uses(block);
-        FOR_EACH_NODE(node, block)
-        if (node->kind != NODE_phi)
-            scan_node(&scan, node);
+        FOR_EACH_NODE (node, block)
+            if (node->kind != NODE_phi)
+                scan_node(&scan, node);
         memcpy(block->allocation->exit_registers, scan.held, sizeof scan.held);
         block->allocation->is_allocated = true;
     }
-    FOR_EACH_BLOCK(block, graph)
-    note_evictions_on_edges(block);
+    FOR_EACH_BLOCK (block, graph)
+        note_evictions_on_edges(block);
 }

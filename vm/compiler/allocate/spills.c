@@ -40,13 +40,13 @@ static int compare_starts(const void *left, const void *right) {
 }
 
 static void extend_lives(const struct allocation *allocation, const uint32_t *spilled) {
-    FOR_EACH_BLOCK(block, allocation->graph)
-    for (uint32_t word = 0; word < allocation->set_words; word++)
-        for (uint32_t bits = block->allocation->live_out[word] & spilled[word]; bits != 0; bits &= bits - 1) {
-            struct node_allocation *place = allocation->values.items[word * 32 + __builtin_ctz(bits)]->allocation;
-            if (block->allocation->last_rank > place->last_rank)
-                place->last_rank = block->allocation->last_rank;
-        }
+    FOR_EACH_BLOCK (block, allocation->graph)
+        for (uint32_t word = 0; word < allocation->set_words; word++)
+            for (uint32_t bits = block->allocation->live_out[word] & spilled[word]; bits != 0; bits &= bits - 1) {
+                struct node_allocation *place = allocation->values.items[word * 32 + __builtin_ctz(bits)]->allocation;
+                if (block->allocation->last_rank > place->last_rank)
+                    place->last_rank = block->allocation->last_rank;
+            }
 }
 
 void assign_spill_slots(struct allocation *allocation) {

@@ -11,6 +11,7 @@
 #include "vm/compiler/compilation.h"
 #include "vm/compiler/ir/memory.h"
 #include "vm/compiler/ir/values.h"
+#include "vm/intrinsics/intrinsics.h"
 
 struct path {
     struct path *next;
@@ -166,6 +167,9 @@ struct node *pool_constant(struct compilation *compilation, const struct class *
 /* A field or an element of a constant object, as it is now. */
 struct node *read_constant(struct compilation *compilation, const struct constant_object *holder, uint32_t offset_bytes,
                            enum type type);
+/* The int that an intrinsic with no effects gives for two constants; NULL if it declines. */
+struct node *call_on_constants(struct compilation *compilation, intrinsic_function *function,
+                               const struct constant_object *first, const struct constant_object *second);
 uint32_t constant_identity_hash(struct compilation *compilation, const struct constant_object *object);
 /* The code refers to the class, so it must stay loaded. */
 void keep_class(struct compilation *compilation, struct class *class);

@@ -60,6 +60,15 @@ struct node *read_constant(struct compilation *compilation, const struct constan
                        value_load(&compilation->thread->mutator, root_load(holder->root), offset_bytes, type));
 }
 
+struct node *call_on_constants(struct compilation *compilation, intrinsic_function *function,
+                               const struct constant_object *first, const struct constant_object *second) {
+    thread_leave_safe(compilation->thread);
+    struct intrinsic_result result =
+        function(ref_encode(root_load(first->root)), ref_encode(root_load(second->root)), 0, 0, 0, 0);
+    struct node *answer = finish_read(compilation, TYPE_INT, (union value){result.bits});
+    return result.is_done ? answer : NULL;
+}
+
 uint32_t constant_identity_hash(struct compilation *compilation, const struct constant_object *object) {
     thread_leave_safe(compilation->thread);
     return (uint32_t)finish_read(compilation, TYPE_INT, value_int(object_identity_hash(root_load(object->root))))->bits;

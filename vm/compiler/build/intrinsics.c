@@ -5,6 +5,7 @@
 #include "vm/heap/access.h"
 #include "vm/intrinsics/intrinsics.h"
 #include "vm/library/known.h"
+#include "vm/library/methods.h"
 
 static const float DECLINING_PROBABILITY = 0.05F;
 
@@ -30,6 +31,8 @@ static const uint8_t functions[INTRINSIC_LIMIT] = {
 static const uint8_t unsafe_types[INTRINSIC_LIMIT] = {
     UNSAFE_ROW(byte, BYTE), UNSAFE_ROW(short, SHORT), UNSAFE_ROW(char, CHAR),     UNSAFE_ROW(int, INT),
     UNSAFE_ROW(long, LONG), UNSAFE_ROW(float, FLOAT), UNSAFE_ROW(double, DOUBLE), UNSAFE_ROW(reference, REF),
+    [INTRINSIC_unsafe_put_volatile_int] = TYPE_INT, [INTRINSIC_unsafe_put_volatile_long] = TYPE_LONG,
+    [INTRINSIC_unsafe_put_volatile_reference] = TYPE_REF,
 };
 
 /* The bodies that write to the heap. */
@@ -41,6 +44,13 @@ static const bool writes[INTRINSIC_LIMIT] = {
     [INTRINSIC_utf16_put_char] = true,   [INTRINSIC_unsafe_put_reference] = true,  [INTRINSIC_unsafe_swap_reference] = true,
     [INTRINSIC_unsafe_get_reference] = true, /* It may acquire. */
     [INTRINSIC_builder_append_char] = true, [INTRINSIC_keep_scoped_value_cache] = true,
+    [INTRINSIC_unsafe_put_volatile_reference] = true,
+};
+
+/* The bodies that decline as a matter of course, when a buffer is full or a hash is asked for the first time. */
+static const bool often_declines[INTRINSIC_LIMIT] = {
+    [INTRINSIC_builder_append_char] = true, [INTRINSIC_builder_append_string] = true, [INTRINSIC_object_clone] = true,
+    [INTRINSIC_new_array_of] = true,        [INTRINSIC_identity_hash] = true,
 };
 /* clang-format on */
 
@@ -54,7 +64,6 @@ static struct node *lift_function(struct builder *builder, const struct method *
     return add_value(builder, sketch);
 }
 
-/* The rows do not tell plain accesses from ordered ones, so every load acquires and every store releases. */
 static struct node *lift_unsafe_access(struct builder *builder, const struct method *method, struct node **arguments) {
     struct access access = {NULL, 0, unsafe_types[method_intrinsic(method)], 0};
     struct node *base = arguments[1], *offset = arguments[2];
@@ -65,10 +74,11 @@ static struct node *lift_unsafe_access(struct builder *builder, const struct met
     if (method->result_type != TYPE_VOID) {
         bool may_be_referent =
             access.type == TYPE_REF && (offset->kind != NODE_constant || offset->bits == REFERENT_OFFSET);
-        access.flags = ACCESS_VOLATILE | (may_be_referent ? ACCESS_REFERENT : 0);
+        access.flags = (method_orders_access(method) ? ACCESS_VOLATILE : ACCESS_IN_PLACE) |
+                       (may_be_referent ? ACCESS_REFERENT : 0);
         return add_load(builder, base, offset, access);
     }
-    access.flags = ACCESS_IN_PLACE;
+    access.flags = method_is_volatile_access(method) ? ACCESS_VOLATILE : ACCESS_IN_PLACE;
     add_store(builder, base, offset, access, arguments[3]);
     return &no_result;
 }
@@ -108,6 +118,38 @@ static struct node *mirrored_class(struct builder *builder, struct node *mirror)
         (struct access){&known.class_pointer_offset, (int32_t)known.class_pointer_offset, TYPE_LONG, ACCESS_FINAL});
 }
 
+static struct node *fold_class_question(struct builder *builder, const struct method *method, struct node **arguments) {
+    const struct node *first = node_unpinned(arguments[0]),
+                      *last = node_unpinned(arguments[method->argument_count - 1]);
+    if (first->kind != NODE_object || last->kind != NODE_object)
+        return &not_lifted;
+    struct node *answer = call_on_constants(builder->compilation, intrinsic_functions[method_intrinsic(method)],
+                                            first->object, last->object);
+    return answer == NULL ? &not_lifted : answer;
+}
+
+static struct node *lift_new_array(struct builder *builder, struct node *component, struct node *length) {
+    component = node_unpinned(component);
+    struct class *class = component->kind != NODE_object
+                              ? NULL
+                              : __atomic_load_n(&component->object->mirrored->array_class, __ATOMIC_ACQUIRE);
+    if (class == NULL || !may_speculate(builder, HISTORY_DECLINED))
+        return &not_lifted;
+    add_guard(builder, (struct condition){RELATION_GE, length, constant_int(builder->graph, 0)}, HISTORY_DECLINED);
+    return add_allocation(builder, class, length);
+}
+
+/* Returns the path on which the object has no hash yet. */
+static struct path *lift_hash(struct builder *builder, struct node *object) {
+    static const char headers; /* Only its address matters. */
+    struct node *hash = add_load(builder, object, NULL,
+                                 (struct access){&headers, offsetof(struct object, hash), TYPE_INT, ACCESS_IN_PLACE});
+    struct path *unhashed = add_branch(builder, (struct condition){RELATION_NE, hash, constant_int(builder->graph, 0)},
+                                       1 - DECLINING_PROBABILITY);
+    finish_insn(builder, hash);
+    return unhashed;
+}
+
 static bool lift_is_instance(struct builder *builder, struct node **arguments) {
     struct condition is_instance = {RELATION_INSTANCE, arguments[1], mirrored_class(builder, arguments[0])};
     struct path *other = add_branch(builder, is_instance, 0.5F);
@@ -142,6 +184,13 @@ static struct node *lift(struct builder *builder, const struct method *method, s
         if (node_unpinned(a)->kind != NODE_constant && node_unpinned(a)->kind != NODE_object)
             add_effect(builder, NODE(keep, TYPE_VOID, a));
         return &no_result;
+    case INTRINSIC_class_is_array:
+    case INTRINSIC_class_is_primitive:
+    case INTRINSIC_class_is_interface:
+    case INTRINSIC_class_is_assignable_from:
+        return fold_class_question(builder, method, arguments);
+    case INTRINSIC_new_array_of:
+        return lift_new_array(builder, a, arguments[1]);
     case INTRINSIC_current_thread: {
         struct node thread = NODE(current_thread, TYPE_REF);
         thread.is_nonnull = true;
@@ -181,7 +230,7 @@ static struct path *call_body(struct builder *builder, const struct method *meth
     struct condition is_done = {RELATION_NE, add_effect(builder, NODE(leaf_is_done, TYPE_INT)),
                                 constant_int(builder->graph, 0)};
     struct path *declined = NULL;
-    if (may_speculate(builder, HISTORY_DECLINED))
+    if (!often_declines[intrinsic] && may_speculate(builder, HISTORY_DECLINED))
         add_guard(builder, is_done, HISTORY_DECLINED);
     else
         declined = add_branch(builder, is_done, 1 - DECLINING_PROBABILITY);
@@ -195,6 +244,10 @@ bool build_intrinsic(struct builder *builder, struct method *method, struct node
         return false;
     if (intrinsic == INTRINSIC_class_is_instance)
         return lift_is_instance(builder, arguments);
+    if ((intrinsic == INTRINSIC_object_hash || intrinsic == INTRINSIC_identity_hash) && arguments[0]->is_nonnull) {
+        *declined = lift_hash(builder, arguments[0]);
+        return true;
+    }
     struct node *result = lift(builder, method, arguments);
     if (result == &not_lifted)
         *declined = call_body(builder, method, arguments);

@@ -66,12 +66,12 @@ static void check_edges(struct checker *checker, const struct basic_block *block
 
 void graph_check(const struct graph *graph, const char *after_pass) {
     struct checker checker = {graph, after_pass, memory_new(graph->node_count)};
-    FOR_EACH_BLOCK(block, graph) {
+    FOR_EACH_BLOCK (block, graph) {
         CHECK(block->last != NULL);
-        FOR_EACH_NODE(node, block)
-        check_node(&checker, node, block);
+        FOR_EACH_NODE (node, block)
+            check_node(&checker, node, block);
     }
-    FOR_EACH_BLOCK(block, graph)
-    check_edges(&checker, block);
+    FOR_EACH_BLOCK (block, graph)
+        check_edges(&checker, block);
     free(checker.is_defined);
 }

@@ -37,7 +37,7 @@ static void print_node(const struct node *node) {
 }
 
 void graph_print(const struct graph *graph) {
-    FOR_EACH_BLOCK(block, graph) {
+    FOR_EACH_BLOCK (block, graph) {
         printf("b%u, frequency %.3g, from", block->id, block->frequency);
         for (uint32_t i = 0; i < block->predecessor_count; i++)
             printf(" b%u", block->predecessors[i]->id);
@@ -45,8 +45,8 @@ void graph_print(const struct graph *graph) {
         for (uint32_t i = 0; i < block->successor_count; i++)
             printf(" b%u", block->successors[i]->id);
         printf("\n");
-        FOR_EACH_NODE(node, block)
-        print_node(node);
+        FOR_EACH_NODE (node, block)
+            print_node(node);
     }
     fflush(stdout);
 }

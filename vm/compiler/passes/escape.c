@@ -101,23 +101,25 @@ static bool is_harmless_use(struct analysis *analysis, struct candidate *candida
 }
 
 static void find_escapes(struct analysis *analysis) {
-    FOR_EACH_BLOCK(block, analysis->graph)
-    FOR_EACH_NODE(node, block)
-    if (could_be_removed(node)) {
-        struct candidate *candidate = analysis->by_node[node->id] = GRAPH_ARRAY(analysis->graph, struct candidate, 1);
-        candidate->allocation = node;
-        candidate->home = block;
-        VECTOR_PUSH(&analysis->candidates, candidate);
-    }
+    FOR_EACH_BLOCK (block, analysis->graph)
+        FOR_EACH_NODE (node, block)
+            if (could_be_removed(node)) {
+                struct candidate *candidate = analysis->by_node[node->id] =
+                    GRAPH_ARRAY(analysis->graph, struct candidate, 1);
+                candidate->allocation = node;
+                candidate->home = block;
+                VECTOR_PUSH(&analysis->candidates, candidate);
+            }
     if (analysis->candidates.count == 0)
         return;
-    FOR_EACH_BLOCK(block, analysis->graph)
-    FOR_EACH_NODE(node, block)
-    for (uint32_t i = 0; i < node->input_count; i++) {
-        struct candidate *candidate = node->inputs[i]->type == TYPE_REF ? removed(analysis, node->inputs[i]) : NULL;
-        if (candidate != NULL && !is_harmless_use(analysis, candidate, node, i))
-            candidate->escapes = true;
-    }
+    FOR_EACH_BLOCK (block, analysis->graph)
+        FOR_EACH_NODE (node, block)
+            for (uint32_t i = 0; i < node->input_count; i++) {
+                struct candidate *candidate =
+                    node->inputs[i]->type == TYPE_REF ? removed(analysis, node->inputs[i]) : NULL;
+                if (candidate != NULL && !is_harmless_use(analysis, candidate, node, i))
+                    candidate->escapes = true;
+            }
     size_t kept = 0;
     for (size_t i = 0; i < analysis->candidates.count; i++) {
         struct candidate *candidate = analysis->candidates.items[i];
@@ -235,7 +237,7 @@ static void rewrite_block(struct analysis *analysis, struct basic_block *block) 
         memcpy(variables, analysis->at_end[block->predecessors[0]->id], size_bytes);
     if (block->predecessor_count > 1)
         merge_variables(analysis, block);
-    FOR_EACH_NODE(node, block) {
+    FOR_EACH_NODE (node, block) {
         struct candidate *candidate = removed(analysis, node);
         if (node->kind == NODE_fact &&
             (removed(analysis, node->inputs[0]) != NULL || removed(analysis, node->inputs[1]) != NULL)) {
@@ -261,11 +263,11 @@ bool replace_scalars(struct compilation *compilation) {
         analysis.at_end = GRAPH_ARRAY(graph, struct node **, graph->blocks.count);
         analysis.phis = GRAPH_ARRAY(graph, struct node **, graph->blocks.count);
         values_forget(graph);
-        FOR_EACH_BLOCK(block, graph)
-        rewrite_block(&analysis, block);
-        FOR_EACH_BLOCK(block, graph)
-        if (block->predecessor_count > 1)
-            complete_phis(&analysis, block);
+        FOR_EACH_BLOCK (block, graph)
+            rewrite_block(&analysis, block);
+        FOR_EACH_BLOCK (block, graph)
+            if (block->predecessor_count > 1)
+                complete_phis(&analysis, block);
     }
     VECTOR_FREE(&analysis.candidates);
     return removes;

@@ -27,7 +27,7 @@ void guard_before_loop(const struct loop *loop, struct node *guard) {
 }
 
 static void note_writes(struct hoisting *hoisting, const struct basic_block *block) {
-    FOR_EACH_NODE(node, block) {
+    FOR_EACH_NODE (node, block) {
         if (node_clobbers_memory(node))
             hoisting->clobbers_memory = true;
         else if (node->kind == NODE_store)
@@ -77,8 +77,8 @@ static void hoist_from(struct graph *graph, const struct loop *loop) {
             note_writes(&hoisting, *block);
     for (struct basic_block **block = first; block < end; block++)
         if (loop_contains(loop, *block) && (*block)->frequency > hoisting.entry->block->frequency)
-            FOR_EACH_NODE(node, *block)
-    try_hoisting(&hoisting, node);
+            FOR_EACH_NODE (node, *block)
+                try_hoisting(&hoisting, node);
     map_free(&hoisting.written);
 }
 

@@ -13,6 +13,8 @@ void hoist_invariants(struct compilation *compilation);
 void eliminate_range_checks(struct compilation *compilation);
 /* Also drops the pins and the facts, which have done their work. */
 void eliminate_dead_code(struct compilation *compilation);
+void convert_branches(struct compilation *compilation);
+void find_fresh_stores(struct compilation *compilation);
 
 /* The node that ends the loop's preheader, but for its jump. Its state is NULL if guards may not be hoisted. */
 static inline struct node *loop_entry_of(const struct loop *loop) {

@@ -181,7 +181,7 @@ static void eliminate_checks(struct counter *counter) {
         struct basic_block *block = counter->graph->blocks.items[id];
         if (!loop_contains(loop, block))
             continue;
-        FOR_EACH_NODE(node, block) {
+        FOR_EACH_NODE (node, block) {
             if (node->kind != NODE_guard || node->relation != RELATION_BELOW || node->inputs[0]->type != TYPE_INT)
                 continue;
             if (follows_from_test(counter, node))

@@ -66,7 +66,7 @@ static void convert(struct graph *graph, struct basic_block *block, struct basic
 
 void convert_branches(struct compilation *compilation) {
     struct graph *graph = &compilation->graph;
-    FOR_EACH_BLOCK(block, graph) {
+    FOR_EACH_BLOCK (block, graph) {
         struct basic_block *join = convertible_join(block);
         if (join != NULL)
             convert(graph, block, join);

@@ -27,16 +27,16 @@ static struct node *only_value(struct node *phi) {
 
 static bool drop_needless_phis(struct graph *graph) {
     bool has_dropped = false;
-    FOR_EACH_BLOCK(block, graph)
-    FOR_EACH_NODE(node, block) {
-        if (node->kind != NODE_phi)
-            break;
-        struct node *value = only_value(node);
-        if (value != NULL) {
-            node_replace(node, value);
-            has_dropped = true;
+    FOR_EACH_BLOCK (block, graph)
+        FOR_EACH_NODE (node, block) {
+            if (node->kind != NODE_phi)
+                break;
+            struct node *value = only_value(node);
+            if (value != NULL) {
+                node_replace(node, value);
+                has_dropped = true;
+            }
         }
-    }
     return has_dropped;
 }
 
@@ -97,7 +97,7 @@ void simplify(struct compilation *compilation) {
     while (drop_needless_phis(graph)) {
     }
     values_forget(graph);
-    FOR_EACH_BLOCK(block, graph)
-    FOR_EACH_NODE(node, block)
-    simplify_node(graph, node);
+    FOR_EACH_BLOCK (block, graph)
+        FOR_EACH_NODE (node, block)
+            simplify_node(graph, node);
 }

@@ -176,7 +176,7 @@ void emit_reference_store(struct emitter *emitter, const struct node *node) {
     uint32_t kinds = heap_barriers.kinds;
     emit_before_write(emitter, node, kinds);
     EMIT(emitter, MOV, access_operand(emitter, node), stored_operand(node, 4));
-    if (kinds & BARRIER_CARD_MARK)
+    if ((kinds & BARRIER_CARD_MARK) && !(node->access.flags & ACCESS_TO_FRESH))
         emit_card_mark(emitter, node);
     if ((kinds & BARRIER_CROSS_REGION) && stored_operand(node, 4).kind == X86_REGISTER) {
         struct deferred slow = *defer(emitter, node, emit_cross_region_test);

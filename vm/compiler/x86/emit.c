@@ -100,10 +100,10 @@ static void emit_branch(struct emitter *emitter, const struct node *node) {
 }
 
 static bool has_calls(const struct graph *graph) {
-    FOR_EACH_BLOCK(block, graph)
-    FOR_EACH_NODE(node, block)
-    if (node->kind == NODE_call)
-        return true;
+    FOR_EACH_BLOCK (block, graph)
+        FOR_EACH_NODE (node, block)
+            if (node->kind == NODE_call)
+                return true;
     return false;
 }
 
@@ -243,7 +243,7 @@ static void emit_block(struct emitter *emitter, const struct basic_block *block)
     for (struct node *value = block->allocation->spilled; value != NULL; value = value->allocation->next_spilled)
         emit_move_to_slot(emitter, value->allocation->slot,
                           (struct location){value, register_holding(block->allocation->entry_registers, value)});
-    FOR_EACH_NODE(node, block) {
+    FOR_EACH_NODE (node, block) {
         if ((node->kind == NODE_load || node->kind == NODE_length) && can_fold(node)) {
             emitter->folded = node;
             continue;

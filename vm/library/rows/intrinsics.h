@@ -25,6 +25,17 @@
     ROW(X, referent_is, ALL, "java/lang/ref/Reference", "refersTo0", "(" OBJECT_TYPE ")Z")                             \
     ROW(X, reachability_fence, ALL, "java/lang/ref/Reference", "reachabilityFence", "(" OBJECT_TYPE ")V")              \
     ROW(X, class_is_instance, ALL, "java/lang/Class", "isInstance", "(" OBJECT_TYPE ")Z")                              \
+    ROW(X, object_clone, ALL, "java/lang/Object", "clone", "()" OBJECT_TYPE)                                           \
+    ROW(X, new_array_of, ALL, "java/lang/reflect/Array", "newArray", "(Ljava/lang/Class;I)" OBJECT_TYPE)               \
+    ROW(X, class_is_array, ALL, "java/lang/Class", "isArray", "()Z")                                                   \
+    ROW(X, class_is_primitive, ALL, "java/lang/Class", "isPrimitive", "()Z")                                           \
+    ROW(X, class_is_interface, ALL, "java/lang/Class", "isInterface", "()Z")                                           \
+    ROW(X, class_is_assignable_from, ALL, "java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z")               \
+    ROW(X, class_get_superclass, ALL, "java/lang/Class", "getSuperclass", "()Ljava/lang/Class;")                       \
+    ROW(X, unsafe_put_volatile_int, ALL, UNSAFE_CLASS, "putIntVolatile", "(" OBJECT_TYPE "JI)V")                       \
+    ROW(X, unsafe_put_volatile_long, ALL, UNSAFE_CLASS, "putLongVolatile", "(" OBJECT_TYPE "JJ)V")                     \
+    ROW(X, unsafe_put_volatile_reference, ALL, UNSAFE_CLASS, "putReferenceVolatile",                                   \
+        "(" OBJECT_TYPE "J" OBJECT_TYPE ")V")                                                                          \
     ROW(X, string_length, ALL, "java/lang/String", "length", "()I")                                                    \
     ROW(X, string_char_at, ALL, "java/lang/String", "charAt", "(I)C")                                                  \
     ROW(X, string_equals, ALL, "java/lang/String", "equals", "(" OBJECT_TYPE ")Z")                                     \
