@@ -103,7 +103,7 @@ static void degenerate(void) {
         clear_references(false);
     }
     if (phase == CHOOSE)
-        start_evacuation(0);
+        start_evacuation(ROOTS_PARALLEL);
     gc_host->phase("Evacuate");
     while (phase == EVACUATE)
         move_a_little();
@@ -128,7 +128,7 @@ static void collect_degenerated(size_t needed_bytes, struct pause_report *report
     if (phase == IDLE) {
         concurrent_interrupt();
         gc_host->phase("Roots");
-        start_marking(0);
+        start_marking(ROOTS_PARALLEL);
     }
     degenerate();
     pacing_end_cycle(needed_bytes, false);

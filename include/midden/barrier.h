@@ -13,7 +13,7 @@ enum barrier_kind {
     BARRIER_CROSS_REGION = 1 << 3, /* after a store that crosses regions, if the slot's card is clean: `remember` */
     BARRIER_WEAK_LOAD = 1 << 4,    /* after reading a referent or a weak root, while `marking`: `shade` it */
     BARRIER_CALL_READ = 1 << 5,    /* `on_read` before every load */
-    BARRIER_CALL_WRITE = 1 << 6,   /* `on_write` before every store */
+    BARRIER_CALL_WRITE = 1 << 6,   /* before a store, if it passes all of `write_tests`: `on_write` */
     BARRIER_LOAD = 1 << 7,         /* after a load, while `healing`, if the value is in the collection set: `heal` */
 };
 
@@ -25,6 +25,23 @@ struct card_table {
     uint8_t *cards;  /* cards[address >> CARD_SHIFT] */
     uint8_t *groups; /* groups[address >> CARD_GROUP_SHIFT]; cleaned only while the world is stopped */
 };
+
+/* A module describes a barrier's fast path of its own as a few tests, each of one byte:
+ *
+ *     *(uint8_t *)(base + (the subject's address >> shift)) & mask
+ *
+ * For a side table, `base` is the biased table. For a header or a mutator, it is an offset, with no shift. For a global
+ * flag, it is the flag's address, with no subject. A value that is null fails its test. */
+enum barrier_subject { SUBJECT_NONE, SUBJECT_HOLDER, SUBJECT_SLOT, SUBJECT_VALUE, SUBJECT_OLD_VALUE, SUBJECT_MUTATOR };
+
+struct barrier_test {
+    enum barrier_subject subject;
+    uintptr_t base;
+    uint8_t shift, mask;
+    bool wants_set; /* it passes if any bit of the mask is set; or else, if none is */
+};
+
+enum { BARRIER_TESTS_MAX = 6 };
 
 /* The collector fills this in `initialize`. After that only `marking`, `healing` and the tables' contents change.
  * `marking` changes only in a pause. `healing` is set only in a pause, and may be cleared once no thread can meet a
@@ -43,6 +60,8 @@ struct barriers {
     /* collection_set[address >> region_shift] is not 0 for a region whose objects are being moved. The table starts at
      * address 0, so that null needs no test of its own. */
     const uint8_t *collection_set;
+    struct barrier_test write_tests[BARRIER_TESTS_MAX]; /* run in order, until one fails */
+    unsigned write_test_count;
 
     /* Slow paths. They run on the mutator's thread, race with other mutators, and must not wait for a pause. */
     void (*shade)(struct mutator *mutator, struct object *object);
@@ -87,6 +106,26 @@ ALWAYS_INLINE bool barrier_calls_before_write(const struct barriers *barriers, c
            ((kinds & BARRIER_LOG_BIT) && barrier_must_log(barriers, slot));
 }
 
+/* Acquire, as for a log bit. */
+ALWAYS_INLINE bool barrier_passes_tests(const struct barriers *barriers, const struct mutator *mutator,
+                                        const struct object *holder, const narrow_ref *slot, narrow_ref value) {
+    for (unsigned i = 0; i < barriers->write_test_count; i++) {
+        const struct barrier_test *test = &barriers->write_tests[i];
+        const void *subject = test->subject == SUBJECT_HOLDER      ? (const void *)holder
+                              : test->subject == SUBJECT_SLOT      ? (const void *)slot
+                              : test->subject == SUBJECT_VALUE     ? ref_decode(value)
+                              : test->subject == SUBJECT_OLD_VALUE ? ref_decode(__atomic_load_n(slot, __ATOMIC_ACQUIRE))
+                              : test->subject == SUBJECT_MUTATOR   ? (const void *)mutator
+                                                                   : NULL;
+        if (subject == NULL && test->subject != SUBJECT_NONE)
+            return false;
+        const uint8_t *byte = (const uint8_t *)(test->base + ((uintptr_t)subject >> test->shift));
+        if (((__atomic_load_n(byte, __ATOMIC_ACQUIRE) & test->mask) != 0) != test->wants_set)
+            return false;
+    }
+    return true;
+}
+
 /* `kinds` is `barriers->kinds`, passed apart so that a caller who knows it gets specialised code. */
 ALWAYS_INLINE void barrier_before_write(const struct barriers *barriers, uint32_t kinds, struct mutator *mutator,
                                         struct object *holder, narrow_ref *slot, narrow_ref value) {
@@ -101,7 +140,7 @@ ALWAYS_INLINE void barrier_before_write(const struct barriers *barriers, uint32_
         mutator->barrier_slow_paths++;
         barriers->log_slot(mutator, holder, slot);
     }
-    if (kinds & BARRIER_CALL_WRITE) {
+    if ((kinds & BARRIER_CALL_WRITE) && barrier_passes_tests(barriers, mutator, holder, slot, value)) {
         mutator->barrier_slow_paths++;
         barriers->on_write(mutator, holder, slot, value);
     }

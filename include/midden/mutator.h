@@ -18,6 +18,7 @@ struct mutator {
     narrow_ref cells[CELL_CLASSES];
     /* During `allocate`: the object's class, and what `claim_site` answered for its site, or 0. */
     uint32_t class_index, site_tag;
+    uint8_t barrier_flags; /* the collector's own, for a `struct barrier_test` */
 };
 
 /* Returns memory that is zero past the header, or NULL. The caller writes the header before the next safepoint. */

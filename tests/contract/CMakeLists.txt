@@ -44,7 +44,7 @@ if(MIDDEN_TESTS AND NOT MIDDEN_SANITIZE)
                          --build-generator ${CMAKE_GENERATOR} --build-noclean
                          --build-target midden-gc-check --build-target collectors --build-target module_read_barrier
                          --build-target module_card_cleaner --build-target module_lingering
-                         --build-target shenandoah_test
+                         --build-target shenandoah_test --build-target module_boundary
                          --build-target freelist_test --build-target moving_test --build-target g1_test
                          --build-target lxr_test
                          --build-options -DCMAKE_BUILD_TYPE=Debug -DMIDDEN_SANITIZE=${sanitizers}

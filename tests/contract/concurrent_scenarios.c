@@ -1,12 +1,13 @@
-/* Promises that a concurrent collector could break between its pauses. These scenarios ask for no collection: they
+/* Promises that a concurrent collector could break between its pauses. Most of these scenarios ask for no collection: they
  * allocate, so that the module's own cycles come and go while the program works. */
 #include "tests/contract/scenario.h"
 
 #include "vm/heap/pause_count.h"
 
-enum { WRITERS = 3, COUNTERS = 3000, REFERENCES = 2000, HEAPFULS = 3, ROUND_BYTES = 32 * 1024 };
+enum { WRITERS = 3, WAITERS = 48, COUNTERS = 3000, REFERENCES = 2000, HEAPFULS = 3, ROUND_BYTES = 32 * 1024 };
 
 static narrow_ref *counters;
+static pthread_barrier_t barrier;
 
 static size_t round_count(void) {
     return HEAPFULS * host.max_bytes / ROUND_BYTES;
@@ -127,11 +128,27 @@ static void pinned_objects_stay(struct thread *self) {
     heap_leave_critical(self, handle_get(pinned));
 }
 
+static void hold_and_wait(struct thread *self, unsigned number) {
+    struct handle leaf = hold(self, new_among_garbage(self, SHAPE_LEAF, number));
+    fake_await(self, &barrier);
+    if (number == 0)
+        shake_heap(self);
+    fake_await(self, &barrier);
+    require_valued(handle_get(leaf), number, "an object that one of many waiting threads holds");
+}
+
+/* Enough threads for ROOTS_PARALLEL to share them out. */
+static void every_thread_is_scanned(struct thread *self) {
+    pthread_barrier_init(&barrier, NULL, WAITERS);
+    fake_run_threads(self, WAITERS, hold_and_wait);
+}
+
 const struct scenario concurrent_scenarios[] = {
     {"racing-moves", "no write, lock or hash is lost while objects move", writes_survive_moves, NEEDS_RECLAIMING},
     {"racing-references", "a referent that is read as it dies is whole, or null", read_referents_stay_whole,
      NEEDS_RECLAIMING},
     {"racing-roots", "objects may go from root to root during a scan", roots_may_change_places, NEEDS_RECLAIMING},
+    {"many-stacks", "the roots of many waiting threads are all scanned", every_thread_is_scanned, NEEDS_RECLAIMING},
     {"pinning", "a module's own pauses leave a pinned object in place", pinned_objects_stay, NEEDS_RECLAIMING},
     {NULL},
 };

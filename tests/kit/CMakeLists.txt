@@ -21,7 +21,7 @@ add_custom_command(OUTPUT classes.stamp DEPENDS Hoard.java EveryLoad.java EveryS
                    COMMAND ${CMAKE_COMMAND} -E touch classes.stamp)
 add_custom_target(kit_tests ALL DEPENDS classes.stamp)
 
-foreach(subject installation tutorial read_barrier card_cleaner pretenure immix reference released)
+foreach(subject installation tutorial read_barrier card_cleaner described_barrier pretenure immix reference released)
     midden_python_test(kit_${subject} test_${subject}.py -m "not long")
 endforeach()
 midden_python_test(kit_long -m long)

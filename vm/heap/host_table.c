@@ -182,6 +182,8 @@ void heap_initialize(void) {
     if (missing_barrier_member(&heap_barriers) != NULL)
         refuse("the collector %s declares a barrier that needs `%s`, and does not set it", collector->name,
                missing_barrier_member(&heap_barriers));
+    if (heap_barriers.write_test_count > BARRIER_TESTS_MAX)
+        refuse("the collector %s has more than %d `write_tests`", collector->name, BARRIER_TESTS_MAX);
     allocation_sites_initialize();
     untimed_heal = heap_barriers.heal;
     root_heal = heal_root;

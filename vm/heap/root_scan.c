@@ -3,11 +3,16 @@
 
 #include "vm/base/arena.h"
 #include "vm/code/frames.h"
+#include "vm/heap/machine.h"
 #include "vm/heap/reference_processing.h"
 #include "vm/heap/root_tables.h"
+#include "vm/heap/workers.h"
 #include "vm/model/class.h"
 
+#include <sys/param.h>
+
 enum { BATCH_SLOTS = 256 };
+enum { THREADS_PER_WORKER = 16 }; /* fewer are scanned sooner than a worker wakes */
 
 /* `thread.idleness`. A thread is tested only once it has slept through a pause, so a busy one's stack is walked once.
  */
@@ -70,7 +75,7 @@ static void scan_threads(struct batch *batch, bool recent_only) {
 void roots_scan_thread(const struct root_scan *scan, struct thread *thread) {
     struct arena own_copies = {0};
     struct batch batch = batch_for(scan, &own_copies);
-    scan_thread(&batch, thread, false);
+    scan_thread(&batch, thread, (scan->root_sets & ROOTS_RECENT) && batch.has_all_classes);
     flush(&batch);
     arena_free(&own_copies);
 }
@@ -87,8 +92,30 @@ void roots_scan_shared(const struct root_scan *scan) {
         root_table_scan(ROOT_WEAK, recent_only, scan->visit, scan->context);
 }
 
+struct shared_scan {
+    const struct root_scan *scan;
+    size_t taken_count; /* of the threads; relaxed: it only divides the work */
+};
+
+static void scan_a_share(void *context, unsigned worker) {
+    struct shared_scan *shared = context;
+    size_t count;
+    struct thread *const *threads = threads_all(&count);
+    if (worker == 0)
+        roots_scan_shared(shared->scan);
+    for (size_t i; (i = __atomic_fetch_add(&shared->taken_count, 1, __ATOMIC_RELAXED)) < count;)
+        roots_scan_thread(shared->scan, threads[i]);
+}
+
 void roots_scan(unsigned root_sets, root_visitor *visit, void *context) {
     struct root_scan scan = {root_sets, visit, context};
+    size_t thread_count;
+    threads_all(&thread_count);
+    if ((root_sets & ROOTS_PARALLEL) && (root_sets & ROOTS_STRONG) && thread_count >= 2 * THREADS_PER_WORKER) {
+        unsigned worker_count = (unsigned)MIN(thread_count / THREADS_PER_WORKER, machine_core_count());
+        workers_run(worker_count, scan_a_share, &(struct shared_scan){.scan = &scan});
+        return;
+    }
     if (root_sets & ROOTS_STRONG) {
         struct batch batch = batch_for(&scan, &copies);
         scan_threads(&batch, (root_sets & ROOTS_RECENT) && batch.has_all_classes);

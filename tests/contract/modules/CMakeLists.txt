@@ -17,6 +17,7 @@ wrapper_module(read_barrier semispace)
 wrapper_module(card_cleaner semispace)
 wrapper_module(stalling semispace)
 wrapper_module(lingering shenandoah)
+test_module(boundary boundary.c)
 foreach(name past future empty stranger)
     test_module(${name} unfinished.c)
 endforeach()
@@ -57,6 +58,9 @@ endforeach()
 expect(finds_a_card_tested_before_its_store 2 "neither seen by the cleaner" $<TARGET_FILE:module_card_cleaner>
        -XX:+TestCardFirst)
 
+add_test(NAME contract_boundary COMMAND midden-gc-check $<TARGET_FILE:module_boundary> --runs 1 ${patience})
+expect(finds_a_barrier_test_that_misses_stores 2 "from a clean card" $<TARGET_FILE:module_boundary> -XX:+MissesUpperHalf)
+
 set(lingering $<TARGET_FILE:module_lingering> -XX:InitiatingHeapOccupancyPercent=0 -XX:ShenandoahGarbageThreshold=0
               -XX:ShenandoahPacingMaxDelay=10000)
 add_test(NAME contract_lingering COMMAND midden-gc-check ${lingering} --runs 1 -XX:ShenandoahPacingMaxDelay=20 ${patience})
@@ -72,6 +76,10 @@ expect_concurrent_fault(ignored_pin pinning "a pinned object stays where it is")
 expect_concurrent_fault(endless_wait exhaustion "every call returns" --timeout 1)
 expect_concurrent_fault(no_unloading racing-roots "must be followed by `unload_classes`")
 expect_concurrent_fault(working_handshake racing-roots "`handshake` is for a background thread that is not working")
+cmake_host_system_information(RESULT core_count QUERY NUMBER_OF_LOGICAL_CORES)
+if(core_count GREATER 1)
+    expect_concurrent_fault(shared_batch many-stacks "the root at .* must point to an object")
+endif()
 expect(refuses_a_load_barrier_without_its_table 1 "needs `collection_set`" ${lingering} -XX:Fault=no_collection_set)
 
 expect(refuses_an_older_abi 1 "built for version 1 of the collector ABI.*rebuild" $<TARGET_FILE:module_past>)

@@ -9,7 +9,7 @@
 /* clang-format off */
 #define FAULTS(X)                                                                                                    \
     X(none) X(no_load_barrier) X(stale_heal) X(hash_left_behind) X(unhealed_roots) X(eager_weak_load) X(ignored_pin) \
-    X(endless_wait) X(no_unloading) X(working_handshake) X(no_collection_set)
+    X(endless_wait) X(no_unloading) X(working_handshake) X(no_collection_set) X(shared_batch)
 /* clang-format on */
 #define AS_ENUM(name) FAULT_##name,
 #define AS_TEXT(name) #name,
@@ -48,6 +48,16 @@ static void visit_slowly(void *context, narrow_ref *const *slots, size_t count) 
     concurrent_visitor(context, slots, count);
 }
 
+/* Gives up when another thread is in it, as a visitor would that kept its state in one place. */
+static void visit_alone(void *context, narrow_ref *const *slots, size_t count) {
+    static _Atomic unsigned visitor_count;
+    if (visitor_count++ == 0) {
+        usleep(PHASE_DELAY_US);
+        concurrent_visitor(context, slots, count);
+    }
+    visitor_count--;
+}
+
 static void scan_roots(unsigned root_sets, root_visitor *visit, void *context) {
     if (!(root_sets & ROOTS_WEAK))
         is_marking_finished = false;
@@ -56,6 +66,10 @@ static void scan_roots(unsigned root_sets, root_visitor *visit, void *context) {
             return;
         concurrent_visitor = visit;
         visit = visit_slowly;
+    }
+    if (fault == FAULT_shared_batch && (root_sets & ROOTS_PARALLEL)) {
+        concurrent_visitor = visit;
+        visit = visit_alone;
     }
     host->scan_roots(root_sets, visit, context);
 }
