@@ -59,7 +59,7 @@ expect(finds_a_card_tested_before_its_store 2 "neither seen by the cleaner" $<TA
        -XX:+TestCardFirst)
 
 add_test(NAME contract_boundary COMMAND midden-gc-check $<TARGET_FILE:module_boundary> --runs 1 ${patience})
-expect(finds_a_barrier_test_that_misses_stores 2 "from a clean card" $<TARGET_FILE:module_boundary> -XX:+MissesUpperHalf)
+expect(finds_a_barrier_test_that_misses_stores 2 "from a clean card|its tests rule out" $<TARGET_FILE:module_boundary> -XX:+MissesUpperHalf)
 
 set(lingering $<TARGET_FILE:module_lingering> -XX:InitiatingHeapOccupancyPercent=0 -XX:ShenandoahGarbageThreshold=0
               -XX:ShenandoahPacingMaxDelay=10000)

@@ -107,7 +107,47 @@ static void emit_before_write_call(struct emitter *emitter, const struct deferre
     jump(emitter, ALWAYS, deferred->resume);
 }
 
+/* Leaves the subject's address in the temporary, or jumps if it is a null value. */
+static void emit_subject(struct emitter *emitter, const struct node *node, enum barrier_subject subject, uint32_t if_null) {
+    int to = temporary(node);
+    if (subject == SUBJECT_NONE) {
+        EMIT(emitter, XOR, r32(to), r32(to));
+    } else if (subject == SUBJECT_SLOT) {
+        emit_slot_address(emitter, to, node);
+    } else if (subject == SUBJECT_MUTATOR) {
+        EMIT(emitter, LEA, r64(to), at(8, THREAD, offsetof(struct thread, mutator)));
+    } else {
+        EMIT(emitter, MOV, r32(to),
+             subject == SUBJECT_HOLDER  ? r32(input_register(node, 0))
+             : subject == SUBJECT_VALUE ? stored_operand(node, 4)
+                                        : access_operand(emitter, node));
+        EMIT(emitter, SHL, r64(to), imm(OBJECT_ALIGN_SHIFT));
+        jump(emitter, IF_EQUAL, if_null);
+    }
+}
+
+/* `barrier_passes_tests`. */
+static void emit_write_tests(struct emitter *emitter, const struct node *node) {
+    struct deferred slow = *defer(emitter, node, emit_before_write_call);
+    for (unsigned i = 0; i < heap_barriers.write_test_count; i++) {
+        const struct barrier_test *test = &heap_barriers.write_tests[i];
+        emit_subject(emitter, node, test->subject, slow.resume);
+        if (test->shift != 0)
+            EMIT(emitter, SHR, r64(temporary(node)), imm(test->shift));
+        emit_address(emitter, SCRATCH, (const void *)test->base);
+        EMIT(emitter, TEST, indexed(1, SCRATCH, temporary(node), 1, 0), imm((int8_t)test->mask));
+        jump(emitter, test->wants_set ? IF_EQUAL : IF_NOT_EQUAL, slow.resume);
+    }
+    jump(emitter, ALWAYS, slow.entry);
+    bind(emitter, slow.resume);
+}
+
 static void emit_before_write(struct emitter *emitter, const struct node *node, uint32_t kinds) {
+    if ((kinds & (BARRIER_CALL_WRITE | BARRIER_SNAPSHOT | BARRIER_LOG_BIT)) == BARRIER_CALL_WRITE &&
+        heap_barriers.write_test_count > 0) {
+        emit_write_tests(emitter, node);
+        return;
+    }
     if (kinds & BARRIER_CALL_WRITE) {
         call_store_barrier(emitter, node, stub_before_write);
         return;

@@ -126,7 +126,7 @@ static void emit_cell_allocation(struct emitter *emitter, const struct deferred 
 }
 
 void emit_allocation(struct emitter *emitter, const struct node *node) {
-    if (node->kind == NODE_new_multi || !heap_allocates_inline) {
+    if (node->kind == NODE_new_multi || !node->allocates_inline) {
         emit_slow_call(emitter, node);
         return;
     }
