@@ -54,14 +54,14 @@ ALWAYS_INLINE void shade(void *context, narrow_ref *slot) {
     (void)context;
     narrow_ref ref = __atomic_load_n(slot, __ATOMIC_ACQUIRE);
     if (is_old(ref))
-        mark_grey(marks, &tracer.grey, ref_decode(ref));
+        marker_set_grey(marks, &tracer.grey, ref_decode(ref));
 }
 
 ALWAYS_INLINE bool blacken(struct tracer *unused, struct object *object, size_t size_bytes) {
     (void)unused;
     marked_bytes += size_bytes;
     if (LIKELY(size_bytes != 0)) /* It is 0 for the later slices of a long array. */
-        mark_black(marks, object, size_bytes);
+        marker_set_black(marks, object, size_bytes);
     return true;
 }
 
@@ -108,7 +108,7 @@ static void rescan_card(const char *card) {
 
 static void rescan_and_record(const char *card) {
     const work_item *old_top = tracer.grey.top;
-    RECORD_STEP(STEP_RESCANNED, .range = {card, card + CARD_BYTES});
+    RECORD_GC_STEP(GC_STEP_RESCANNED, .range = {card, card + CARD_BYTES});
     rescan_card(card);
     steps_note_grey(&tracer, old_top, NULL);
 }

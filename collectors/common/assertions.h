@@ -5,11 +5,6 @@
 
 #include "common/module.h"
 
-#ifdef MIDDEN_ASSERTIONS
-#define ASSERT(condition) \
-    (LIKELY(condition) ? (void)0 : gc_host->fatal("%s:%d: %s is false", __FILE_NAME__, __LINE__, #condition))
-#else
-#define ASSERT(condition) ((void)(false && (condition)))
-#endif
+#define ASSERT GC_ASSERT
 
 #endif

@@ -16,7 +16,6 @@
 #ifndef COMMON_COPIER_H
 #define COMMON_COPIER_H
 
-#include "common/assertions.h"
 #include "common/generations/copy_buffer.h"
 #include "common/remembered.h"
 #include "common/tracer.h"
@@ -24,14 +23,14 @@
 #include <midden/policy.h>
 
 /* What this pause does with the objects in one part of the heap. The order matters: the last two are the
- * collection set. With one young range, as in appel, there are only FATE_IGNORED and FATE_YOUNG; the rest is g1's. */
-enum fate {
-    FATE_IGNORED,  /* old, and not collected */
-    FATE_TRACKED,  /* old and not collected, but the collector keeps a remembered set of the slots that point here */
-    FATE_UNMOVED,  /* young but too large to copy: freed in place unless it is reached */
-    FATE_SURVIVOR, /* the copies that stay young */
-    FATE_YOUNG,    /* in the collection set, and copied according to age */
-    FATE_OLD,      /* in the collection set, and copied to the old generation */
+ * collection set. With one young range, as in appel, there are only COPIER_IGNORED and COPIER_YOUNG; the rest is g1's. */
+enum copier_fate {
+    COPIER_IGNORED,  /* old, and not collected */
+    COPIER_TRACKED,  /* old and not collected, but the collector keeps a remembered set of the slots that point here */
+    COPIER_UNMOVED,  /* young but too large to copy: freed in place unless it is reached */
+    COPIER_SURVIVOR, /* the copies that stay young */
+    COPIER_YOUNG,    /* in the collection set, and copied according to age */
+    COPIER_OLD,      /* in the collection set, and copied to the old generation */
 };
 
 struct copier;
@@ -87,28 +86,28 @@ enum copy_mode {
 };
 
 /* An object's header as one word, which workers race to replace with a forwarding address. */
-union header_word {
+union copier_header {
     struct object fields;
     uint64_t bits;
 };
 
 /* For when the usual buffer is full: finds other room and copies there, or leaves the object in place. */
-struct object *copier_evacuate_slowly(struct copier *self, narrow_ref *slot, union header_word header,
+struct object *copier_evacuate_slowly(struct copier *self, narrow_ref *slot, union copier_header header,
                                       size_t size_bytes, enum copy_mode mode);
 
 ALWAYS_INLINE struct copier *copier_of(void *tracer) {
     return CONTAINER_OF(tracer, struct copier, tracer);
 }
 
-/* Null is FATE_IGNORED. */
-ALWAYS_INLINE enum fate copier_fate(const struct copier *self, narrow_ref ref, enum copy_mode mode) {
+/* Null is COPIER_IGNORED. */
+ALWAYS_INLINE enum copier_fate copier_fate(const struct copier *self, narrow_ref ref, enum copy_mode mode) {
     if (mode & COPY_BY_TABLE)
         return self->plan.fates[ref >> self->plan.fate_shift];
-    return ref - self->plan.young_first < self->plan.young_count ? FATE_YOUNG : FATE_IGNORED;
+    return ref - self->plan.young_first < self->plan.young_count ? COPIER_YOUNG : COPIER_IGNORED;
 }
 
 ALWAYS_INLINE bool copier_needs_visit(const struct copier *self, narrow_ref ref, enum copy_mode mode) {
-    return copier_fate(self, ref, mode) != FATE_IGNORED;
+    return copier_fate(self, ref, mode) != COPIER_IGNORED;
 }
 
 /* The slot points to an object that stays young. If the slot itself is old, the next collection must find it. With a
@@ -117,38 +116,38 @@ ALWAYS_INLINE void copier_remember(const struct copier *self, narrow_ref *slot, 
     if (mode & COPY_ROOT)
         return;
     if (mode & COPY_BY_TABLE ? UNLIKELY(card_table_is_clean(&card_table, slot))
-                             : copier_fate(self, ref_encode((struct object *)slot), mode) == FATE_IGNORED)
+                             : copier_fate(self, ref_encode((struct object *)slot), mode) == COPIER_IGNORED)
         card_table_dirty(&card_table, slot);
 }
 
 /* Acquire: pairs with the release in `copier_claim`. */
-ALWAYS_INLINE union header_word copier_read_header(const struct object *object) {
-    return (union header_word){.bits = __atomic_load_n((const uint64_t *)object, __ATOMIC_ACQUIRE)};
+ALWAYS_INLINE union copier_header copier_read_header(const struct object *object) {
+    return (union copier_header){.bits = __atomic_load_n((const uint64_t *)object, __ATOMIC_ACQUIRE)};
 }
 
 /* The one worker that replaces the header copies and scans the object; a loser is given the winner's in `*old`.
  * Release, so that a worker which reads the new address also sees the fate of the memory there. */
-ALWAYS_INLINE bool copier_claim(struct object *object, union header_word *old, union header_word new) {
+ALWAYS_INLINE bool copier_claim(struct object *object, union copier_header *old, union copier_header new) {
     return __atomic_compare_exchange_n((uint64_t *)object, &old->bits, new.bits, false, __ATOMIC_ACQ_REL,
                                        __ATOMIC_ACQUIRE);
 }
 
 /* The slot's target was reached before, and `header` says where it went. */
-ALWAYS_INLINE void copier_forward(struct copier *self, narrow_ref *slot, union header_word header,
+ALWAYS_INLINE void copier_forward(struct copier *self, narrow_ref *slot, union copier_header header,
                                   enum copy_mode mode) {
     narrow_ref ref = LIKELY(header.fields.status & STATUS_FORWARDED) ? header.fields.hash : *slot;
     *slot = ref;
-    enum fate fate = copier_fate(self, ref, mode);
-    if (fate == FATE_SURVIVOR || fate == FATE_YOUNG)
+    enum copier_fate fate = copier_fate(self, ref, mode);
+    if (fate == COPIER_SURVIVOR || fate == COPIER_YOUNG)
         copier_remember(self, slot, mode);
 }
 
 /* Copies the slot's target into a buffer that has room. Returns the copy, or NULL if another worker was first. */
 ALWAYS_INLINE struct object *copier_copy(struct copier *self, narrow_ref *slot, struct object *object,
-                                         union header_word header, size_t size_bytes, enum copy_buffer_kind kind,
+                                         union copier_header header, size_t size_bytes, enum copy_buffer_kind kind,
                                          enum copy_mode mode) {
     struct object *copy = (struct object *)self->buffers[kind].top;
-    union header_word forwarded = {{header.fields.status | STATUS_FORWARDED, ref_encode(copy)}};
+    union copier_header forwarded = {{header.fields.status | STATUS_FORWARDED, ref_encode(copy)}};
     if ((mode & COPY_SHARED) && !copier_claim(object, &header, forwarded)) {
         copier_forward(self, slot, header, mode);
         return NULL;
@@ -167,10 +166,10 @@ ALWAYS_INLINE struct object *copier_copy(struct copier *self, narrow_ref *slot, 
         *(uint64_t *)copy = header.bits;
         if (self->plan.crossing_map != NULL)
             crossing_map_record(self->plan.crossing_map, copy, size_bytes);
-        if (copier_fate(self, ref_encode(object), mode) == FATE_OLD)
+        if (copier_fate(self, ref_encode(object), mode) == COPIER_OLD)
             self->old_to_old_bytes += size_bytes;
     } else {
-        ASSERT(object_age(&header.fields) < STATUS_AGE_MAX);
+        GC_ASSERT(object_age(&header.fields) < STATUS_AGE_MAX);
         *(uint64_t *)copy = header.bits + (1 << STATUS_AGE_SHIFT);
         self->bytes_by_age[object_age(&header.fields) + 1] += size_bytes;
         copier_remember(self, slot, mode);
@@ -180,15 +179,15 @@ ALWAYS_INLINE struct object *copier_copy(struct copier *self, narrow_ref *slot, 
     return copy;
 }
 
-ALWAYS_INLINE bool copier_promotes(const struct copier *self, const struct object *object, union header_word header,
+ALWAYS_INLINE bool copier_promotes(const struct copier *self, const struct object *object, union copier_header header,
                                    enum copy_mode mode) {
     return object_age(&header.fields) >= self->plan.threshold ||
-           copier_fate(self, ref_encode(object), mode) == FATE_OLD;
+           copier_fate(self, ref_encode(object), mode) == COPIER_OLD;
 }
 
 /* The slot's target has not been reached before. Returns the object that this worker must now scan, if any. */
 ALWAYS_INLINE struct object *copier_evacuate(struct copier *self, narrow_ref *slot, struct object *object,
-                                             union header_word header, size_t size_bytes, enum copy_mode mode) {
+                                             union copier_header header, size_t size_bytes, enum copy_mode mode) {
     if (!copier_promotes(self, object, header, mode)) {
         if (LIKELY(copy_buffer_has_room(&self->buffers[COPY_TO_SURVIVOR], size_bytes)))
             return copier_copy(self, slot, object, header, size_bytes, COPY_TO_SURVIVOR, mode);
@@ -199,14 +198,14 @@ ALWAYS_INLINE struct object *copier_evacuate(struct copier *self, narrow_ref *sl
 }
 
 ALWAYS_INLINE bool copier_is_outside_collection_set(const struct copier *self, narrow_ref ref, enum copy_mode mode) {
-    return (mode & COPY_BY_TABLE) && UNLIKELY(copier_fate(self, ref, mode) < FATE_YOUNG);
+    return (mode & COPY_BY_TABLE) && UNLIKELY(copier_fate(self, ref, mode) < COPIER_YOUNG);
 }
 
 /* The first step for a slot whose target is not ignored. True, with the target's header, if that has not been reached
  * before and must be evacuated. Otherwise the slot has now had all that it needs. */
-ALWAYS_INLINE bool copier_is_first_visit(struct copier *self, narrow_ref *slot, union header_word *header,
+ALWAYS_INLINE bool copier_is_first_visit(struct copier *self, narrow_ref *slot, union copier_header *header,
                                          enum copy_mode mode) {
-    ASSERT(copier_needs_visit(self, *slot, mode));
+    GC_ASSERT(copier_needs_visit(self, *slot, mode));
     if (copier_is_outside_collection_set(self, *slot, mode)) {
         self->plan.note_reference(self, slot);
         return false;
@@ -218,7 +217,7 @@ ALWAYS_INLINE bool copier_is_first_visit(struct copier *self, narrow_ref *slot, 
     return false;
 }
 
-ALWAYS_INLINE const struct layout *copier_layout(const struct copier *self, union header_word header) {
+ALWAYS_INLINE const struct layout *copier_layout(const struct copier *self, union copier_header header) {
     return &self->layouts[header.fields.status >> STATUS_CLASS_SHIFT];
 }
 
@@ -228,7 +227,7 @@ enum { COPIER_IRREGULAR_TRAITS = LAYOUT_REF_ARRAY | LAYOUT_FAR_REFS | LAYOUT_REF
 /* The steps together. */
 ALWAYS_INLINE void copier_visit_in_mode(struct copier *self, narrow_ref *slot, enum copy_mode mode) {
     struct object *object = ref_decode(*slot);
-    union header_word header;
+    union copier_header header;
     if (!copier_is_first_visit(self, slot, &header, mode))
         return;
     const struct layout *layout = copier_layout(self, header);

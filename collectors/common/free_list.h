@@ -10,7 +10,7 @@
  *
  * One small survivor keeps a whole page from a large object, so three rules keep the free pages together.
  *  - Small objects take small holes first, and split free pages only when the sweep finds them nothing else.
- *  - They leave the last free pages alone, and ask for a collection instead: see `struct large_object_reserve`.
+ *  - They leave the last free pages alone, and ask for a collection instead: see `struct free_list_large_reserve`.
  *  - A large object that fits no hole gets pages of its own, in exchange for free pages anywhere in the space, if the
  *    module `wants_spare_addresses`: see spaces/large_objects.h.
  *
@@ -29,7 +29,7 @@ enum { FREE_LIST_ROOMY_BYTES = 256 };     /* a hole of this size takes several o
 enum { FREE_LIST_LARGE_BYTES = 32 * KB }; /* an object of this size is large */
 
 /* The addresses where large objects get pages of their own. Each starts on a page, and shares none. */
-struct large_object_area {
+struct free_list_large_area {
     char *start, *end;  /* equal if there are no spare addresses */
     char *fresh;        /* what is above this is free, and still zero */
     char *rover;        /* where the next search starts */
@@ -38,7 +38,7 @@ struct large_object_area {
 };
 
 /* The free pages that are kept for large objects. It is worked out afresh after each collection. */
-struct large_object_reserve {
+struct free_list_large_reserve {
     /* The bytes in use: the space's `used_bytes`, or the owner's count if it takes whole pages and divides them among
      * objects itself, as malloc does. Relaxed. */
     const size_t *used_bytes;
@@ -65,7 +65,7 @@ struct free_list {
 
     pthread_mutex_t lock; /* guards the rest, unless the world is stopped */
     char *limit;          /* a page below it is committed, unless it was free and has been given to the system */
-    struct pages pages;
+    struct heap_pages pages;
     size_t used_bytes; /* also read without the lock, relaxed */
     char *fresh;       /* what is above this is free, and still zero */
     char *swept;
@@ -73,8 +73,8 @@ struct free_list {
     void *index;
     size_t indexed_page_bytes; /* of the whole pages in the index's holes */
     size_t indexed_tiny_bytes; /* of those that are not roomy */
-    struct large_object_area large;
-    struct large_object_reserve reserve;
+    struct free_list_large_area large;
+    struct free_list_large_reserve reserve;
 
     bool may_sweep_again;     /* a search that fails may sweep afresh, which coalesces holes, and try once more */
     size_t taken_bytes;       /* a running total of what has been allocated */
@@ -90,7 +90,7 @@ ALWAYS_INLINE size_t free_list_used_bytes(const struct free_list *space) {
 }
 
 ALWAYS_INLINE size_t free_list_capacity_bytes(const struct free_list *space) {
-    return pages_committed_bytes(&space->pages);
+    return heap_pages_committed_bytes(&space->pages);
 }
 
 ALWAYS_INLINE size_t free_list_max_bytes(const struct free_list *space) {

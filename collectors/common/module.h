@@ -13,6 +13,14 @@ extern __attribute__((visibility("hidden"))) const struct host *gc_host;
 /* Comes before any other use of the common parts. */
 void module_initialize(const struct host *host);
 
+/* `ASSERT` of assertions.h, for the headers that a module with an ASSERT of its own may include. */
+#ifdef MIDDEN_ASSERTIONS
+#define GC_ASSERT(condition) \
+    (LIKELY(condition) ? (void)0 : gc_host->fatal("%s:%d: %s is false", __FILE_NAME__, __LINE__, #condition))
+#else
+#define GC_ASSERT(condition) ((void)(false && (condition)))
+#endif
+
 struct extent {
     char *start, *end;
 };

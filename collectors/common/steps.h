@@ -12,8 +12,8 @@ ALWAYS_INLINE bool steps_are_recorded(void) {
     return UNLIKELY(gc_host->step != NULL);
 }
 
-/* Takes the members of a `struct step`. */
-#define RECORD_STEP(...) (steps_are_recorded() ? gc_host->step(&(struct step){__VA_ARGS__}) : (void)0)
+/* Takes the members of a `struct gc_step`. */
+#define RECORD_GC_STEP(...) (steps_are_recorded() ? gc_host->step(&(struct gc_step){__VA_ARGS__}) : (void)0)
 
 /* The rest is for watched runs only. */
 

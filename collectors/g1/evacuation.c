@@ -1,5 +1,5 @@
-/* The steps of common/copier.h, over regions. A table gives each region's fate in this pause: FATE_TRACKED for a
- * candidate that is not collected yet, and FATE_UNMOVED for a humongous array that is still treated as young. */
+/* The steps of common/copier.h, over regions. A table gives each region's fate in this pause: COPIER_TRACKED for a
+ * candidate that is not collected yet, and COPIER_UNMOVED for a humongous array that is still treated as young. */
 #include "evacuation.h"
 
 #include "marking.h"
@@ -37,7 +37,7 @@ static uint8_t *fate_of_region(const struct region *region) {
     return &fates[(uintptr_t)region->space.start >> region_shift];
 }
 
-ALWAYS_INLINE enum fate fate_of(narrow_ref ref) {
+ALWAYS_INLINE enum copier_fate fate_of(narrow_ref ref) {
     return fates[ref >> fate_shift];
 }
 
@@ -46,9 +46,9 @@ static void reach_humongous(narrow_ref ref) {
 }
 
 static void note_reference(struct copier *self, narrow_ref *slot) {
-    if (fate_of(*slot) == FATE_UNMOVED)
+    if (fate_of(*slot) == COPIER_UNMOVED)
         reach_humongous(*slot);
-    if (fate_of(*slot) != FATE_TRACKED)
+    if (fate_of(*slot) != COPIER_TRACKED)
         copier_remember(self, slot, COPY_BY_TABLE);
     else if (!region_is_young(region_of(slot)))
         remset_add(region_of(ref_decode(*slot)), slot);
@@ -62,7 +62,7 @@ static struct region *new_destination(bool is_old) {
     struct region *region = is_old || survivors_left > 0 ? region_take(is_old ? REGION_OLD : REGION_SURVIVOR) : NULL;
     if (region != NULL) {
         survivors_left -= !is_old;
-        *fate_of_region(region) = is_old ? FATE_IGNORED : FATE_SURVIVOR;
+        *fate_of_region(region) = is_old ? COPIER_IGNORED : COPIER_SURVIVOR;
         destinations[is_old] = region;
     }
     return region;
@@ -92,24 +92,24 @@ static void give_back_buffer(bool is_old, struct extent used, struct extent unus
 static struct extent decide_fates(void) {
     struct extent hull = {gc_host->heap_base + gc_host->max_bytes, gc_host->heap_base};
     FOR_EACH_REGION (region) {
-        enum fate fate = region->is_candidate ? FATE_TRACKED : FATE_IGNORED;
+        enum copier_fate fate = region->is_candidate ? COPIER_TRACKED : COPIER_IGNORED;
         if (region_is_young(region)) {
-            fate = FATE_YOUNG;
+            fate = COPIER_YOUNG;
             current->young_bytes += bump_space_used_bytes(&region->space);
         } else if (region_is_young_humongous(region)) {
-            fate = FATE_UNMOVED;
+            fate = COPIER_UNMOVED;
             region->is_reached = region->marked_top != NULL; /* The marker may have it on its list. */
         }
         *fate_of_region(region) = fate;
-        if (fate != FATE_IGNORED)
+        if (fate != COPIER_IGNORED)
             hull = (struct extent){MIN(hull.start, region->space.start), region->space.end};
     }
     for (size_t i = 0; i < current->old_count; i++)
-        *fate_of_region(current->old_regions[i]) = FATE_OLD;
+        *fate_of_region(current->old_regions[i]) = COPIER_OLD;
     return hull;
 }
 
-ALWAYS_INLINE uint64_t wanted_among(const narrow_ref *words, uint64_t mask, enum fate least) {
+ALWAYS_INLINE uint64_t wanted_among(const narrow_ref *words, uint64_t mask, enum copier_fate least) {
     uint64_t wanted = 0;
     for (; mask != 0; mask &= mask - 1)
         wanted |= (uint64_t)(fate_of(words[__builtin_ctzll(mask)]) >= least) << __builtin_ctzll(mask);
@@ -120,7 +120,7 @@ ALWAYS_INLINE uint64_t wanted_among(const narrow_ref *words, uint64_t mask, enum
 static card_mask wanted_slots(const char *card, card_mask words) {
     const narrow_ref *first = (const narrow_ref *)card;
     const struct region *region = region_of(card);
-    enum fate least = remsets_is_common(card) ? FATE_UNMOVED : FATE_TRACKED; /* It enters no further set. */
+    enum copier_fate least = remsets_is_common(card) ? COPIER_UNMOVED : COPIER_TRACKED; /* It enters no further set. */
     words = wanted_among(first, (uint64_t)words, least) |
             (card_mask)wanted_among(first + 64, (uint64_t)(words >> 64), least) << 64;
     if (region->kind != REGION_OLD)
@@ -132,7 +132,7 @@ static card_mask wanted_slots(const char *card, card_mask words) {
 static void scan_cards(struct extent hull) {
     remsets_merge(current->old_regions, current->old_count);
     FOR_EACH_REGION (region)
-        if (region->kind >= REGION_OLD && *fate_of_region(region) != FATE_OLD)
+        if (region->kind >= REGION_OLD && *fate_of_region(region) != COPIER_OLD)
             remembered_set_add_dirty(&copiers_remembered_set, region_objects(region));
     current->card_count = copiers_remembered_set.count;
     if (hull.start >= hull.end)
@@ -142,30 +142,30 @@ static void scan_cards(struct extent hull) {
 }
 
 static void visit_root(void *tracer, narrow_ref *slot) {
-    if (fate_of(*slot) >= FATE_YOUNG)
+    if (fate_of(*slot) >= COPIER_YOUNG)
         copier_visit_root(copier_of(tracer), slot);
-    else if (fate_of(*slot) == FATE_UNMOVED)
+    else if (fate_of(*slot) == COPIER_UNMOVED)
         reach_humongous(*slot);
 }
 
 static struct object *survivor(void *tracer, struct object *object) {
     (void)tracer;
-    enum fate fate = fate_of(ref_encode(object));
-    if (fate == FATE_UNMOVED)
+    enum copier_fate fate = fate_of(ref_encode(object));
+    if (fate == COPIER_UNMOVED)
         return region_of(object)->is_reached ? object : NULL;
-    if (fate < FATE_YOUNG || (object->status & STATUS_SELF_FORWARDED))
+    if (fate < COPIER_YOUNG || (object->status & STATUS_SELF_FORWARDED))
         return object;
     return object_is_forwarded(object) ? object_forwardee(object) : NULL;
 }
 
 static void keep_alive(void *tracer, narrow_ref *slot) {
-    if (fate_of(*slot) != FATE_IGNORED)
+    if (fate_of(*slot) != COPIER_IGNORED)
         copier_visit(copier_of(tracer), slot);
 }
 
 static bool is_mature(void *tracer, struct object *object) {
     (void)tracer;
-    return fate_of(ref_encode(object)) <= FATE_TRACKED;
+    return fate_of(ref_encode(object)) <= COPIER_TRACKED;
 }
 
 /* What stayed is old now, and what did not becomes fillers. The next pause finds out what the former points to. */
@@ -190,13 +190,13 @@ static void keep_failed_region(struct region *region) {
 
 static void free_collection_set(void) {
     FOR_EACH_REGION (region) {
-        enum fate fate = *fate_of_region(region);
+        enum copier_fate fate = *fate_of_region(region);
         if (region->has_failed) {
             keep_failed_region(region);
-        } else if (fate >= FATE_YOUNG || (fate == FATE_UNMOVED && !region->is_reached)) {
-            evacuation_humongous_count += fate == FATE_UNMOVED;
+        } else if (fate >= COPIER_YOUNG || (fate == COPIER_UNMOVED && !region->is_reached)) {
+            evacuation_humongous_count += fate == COPIER_UNMOVED;
             region_free(region);
-        } else if (fate == FATE_UNMOVED) {
+        } else if (fate == COPIER_UNMOVED) {
             region->age++;
         }
     }

@@ -43,7 +43,7 @@ ALWAYS_INLINE void shade(void *context, narrow_ref *slot) {
     (void)context;
     struct object *object = ref_decode(__atomic_load_n(slot, __ATOMIC_RELAXED));
     if (object != NULL && is_in_snapshot(object))
-        mark_grey_atomic(marking_bits, &tracer.grey, object);
+        marker_set_grey_atomic(marking_bits, &tracer.grey, object);
 }
 
 ALWAYS_INLINE bool count_bytes(struct tracer *unused, struct object *object, size_t size_bytes) {

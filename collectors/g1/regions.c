@@ -190,14 +190,14 @@ void regions_walk(extent_visitor *visit, void *context) {
         char *start = region->space.start;
         if (region->kind == REGION_HUMONGOUS) {
             size_t size_bytes = object_bytes((struct object *)start);
-            RECORD_STEP(STEP_SPACE, .range = {start, start + align_up(size_bytes, region_bytes)},
+            RECORD_GC_STEP(GC_STEP_SPACE, .range = {start, start + align_up(size_bytes, region_bytes)},
                         .name = "Humongous Region");
             report_extent(visit, context, EXTENT_OBJECTS, start, start + size_bytes);
             report_extent(visit, context, EXTENT_PADDING, start + size_bytes,
                           start + align_up(size_bytes, region_bytes));
         } else if (region->kind != REGION_CONTINUED) {
             bump_space_walk(&region->space, false, visit, context);
-            RECORD_STEP(STEP_SPACE, .range = {start, start + region_bytes}, .name = names[region->kind]);
+            RECORD_GC_STEP(GC_STEP_SPACE, .range = {start, start + region_bytes}, .name = names[region->kind]);
         }
     }
 }

@@ -58,7 +58,7 @@ ALWAYS_INLINE bool is_traced(const struct object *object) {
 }
 
 void backup_trace_shade(struct object *object) {
-    mark_grey_atomic(backup_trace.marks, &tracer.grey, object);
+    marker_set_grey_atomic(backup_trace.marks, &tracer.grey, object);
 }
 
 /* Relaxed: a mutator may be storing into the slot, but only mature objects are read, and they are older than a pause.
@@ -69,7 +69,7 @@ ALWAYS_INLINE void shade(void *context, narrow_ref *slot) {
     if (object == NULL || !is_traced(object))
         return;
     evacuation_note_slot(slot, object);
-    mark_grey_atomic(backup_trace.marks, &tracer.grey, object);
+    marker_set_grey_atomic(backup_trace.marks, &tracer.grey, object);
 }
 
 ALWAYS_INLINE bool before_scan(struct tracer *unused, struct object *object, size_t size_bytes) {

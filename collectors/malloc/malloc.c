@@ -165,13 +165,13 @@ static void walk(extent_visitor *visit, void *context) {
         struct extent range = free_list_range(&heap, i);
         for (char *object; (object = bitmap_next_set(starts, MAX(end, range.start), range.end)) < range.end;) {
             size_t size_bytes = object_bytes((struct object *)object);
-            pages_report_free(&heap.pages, visit, context, (struct extent){end, object});
+            heap_pages_report_free(&heap.pages, visit, context, (struct extent){end, object});
             end = object + nallocx(size_bytes, 0);
             report_extent(visit, context, EXTENT_OBJECTS, object, object + size_bytes);
             report_extent(visit, context, EXTENT_PADDING, object + size_bytes, end);
         }
     }
-    pages_report_free(&heap.pages, visit, context, (struct extent){end, MAX(heap.limit, heap.large.fresh)});
+    heap_pages_report_free(&heap.pages, visit, context, (struct extent){end, MAX(heap.limit, heap.large.fresh)});
 }
 
 static void verify(void) {

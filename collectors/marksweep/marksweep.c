@@ -17,7 +17,7 @@
 #include "common/marker.h"
 
 static struct free_list heap;
-static struct marker marker;
+static struct marker_state marker;
 
 /* The mark loop. Each turn takes a grey object from the work list, blackens it, and shades what its slots point to:
  * those that were white turn grey, and join the list. The queue only fetches objects ahead of their turn. */

@@ -74,7 +74,7 @@ bool count_change_and_record(struct object *object, bool increments) {
         count_increment(object);
     else
         count_decrement(object);
-    RECORD_STEP(STEP_COUNTED, .object = object, .old_count = old_count, .count = count_of(object));
+    RECORD_GC_STEP(GC_STEP_COUNTED, .object = object, .old_count = old_count, .count = count_of(object));
     return count_is_zero(object);
 }
 

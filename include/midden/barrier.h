@@ -32,7 +32,7 @@ struct card_table {
  *
  * For a side table, `base` is the biased table. For a header or a mutator, it is an offset, with no shift. For a global
  * flag, it is the flag's address, with no subject. A value that is null fails its test. */
-enum barrier_subject { SUBJECT_NONE, SUBJECT_HOLDER, SUBJECT_SLOT, SUBJECT_VALUE, SUBJECT_OLD_VALUE, SUBJECT_MUTATOR };
+enum barrier_subject { BARRIER_OF_NONE, BARRIER_OF_HOLDER, BARRIER_OF_SLOT, BARRIER_OF_VALUE, BARRIER_OF_OLD_VALUE, BARRIER_OF_MUTATOR };
 
 struct barrier_test {
     enum barrier_subject subject;
@@ -111,13 +111,13 @@ ALWAYS_INLINE bool barrier_passes_tests(const struct barriers *barriers, const s
                                         const struct object *holder, const narrow_ref *slot, narrow_ref value) {
     for (unsigned i = 0; i < barriers->write_test_count; i++) {
         const struct barrier_test *test = &barriers->write_tests[i];
-        const void *subject = test->subject == SUBJECT_HOLDER      ? (const void *)holder
-                              : test->subject == SUBJECT_SLOT      ? (const void *)slot
-                              : test->subject == SUBJECT_VALUE     ? ref_decode(value)
-                              : test->subject == SUBJECT_OLD_VALUE ? ref_decode(__atomic_load_n(slot, __ATOMIC_ACQUIRE))
-                              : test->subject == SUBJECT_MUTATOR   ? (const void *)mutator
+        const void *subject = test->subject == BARRIER_OF_HOLDER      ? (const void *)holder
+                              : test->subject == BARRIER_OF_SLOT      ? (const void *)slot
+                              : test->subject == BARRIER_OF_VALUE     ? ref_decode(value)
+                              : test->subject == BARRIER_OF_OLD_VALUE ? ref_decode(__atomic_load_n(slot, __ATOMIC_ACQUIRE))
+                              : test->subject == BARRIER_OF_MUTATOR   ? (const void *)mutator
                                                                    : NULL;
-        if (subject == NULL && test->subject != SUBJECT_NONE)
+        if (subject == NULL && test->subject != BARRIER_OF_NONE)
             return false;
         const uint8_t *byte = (const uint8_t *)(test->base + ((uintptr_t)subject >> test->shift));
         if (((__atomic_load_n(byte, __ATOMIC_ACQUIRE) & test->mask) != 0) != test->wants_set)

@@ -146,7 +146,7 @@ struct host {
     /* The collector's fault: writes a crash report and aborts. */
     void (*fatal)(const char *format, ...) __attribute__((noreturn, format(printf, 1, 2)));
     /* NULL unless the run is watched. From a pause, a working background thread or a mutator: see step.h. */
-    void (*step)(const struct step *step);
+    void (*step)(const struct gc_step *step);
 };
 
 #endif

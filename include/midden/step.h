@@ -5,21 +5,21 @@
 
 #include <midden/object.h>
 
-enum step_kind {
-    STEP_GREY,      /* `object` was reached, through `slot` unless that is NULL */
-    STEP_BLACK,     /* the slots of `object` have been scanned */
-    STEP_COPIED,    /* `object` was reached through `slot`, and now holds the address of its copy, `to` */
-    STEP_FORWARDED, /* `slot` led to an object that had been copied, and now points to the copy, `object` */
-    STEP_SLID,      /* `object` moves down to `to`, and leaves no forwarding address */
-    STEP_COUNTED,   /* the reference count of `object` went from `old_count` to `count` */
-    STEP_RESCANNED, /* the objects in `range` are scanned again, because the program has changed some */
-    STEP_SWEEP_DUE, /* the dead objects in `range` stay until a STEP_FREED covers them, though `walk` calls them free */
-    STEP_FREED,     /* `range` became free memory */
-    STEP_SPACE,     /* during `walk`: `range` is a space with this `name`; the last report of a start counts */
+enum gc_step_kind {
+    GC_STEP_GREY,      /* `object` was reached, through `slot` unless that is NULL */
+    GC_STEP_BLACK,     /* the slots of `object` have been scanned */
+    GC_STEP_COPIED,    /* `object` was reached through `slot`, and now holds the address of its copy, `to` */
+    GC_STEP_FORWARDED, /* `slot` led to an object that had been copied, and now points to the copy, `object` */
+    GC_STEP_SLID,      /* `object` moves down to `to`, and leaves no forwarding address */
+    GC_STEP_COUNTED,   /* the reference count of `object` went from `old_count` to `count` */
+    GC_STEP_RESCANNED, /* the objects in `range` are scanned again, because the program has changed some */
+    GC_STEP_SWEEP_DUE, /* the dead objects in `range` stay until a GC_STEP_FREED covers them, though `walk` calls them free */
+    GC_STEP_FREED,     /* `range` became free memory */
+    GC_STEP_SPACE,     /* during `walk`: `range` is a space with this `name`; the last report of a start counts */
 };
 
-struct step {
-    enum step_kind kind;
+struct gc_step {
+    enum gc_step_kind kind;
     const struct object *object, *to;
     const narrow_ref *slot;
     struct {

@@ -16,7 +16,7 @@ enum {
 ALWAYS_INLINE work_item *visit(struct copier *self, narrow_ref *slot, work_item *top, enum copy_mode mode) {
     struct worklist *list = &self->tracer.grey;
     struct object *object = ref_decode(*slot);
-    union header_word header;
+    union copier_header header;
     if (!copier_is_first_visit(self, slot, &header, mode))
         return top;
     const struct layout *layout = copier_layout(self, header);
@@ -62,7 +62,7 @@ ALWAYS_INLINE void follow_list(struct copier *self, narrow_ref *slot, enum copy_
     while (!(layout->traits & (LAYOUT_ARRAY | COPIER_IRREGULAR_TRAITS)) && list->top == list->bottom &&
            list->top < list->limit && !copier_is_outside_collection_set(self, ref, mode)) {
         struct object *link = ref_decode(ref);
-        union header_word header = copier_read_header(link);
+        union copier_header header = copier_read_header(link);
         if ((header.fields.status & ~varying_bits) != class_index << STATUS_CLASS_SHIFT)
             break; /* It is of another class, or forwarded. */
         struct object *copy = copier_evacuate(self, slot, link, header, layout->base_bytes, mode);

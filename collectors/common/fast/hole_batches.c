@@ -68,9 +68,9 @@ static size_t whole_cells_bytes(size_t size_bytes, size_t cell_bytes) {
  * to die together, and their pages are then wholly free. What is too small for a cell is left until the next sweep, or
  * an object of another size would take it. */
 static struct extent take_block(struct free_list *space, struct extent hole, size_t cell_bytes) {
-    if ((size_t)(pages_round_up(hole.start) - hole.start) < cell_bytes)
-        hole.start = pages_round_up(hole.start);
-    char *block_end = pages_round_down(hole.start) + PAGE_BYTES;
+    if ((size_t)(heap_pages_round_up(hole.start) - hole.start) < cell_bytes)
+        hole.start = heap_pages_round_up(hole.start);
+    char *block_end = heap_pages_round_down(hole.start) + PAGE_BYTES;
     holes_add(space, (struct extent){block_end, hole.end});
     holes_prefetch_rest(hole, (struct extent){hole.start, block_end});
     size_t size_bytes = whole_cells_bytes((size_t)(block_end - hole.start), cell_bytes);

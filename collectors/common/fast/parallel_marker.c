@@ -9,7 +9,7 @@ static void push_root(void *tracer, narrow_ref *slot) {
 }
 
 ALWAYS_INLINE void shade(void *tracer, narrow_ref *slot) {
-    struct marker *marker = marker_of(tracer);
+    struct marker_state *marker = marker_of(tracer);
     struct object *object = ref_decode(*slot);
     if (object == NULL)
         return;
@@ -19,7 +19,7 @@ ALWAYS_INLINE void shade(void *tracer, narrow_ref *slot) {
 
 /* False if another worker was first. The later slices of a long array come with no size, and are claimed already. */
 ALWAYS_INLINE bool try_blacken(struct tracer *tracer, struct object *object, size_t size_bytes) {
-    struct marker *marker = marker_of(tracer);
+    struct marker_state *marker = marker_of(tracer);
     if (size_bytes != 0 && !bitmap_claim_words(marker->marks, object, size_bytes))
         return false;
     summary_add_object(summarizing_marker_of(tracer), object, size_bytes);
@@ -36,7 +36,7 @@ static void mark(void *workers, unsigned worker) {
 }
 
 void parallel_marker_mark_from_roots(struct summarizing_marker *workers) {
-    struct marker *leader = &workers[0].marker;
+    struct marker_state *leader = &workers[0].marker;
     gc_host->phase("Roots");
     tracer_scan_roots(&leader->tracer, push_root);
     gc_host->phase("Mark");

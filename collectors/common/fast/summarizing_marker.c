@@ -35,7 +35,7 @@ size_t summarizing_marker_mark_heap(struct bitmap marks, struct chunk_summary *s
         marker_begin(&workers[i].marker, marks);
         workers[i].summaries = summaries;
     }
-    struct marker *leader = &workers[0].marker;
+    struct marker_state *leader = &workers[0].marker;
     if (team_size() > 1) {
         parallel_marker_mark_from_roots(workers);
     } else {

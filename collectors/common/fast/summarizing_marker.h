@@ -6,7 +6,7 @@
 #include "common/marker.h"
 
 struct summarizing_marker {
-    _Alignas(CACHE_LINE_BYTES) struct marker marker;
+    _Alignas(CACHE_LINE_BYTES) struct marker_state marker;
     struct chunk_summary *summaries;
     struct chunk_summary *summary; /* of the object being scanned */
 };

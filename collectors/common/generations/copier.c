@@ -25,10 +25,10 @@ static enum copy_buffer_kind find_room(struct copier *self, enum copy_buffer_kin
 }
 
 /* The object is forwarded to itself, and scanned where it is. So the trace still finishes with every slot right. */
-static struct object *leave_in_place(struct copier *self, narrow_ref *slot, union header_word header,
+static struct object *leave_in_place(struct copier *self, narrow_ref *slot, union copier_header header,
                                      enum copy_mode mode) {
     struct object *object = ref_decode(*slot);
-    union header_word self_forwarded = {{header.fields.status | STATUS_SELF_FORWARDED, header.fields.hash}};
+    union copier_header self_forwarded = {{header.fields.status | STATUS_SELF_FORWARDED, header.fields.hash}};
     self->has_failed = true;
     bool is_ours = copier_claim(object, &header, self_forwarded);
     copier_forward(self, slot, header, mode);
@@ -38,7 +38,7 @@ static struct object *leave_in_place(struct copier *self, narrow_ref *slot, unio
     return object;
 }
 
-struct object *copier_evacuate_slowly(struct copier *self, narrow_ref *slot, union header_word header,
+struct object *copier_evacuate_slowly(struct copier *self, narrow_ref *slot, union copier_header header,
                                       size_t size_bytes, enum copy_mode mode) {
     struct object *object = ref_decode(*slot);
     enum copy_buffer_kind kind =
@@ -143,12 +143,12 @@ static void drain_plainly(struct copier *self) {
         if (work_item_is_slot(item)) {
             visit_and_record(&self->tracer, (narrow_ref *)item);
             if (is_last)
-                RECORD_STEP(STEP_BLACK, .object = scanned.items[scanned.count].copy);
+                RECORD_GC_STEP(GC_STEP_BLACK, .object = scanned.items[scanned.count].copy);
             continue;
         }
         copier_scan(self, item);
         if (list->top == place)
-            RECORD_STEP(STEP_BLACK, .object = work_item_object(item));
+            RECORD_GC_STEP(GC_STEP_BLACK, .object = work_item_object(item));
         else
             ARRAY_PUSH(&scanned, (struct scanned){work_item_object(item), place});
     }

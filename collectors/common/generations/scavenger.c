@@ -33,7 +33,7 @@ static void give_back_buffer(bool is_old, struct extent used, struct extent unus
 }
 
 static bool is_young(void *tracer, narrow_ref ref) {
-    return copier_fate(copier_of(tracer), ref, 0) == FATE_YOUNG;
+    return copier_fate(copier_of(tracer), ref, 0) == COPIER_YOUNG;
 }
 
 static void visit_root(void *tracer, narrow_ref *slot) {

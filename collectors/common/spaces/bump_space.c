@@ -138,7 +138,7 @@ struct space_usage bump_space_usage(const struct bump_space *space) {
 }
 
 void bump_space_walk(const struct bump_space *space, bool is_reserve, extent_visitor *visit, void *context) {
-    RECORD_STEP(STEP_SPACE, .range = {space->start, space->limit}, .name = space->name);
+    RECORD_GC_STEP(GC_STEP_SPACE, .range = {space->start, space->limit}, .name = space->name);
     report_extent(visit, context, EXTENT_OBJECTS, space->start, space->top);
     report_extent(visit, context, is_reserve ? EXTENT_RESERVE : EXTENT_FREE, space->top, space->limit);
 }

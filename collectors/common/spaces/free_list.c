@@ -31,7 +31,7 @@ enum {
 /* For a hole of a page or more, some of whose pages may have been given to the system. */
 static __attribute__((noinline)) void reclaim_committed_parts(struct free_list *space, struct extent rest) {
     space->reserve.fragment_bytes += extent_bytes(rest) - hole_page_bytes(rest);
-    for (struct extent hole; pages_next_committed(&space->pages, &rest, &hole);) {
+    for (struct extent hole; heap_pages_next_committed(&space->pages, &rest, &hole);) {
         poison(hole.start, MIN(hole.end, space->fresh));
         holes_add(space, hole);
     }
@@ -39,7 +39,7 @@ static __attribute__((noinline)) void reclaim_committed_parts(struct free_list *
 
 void free_list_reclaim(struct free_list *space, char *start, char *end) {
     ASSERT(start < end && !bitmap_test(space->occupied, start));
-    RECORD_STEP(STEP_FREED, .range = {start, end});
+    RECORD_GC_STEP(GC_STEP_FREED, .range = {start, end});
     struct extent hole = {start, end};
     space->sweep_paid_bytes += HOLE_COST_BYTES;
     if (UNLIKELY(extent_bytes(hole) >= PAGE_BYTES || gc_host->verifying)) {
@@ -184,7 +184,7 @@ void free_list_flush(struct free_run *run) {
     if (freed.start == freed.end)
         return;
     ASSERT(bitmap_next_clear(space->occupied, freed.start, freed.end) == freed.end);
-    RECORD_STEP(STEP_FREED, .range = {freed.start, freed.end});
+    RECORD_GC_STEP(GC_STEP_FREED, .range = {freed.start, freed.end});
     poison(freed.start, freed.end);
     bitmap_clear_range(space->occupied, freed.start, freed.end);
     set_used_bytes(space, space->used_bytes - extent_bytes(freed));
@@ -225,7 +225,7 @@ void holes_forget(struct free_list *space) {
 
 void free_list_restart(struct free_list *space, size_t used_bytes) {
     ASSERT(used_bytes <= free_list_capacity_bytes(space) && space->fresh <= space->limit);
-    RECORD_STEP(STEP_SWEEP_DUE, .range = {space->start, space->limit});
+    RECORD_GC_STEP(GC_STEP_SWEEP_DUE, .range = {space->start, space->limit});
     set_used_bytes(space, used_bytes);
     holes_forget(space);
     large_objects_sweep(space);
@@ -246,7 +246,7 @@ void free_list_initialize(struct free_list *space, const char *name, char *start
         .sweep = sweep_occupied,
         .lock = PTHREAD_MUTEX_INITIALIZER,
         .limit = start,
-        .pages = pages_none(),
+        .pages = heap_pages_none(),
         .fresh = start,
         .swept = start,
         .occupied = bitmap_new(),

@@ -15,19 +15,19 @@ static void walk_range(const struct free_list *space, struct extent range, bool 
                        void *context) {
     for (char *next = range.start; next < range.end;) {
         char *objects_end = bitmap_next_clear(space->occupied, next, range.end);
-        char *hole = is_large ? pages_round_up(objects_end) : objects_end;
+        char *hole = is_large ? heap_pages_round_up(objects_end) : objects_end;
         report_extent(visit, context, EXTENT_OBJECTS, next, objects_end);
         report_extent(visit, context, EXTENT_PADDING, objects_end, hole);
         next = is_large ? bitmap_next_set(space->occupied, hole, range.end) : free_list_next_occupied(space, hole);
-        pages_report_free(&space->pages, visit, context, (struct extent){hole, next});
+        heap_pages_report_free(&space->pages, visit, context, (struct extent){hole, next});
     }
 }
 
 void free_list_walk(const struct free_list *space, extent_visitor *visit, void *context) {
-    RECORD_STEP(STEP_SPACE, .range = {space->start, space->limit}, .name = space->name);
-    RECORD_STEP(STEP_SPACE, .range = {space->large.start, pages_round_up(space->large.fresh)}, .name = "Large Objects");
+    RECORD_GC_STEP(GC_STEP_SPACE, .range = {space->start, space->limit}, .name = space->name);
+    RECORD_GC_STEP(GC_STEP_SPACE, .range = {space->large.start, heap_pages_round_up(space->large.fresh)}, .name = "Large Objects");
     walk_range(space, (struct extent){space->start, space->limit}, false, visit, context);
-    walk_range(space, (struct extent){space->large.start, pages_round_up(space->large.fresh)}, true, visit, context);
+    walk_range(space, (struct extent){space->large.start, heap_pages_round_up(space->large.fresh)}, true, visit, context);
 }
 
 struct totals {

@@ -9,9 +9,9 @@ enum { RELEASED_MIN_BYTES = 64 * KB }; /* a smaller hole is not worth a system c
 bool holes_commit(struct free_list *space, size_t size_bytes) {
     ASSERT(free_list_capacity_bytes(space) + size_bytes <= free_list_max_bytes(space));
     struct extent rest = {space->start, space->end}, run;
-    while (size_bytes > 0 && pages_next_uncommitted(&space->pages, &rest, &run)) {
+    while (size_bytes > 0 && heap_pages_next_uncommitted(&space->pages, &rest, &run)) {
         run.end = run.start + MIN(extent_bytes(run), size_bytes);
-        if (!pages_commit(&space->pages, run))
+        if (!heap_pages_commit(&space->pages, run))
             return false;
         size_bytes -= extent_bytes(run);
         space->limit = MAX(space->limit, run.end);
@@ -46,10 +46,10 @@ static size_t excess_bytes(const struct free_list *space, size_t capacity_bytes)
 /* False if an object is in the way. */
 static bool lower_limit(struct free_list *space, size_t size_bytes) {
     char *limit =
-        pages_round_up(occupied_end(space, space->limit - MIN(size_bytes, (size_t)(space->limit - space->start))));
+        heap_pages_round_up(occupied_end(space, space->limit - MIN(size_bytes, (size_t)(space->limit - space->start))));
     if (limit == space->limit)
         return false;
-    pages_uncommit(&space->pages, (struct extent){limit, space->limit});
+    heap_pages_uncommit(&space->pages, (struct extent){limit, space->limit});
     space->limit = limit;
     space->fresh = MIN(space->fresh, limit);
     if (space->swept > limit)
@@ -69,11 +69,11 @@ void free_list_resize(struct free_list *space, size_t capacity_bytes) {
 
 /* The capacity at which there would be a hole above the last object. Growth fills the gaps below the limit first. */
 static size_t capacity_to_extend(const struct free_list *space, size_t size_bytes) {
-    char *limit = MAX(pages_round_up(occupied_end(space, space->start) + size_bytes), space->limit);
+    char *limit = MAX(heap_pages_round_up(occupied_end(space, space->start) + size_bytes), space->limit);
     if (limit > space->end)
         return SIZE_MAX;
     return free_list_capacity_bytes(space) +
-           pages_uncommitted_bytes(&space->pages, (struct extent){space->start, limit});
+           heap_pages_uncommitted_bytes(&space->pages, (struct extent){space->start, limit});
 }
 
 bool free_list_make_room(struct free_list *space, size_t size_bytes) {
@@ -109,7 +109,7 @@ static void release_free_pages(struct free_list *space, size_t capacity_bytes) {
         while (start > space->start && (size_t)(end - start) < most_bytes && is_page_free(space, start - PAGE_BYTES))
             start -= PAGE_BYTES;
         if (end - start >= RELEASED_MIN_BYTES)
-            pages_uncommit(&space->pages,
+            heap_pages_uncommit(&space->pages,
                            (struct extent){end - MIN((size_t)(end - start), excess_bytes(space, capacity_bytes)), end});
         else if (start > space->start)
             start -= PAGE_BYTES; /* It is in use. */

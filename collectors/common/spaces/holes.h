@@ -9,7 +9,7 @@ enum { HOLE_MIN_BYTES = 16 }; /* a lone word is not indexed, and waits for its n
 #define NO_HOLE ((struct extent){NULL, NULL})
 
 ALWAYS_INLINE size_t hole_page_bytes(struct extent hole) {
-    return extent_bytes(hole) < PAGE_BYTES ? 0 : extent_bytes(pages_between(hole.start, hole.end));
+    return extent_bytes(hole) < PAGE_BYTES ? 0 : extent_bytes(heap_pages_between(hole.start, hole.end));
 }
 
 ALWAYS_INLINE size_t hole_tiny_bytes(struct extent hole) {

@@ -31,7 +31,7 @@ static size_t used_bytes_of(const struct free_list *space) {
 }
 
 static void set_reserve(struct free_list *space, size_t divisor) {
-    struct large_object_reserve *reserve = &space->reserve;
+    struct free_list_large_reserve *reserve = &space->reserve;
     size_t used_bytes = used_bytes_of(space), free_bytes = free_list_max_bytes(space) - used_bytes;
     reserve->base_bytes = free_bytes / divisor;
     reserve->owner_fragment_bytes = space->used_bytes - used_bytes;
@@ -45,7 +45,7 @@ static void set_reserve(struct free_list *space, size_t divisor) {
 /* While the live data grows, so will the tables that hold it. And the more of the free memory is in fragments, the
  * fewer of the pages that small objects take will come back whole. So more are kept then. */
 size_t large_objects_reserve_bytes(const struct free_list *space) {
-    const struct large_object_reserve *reserve = &space->reserve;
+    const struct free_list_large_reserve *reserve = &space->reserve;
     if (reserve->collections_since_peak >= GROWING_COLLECTIONS)
         return reserve->base_bytes;
     return reserve->base_bytes + (reserve->fragment_bytes + reserve->owner_fragment_bytes) / FRAGMENT_DIVISOR;
@@ -64,7 +64,7 @@ void large_objects_initialize(struct free_list *space) {
     bool is_whole_heap = free_list_max_bytes(space) == gc_host->max_bytes;
     char *end = is_whole_heap ? gc_host->heap_base + gc_host->reserved_bytes : space->end;
     char *start = MIN(space->end + PAGE_BYTES, end);
-    space->large = (struct large_object_area){.start = start, .end = end, .fresh = start, .rover = start};
+    space->large = (struct free_list_large_area){.start = start, .end = end, .fresh = start, .rover = start};
     space->reserve.used_bytes = &space->used_bytes;
     set_reserve(space, FIRST_RESERVE_DIVISOR);
 }
@@ -72,9 +72,9 @@ void large_objects_initialize(struct free_list *space) {
 /* The first run of pages that hold no object, committed or not, from a page that is free or starts an object. It is
  * followed for no more than `most_bytes`. */
 static struct extent next_free_pages(const struct free_list *space, char *from, size_t most_bytes) {
-    const struct large_object_area *area = &space->large;
+    const struct free_list_large_area *area = &space->large;
     while (from < area->fresh && bitmap_test(space->occupied, from))
-        from = pages_round_up(bitmap_next_clear(space->occupied, from, area->fresh));
+        from = heap_pages_round_up(bitmap_next_clear(space->occupied, from, area->fresh));
     char *end = from + MIN(most_bytes, (size_t)(area->end - from)), *used_end = MIN(end, area->fresh);
     char *object = bitmap_next_set(space->occupied, from, used_end);
     return (struct extent){from, object < used_end ? object : end};
@@ -105,7 +105,7 @@ static size_t release_spare_pages(struct free_list *space, size_t size_bytes, st
                !bitmap_test(space->occupied, pages.start - PAGE_BYTES) &&
                !extent_contains(kept, pages.start - PAGE_BYTES))
             pages.start -= PAGE_BYTES;
-        left_bytes -= pages_uncommit(&space->pages, pages);
+        left_bytes -= heap_pages_uncommit(&space->pages, pages);
         run->end -= MAX(extent_bytes(pages), PAGE_BYTES); /* A page that is in use is passed over. */
         spare_runs.count -= run->start == run->end;
     }
@@ -125,9 +125,9 @@ static void release_pages_of_holes(struct free_list *space, size_t size_bytes) {
         struct extent hole = holes_remove(space, 2 * PAGE_BYTES);
         if (hole.start == NULL)
             hole = holes_remove(space, PAGE_BYTES);
-        struct extent pages = pages_between(hole.start, hole.end);
+        struct extent pages = heap_pages_between(hole.start, hole.end);
         pages.start = pages.end - MIN(extent_bytes(pages), size_bytes);
-        size_bytes -= pages_uncommit(&space->pages, pages);
+        size_bytes -= heap_pages_uncommit(&space->pages, pages);
         holes_add(space, (struct extent){hole.start, pages.start});
         holes_add(space, (struct extent){pages.end, hole.end});
     }
@@ -138,7 +138,7 @@ static struct extent exchange_for_large(struct free_list *space, size_t size_byt
     struct extent place = size_bytes <= free_page_bytes ? find_addresses(space, size_bytes) : NO_HOLE;
     if (place.start == NULL)
         return NO_HOLE;
-    size_t missing_bytes = pages_uncommitted_bytes(&space->pages, place);
+    size_t missing_bytes = heap_pages_uncommitted_bytes(&space->pages, place);
     if (missing_bytes != 0) {
         if (!large_objects_reserve_is_waived(space) &&
             free_page_bytes < free_list_capacity_bytes(space) / WORTH_EXCHANGING_DIVISOR)
@@ -146,8 +146,8 @@ static struct extent exchange_for_large(struct free_list *space, size_t size_byt
         size_t elsewhere_bytes = space->large.spare_bytes - (extent_bytes(place) - missing_bytes);
         release_pages_of_holes(space,
                                missing_bytes - release_spare_pages(space, MIN(missing_bytes, elsewhere_bytes), place));
-        bool is_committed = pages_commit(&space->pages, place);
-        space->large.spare_bytes += missing_bytes - pages_uncommitted_bytes(&space->pages, place);
+        bool is_committed = heap_pages_commit(&space->pages, place);
+        space->large.spare_bytes += missing_bytes - heap_pages_uncommitted_bytes(&space->pages, place);
         if (!is_committed) {
             space->large.fresh = MAX(space->large.fresh, place.end); /* Every committed page is below it. */
             ARRAY_PUSH(&spare_runs, place);
@@ -185,16 +185,16 @@ static void add_spare_pages(struct free_list *space, struct extent pages) {
 
 /* A search that went back for every freed object would read the whole bitmap each time. */
 void large_objects_free(struct free_list *space, struct extent objects) {
-    struct large_object_area *area = &space->large;
-    ASSERT(objects.start == pages_round_down(objects.start));
-    add_spare_pages(space, (struct extent){objects.start, pages_round_up(objects.end)});
+    struct free_list_large_area *area = &space->large;
+    ASSERT(objects.start == heap_pages_round_down(objects.start));
+    add_spare_pages(space, (struct extent){objects.start, heap_pages_round_up(objects.end)});
     area->freed_bytes += extent_bytes(objects);
     if (area->freed_bytes >= (size_t)(area->fresh - area->start) / SWEEP_DIVISOR)
         large_objects_sweep(space);
 }
 
 void large_objects_sweep(struct free_list *space) {
-    struct large_object_area *area = &space->large;
+    struct free_list_large_area *area = &space->large;
     if (area->start == area->end)
         return;
     area->spare_bytes = area->freed_bytes = spare_runs.count = 0;
@@ -202,8 +202,8 @@ void large_objects_sweep(struct free_list *space) {
     for (char *next = area->start; next < area->fresh;) {
         struct extent rest = next_free_pages(space, next, SIZE_MAX), run;
         next = rest.end;
-        rest.end = MIN(rest.end, pages_round_up(area->fresh));
-        while (pages_next_committed(&space->pages, &rest, &run)) {
+        rest.end = MIN(rest.end, heap_pages_round_up(area->fresh));
+        while (heap_pages_next_committed(&space->pages, &rest, &run)) {
             poison(run.start, MIN(run.end, area->fresh));
             add_spare_pages(space, run);
         }

@@ -210,7 +210,7 @@ static void record_slides(struct extent chunks) {
             struct object *object = (struct object *)next;
             narrow_ref ref = ref_encode(object);
             update(&forwarding, &ref);
-            RECORD_STEP(STEP_SLID, .object = object, .to = ref_decode(ref));
+            RECORD_GC_STEP(GC_STEP_SLID, .object = object, .to = ref_decode(ref));
             next += object_bytes(object);
         }
     }

@@ -23,7 +23,7 @@ void immix_trace_initialize(const struct immix_neighbours *other_spaces) {
 }
 
 ALWAYS_INLINE void shade(struct object *object) {
-    mark_grey(immix.marks, &tracer.grey, object);
+    marker_set_grey(immix.marks, &tracer.grey, object);
 }
 
 ALWAYS_INLINE void mark(void *context, narrow_ref *slot) {

@@ -4,7 +4,7 @@
 #include "common/assertions.h"
 #include "common/fast/summarizing_marker.h"
 
-void marker_begin(struct marker *marker, struct bitmap marks) {
+void marker_begin(struct marker_state *marker, struct bitmap marks) {
     if (marker->tracer.grey.base == NULL)
         tracer_initialize(&marker->tracer, true);
     ASSERT(worklist_is_empty(&marker->tracer.grey) && marker->tracer.reference_count == 0);
@@ -16,7 +16,7 @@ static struct object *survivor(void *tracer, struct object *object) {
     return bitmap_test(marker_of(tracer)->marks, object) ? object : NULL;
 }
 
-size_t marker_end(struct marker *marker, slot_visitor *shade, void (*mark)(void *tracer)) {
+size_t marker_end(struct marker_state *marker, slot_visitor *shade, void (*mark)(void *tracer)) {
     ASSERT(worklist_is_empty(&marker->tracer.grey));
     gc_host->phase("References");
     tracer_process_references(&marker->tracer,
@@ -33,7 +33,7 @@ static void mark(void *tracer) {
 size_t marker_mark_heap(struct bitmap marks, struct chunk_summary *summaries) {
     if (summaries != NULL)
         return summarizing_marker_mark_heap(marks, summaries);
-    static struct marker marker;
+    static struct marker_state marker;
     marker_begin(&marker, marks);
     gc_host->phase("Roots");
     tracer_scan_roots(&marker.tracer, marker_shade);

@@ -10,7 +10,7 @@ static slot_visitor *real_visit;
 void steps_note_grey(const struct tracer *tracer, const work_item *old_top, const narrow_ref *slot) {
     for (const work_item *item = old_top; item < tracer->grey.top; item++)
         if (!work_item_is_slot(*item))
-            RECORD_STEP(STEP_GREY, .object = work_item_object(*item), .slot = slot);
+            RECORD_GC_STEP(GC_STEP_GREY, .object = work_item_object(*item), .slot = slot);
 }
 
 /* Acquire: pairs with the barrier's store. A mutator may change the slot meanwhile, which is no step of the trace. */
@@ -22,9 +22,9 @@ void steps_visit(struct tracer *tracer, narrow_ref *slot, slot_visitor *visit) {
     const struct object *now = ref_decode(__atomic_load_n(slot, __ATOMIC_RELAXED));
     if (target != NULL && now != target && object_is_forwarded(target) && object_forwardee(target) == now) {
         if (was_forwarded)
-            RECORD_STEP(STEP_FORWARDED, .object = now, .slot = slot);
+            RECORD_GC_STEP(GC_STEP_FORWARDED, .object = now, .slot = slot);
         else
-            RECORD_STEP(STEP_COPIED, .object = target, .to = now, .slot = slot);
+            RECORD_GC_STEP(GC_STEP_COPIED, .object = target, .to = now, .slot = slot);
     } else {
         steps_note_grey(tracer, old_top, slot);
     }
@@ -37,7 +37,7 @@ static void visit_and_record(void *tracer, narrow_ref *slot) {
 size_t steps_scan(struct tracer *tracer, struct object *object, slot_visitor *visit) {
     real_visit = visit;
     size_t size_bytes = tracer_scan_unwatched(tracer, object, visit_and_record);
-    RECORD_STEP(STEP_BLACK, .object = object);
+    RECORD_GC_STEP(GC_STEP_BLACK, .object = object);
     return size_bytes;
 }
 

@@ -35,11 +35,11 @@ static void initialize(const struct host *host, struct barriers *barriers) {
                     (struct extent){young.start, young.end - (misses_upper_half ? extent_bytes(young) / 2 : 0)}, YOUNG);
 
     const struct barrier_test tests[] = {
-        {SUBJECT_SLOT, (uintptr_t)pages, PAGE_SHIFT, YOUNG, .wants_set = false},
-        {SUBJECT_VALUE, (uintptr_t)pages, PAGE_SHIFT, YOUNG, .wants_set = true},
-        {SUBJECT_NONE, (uintptr_t)&is_on, 0, 1, .wants_set = true},
-        {SUBJECT_MUTATOR, offsetof(struct mutator, barrier_flags), 0, WATCHED, .wants_set = true},
-        {SUBJECT_HOLDER, offsetof(struct object, status), 0, STATUS_FORWARDED, .wants_set = false},
+        {BARRIER_OF_SLOT, (uintptr_t)pages, PAGE_SHIFT, YOUNG, .wants_set = false},
+        {BARRIER_OF_VALUE, (uintptr_t)pages, PAGE_SHIFT, YOUNG, .wants_set = true},
+        {BARRIER_OF_NONE, (uintptr_t)&is_on, 0, 1, .wants_set = true},
+        {BARRIER_OF_MUTATOR, offsetof(struct mutator, barrier_flags), 0, WATCHED, .wants_set = true},
+        {BARRIER_OF_HOLDER, offsetof(struct object, status), 0, STATUS_FORWARDED, .wants_set = false},
     };
     for (size_t i = 0; i < sizeof tests / sizeof *tests; i++)
         barriers->write_tests[barriers->write_test_count++] = tests[i];

@@ -99,8 +99,10 @@ bool weaken_constants(struct compilation *compilation) {
 void release_keeper(struct mutator *mutator, const struct class *holder, narrow_ref *root) {
     if (root == NULL)
         return;
-    if (mutator != NULL) {
-        struct object *keeper = weak_root_get(mutator, root), *link = class_mirror(holder);
+    /* A concurrent trace clears the weak roots of a dead class some time before it unloads the class. */
+    struct object *keeper = mutator != NULL ? weak_root_get(mutator, root) : NULL;
+    if (keeper != NULL) {
+        struct object *link = class_mirror(holder);
         size_t offset_bytes = known.class_compiled_constants_offset;
         for (struct object *next; (next = field_load_ref(mutator, link, offset_bytes)) != keeper;
              offset_bytes = ARRAY_BASE_OFFSET)

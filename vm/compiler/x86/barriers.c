@@ -110,16 +110,16 @@ static void emit_before_write_call(struct emitter *emitter, const struct deferre
 /* Leaves the subject's address in the temporary, or jumps if it is a null value. */
 static void emit_subject(struct emitter *emitter, const struct node *node, enum barrier_subject subject, uint32_t if_null) {
     int to = temporary(node);
-    if (subject == SUBJECT_NONE) {
+    if (subject == BARRIER_OF_NONE) {
         EMIT(emitter, XOR, r32(to), r32(to));
-    } else if (subject == SUBJECT_SLOT) {
+    } else if (subject == BARRIER_OF_SLOT) {
         emit_slot_address(emitter, to, node);
-    } else if (subject == SUBJECT_MUTATOR) {
+    } else if (subject == BARRIER_OF_MUTATOR) {
         EMIT(emitter, LEA, r64(to), at(8, THREAD, offsetof(struct thread, mutator)));
     } else {
         EMIT(emitter, MOV, r32(to),
-             subject == SUBJECT_HOLDER  ? r32(input_register(node, 0))
-             : subject == SUBJECT_VALUE ? stored_operand(node, 4)
+             subject == BARRIER_OF_HOLDER  ? r32(input_register(node, 0))
+             : subject == BARRIER_OF_VALUE ? stored_operand(node, 4)
                                         : access_operand(emitter, node));
         EMIT(emitter, SHL, r64(to), imm(OBJECT_ALIGN_SHIFT));
         jump(emitter, IF_EQUAL, if_null);

@@ -49,11 +49,11 @@ static void move_statics(const struct object *from, const struct object *to) {
 }
 
 /* Returns whether the object is watched. */
-static bool record_object_step(const struct step *step) {
+static bool record_object_step(const struct gc_step *step) {
     static const char *const kinds[] = {
-        [STEP_GREY] = "grey",           [STEP_BLACK] = "black", [STEP_COPIED] = "copied",
-        [STEP_FORWARDED] = "forwarded", [STEP_SLID] = "slid",   [STEP_COUNTED] = "counted"};
-    if (step->kind == STEP_COPIED)
+        [GC_STEP_GREY] = "grey",           [GC_STEP_BLACK] = "black", [GC_STEP_COPIED] = "copied",
+        [GC_STEP_FORWARDED] = "forwarded", [GC_STEP_SLID] = "slid",   [GC_STEP_COUNTED] = "counted"};
+    if (step->kind == GC_STEP_COPIED)
         move_statics(step->object, step->to);
     struct watched *watched = watched_at(step->object);
     if (watched == NULL || step->to == step->object)
@@ -66,15 +66,15 @@ static bool record_object_step(const struct step *step) {
         json_number(line, "to", (uintptr_t)step->to);
         watched_move(watched, (struct object *)step->to);
     }
-    if (step->kind == STEP_COUNTED)
+    if (step->kind == GC_STEP_COUNTED)
         json_numbers(line, "counts", (const uint64_t[]){step->old_count, step->count}, 2);
-    if (step->kind == STEP_COPIED || step->kind == STEP_COUNTED)
+    if (step->kind == GC_STEP_COPIED || step->kind == GC_STEP_COUNTED)
         json_number(line, "status", watched->object->status);
     recording_end();
     return true;
 }
 
-static void record_range_step(const char *kind, const struct step *step, const uint64_t *ids, size_t count) {
+static void record_range_step(const char *kind, const struct gc_step *step, const uint64_t *ids, size_t count) {
     if (count == 0)
         return;
     struct json *line = begin(kind);
@@ -83,7 +83,7 @@ static void record_range_step(const char *kind, const struct step *step, const u
     recording_end();
 }
 
-static void record_rescan(const struct step *step) {
+static void record_rescan(const struct gc_step *step) {
     VECTOR(uint64_t) ids = {0};
     for (size_t i = 0; i < watched_all.count; i++) {
         const char *start = (char *)watched_all.items[i]->object;
@@ -94,26 +94,26 @@ static void record_rescan(const struct step *step) {
     VECTOR_FREE(&ids);
 }
 
-void collector_step(const struct step *step) {
-    if (step->kind == STEP_SPACE) {
+void collector_step(const struct gc_step *step) {
+    if (step->kind == GC_STEP_SPACE) {
         view_add_space(step);
         return;
     }
     if (!recording_enter())
         return;
     bool is_watched = false;
-    if (step->kind == STEP_SWEEP_DUE) {
+    if (step->kind == GC_STEP_SWEEP_DUE) {
         watched_expect_sweep(step->range.start, step->range.end);
-    } else if (step->kind == STEP_FREED) {
+    } else if (step->kind == GC_STEP_FREED) {
         uint64_t *ids;
         size_t count = watched_take_freed(step->range.start, step->range.end, &ids);
         record_range_step("freed", step, ids, count);
-    } else if (step->kind == STEP_RESCANNED) {
+    } else if (step->kind == GC_STEP_RESCANNED) {
         record_rescan(step);
     } else {
         is_watched = record_object_step(step);
     }
     recording_leave();
-    if (is_watched && step->kind == STEP_BLACK && is_concurrent())
+    if (is_watched && step->kind == GC_STEP_BLACK && is_concurrent())
         interleave_after_scan();
 }

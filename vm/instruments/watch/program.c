@@ -180,7 +180,7 @@ static void record_store(const struct thread *thread, struct object *holder, nar
 }
 
 static void on_write(struct mutator *mutator, struct object *holder, narrow_ref *slot, narrow_ref value) {
-    if (own.kinds & BARRIER_CALL_WRITE)
+    if ((own.kinds & BARRIER_CALL_WRITE) && barrier_passes_tests(&own, mutator, holder, slot, value))
         own.on_write(mutator, holder, slot, value);
     if (instrument_options.watch_interleaved_stores != 0 && watch_follows(holder))
         interleave_before_store();
@@ -201,6 +201,7 @@ static void log_slot(struct mutator *mutator, struct object *holder, narrow_ref 
 void program_start(void) {
     own = heap_barriers;
     heap_barriers.kinds |= BARRIER_CALL_WRITE;
+    heap_barriers.write_test_count = 0;
     heap_barriers.on_write = on_write;
     heap_barriers.log_slot = own.log_slot != NULL ? log_slot : NULL;
 }

@@ -20,7 +20,7 @@ void program_start(void);
 void program_allocated(struct thread *thread, struct object *object, size_t size_bytes);
 
 /* collector.c */
-void collector_step(const struct step *step);
+void collector_step(const struct gc_step *step);
 
 /* interleave.c, without the lock. */
 void interleave_arm(void);

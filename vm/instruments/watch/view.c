@@ -22,7 +22,7 @@ static _Thread_local struct json *spaces_line;
 static VECTOR(struct run) runs;
 static VECTOR(char *) recent_addresses; /* of the watched objects at the last view and before this one */
 
-void view_add_space(const struct step *space) {
+void view_add_space(const struct gc_step *space) {
     if (spaces_line == NULL || space->range.start >= space->range.end)
         return;
     json_open(spaces_line, NULL, '{');

@@ -9,7 +9,7 @@
 /* With the world stopped and the recording's lock held: adds the spaces, the roots and the objects to a record. */
 void view_write(struct json *line);
 /* Ignored unless `view_write` is walking the heap. */
-void view_add_space(const struct step *space);
+void view_add_space(const struct gc_step *space);
 
 /* As the latest view found them. */
 extern named_root_list view_roots;
