@@ -23,7 +23,8 @@
 #include <midden/policy.h>
 
 /* What this pause does with the objects in one part of the heap. The order matters: the last two are the
- * collection set. With one young range, as in appel, there are only COPIER_IGNORED and COPIER_YOUNG; the rest is g1's. */
+ * collection set. With one young range, as in appel, there are only COPIER_IGNORED and COPIER_YOUNG; the rest is g1's.
+ */
 enum copier_fate {
     COPIER_IGNORED,  /* old, and not collected */
     COPIER_TRACKED,  /* old and not collected, but the collector keeps a remembered set of the slots that point here */

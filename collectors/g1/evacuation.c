@@ -5,6 +5,7 @@
 #include "marking.h"
 #include "remsets.h"
 
+#include "common/assertions.h"
 #include "common/copier.h"
 
 #include <string.h>

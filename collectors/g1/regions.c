@@ -191,7 +191,7 @@ void regions_walk(extent_visitor *visit, void *context) {
         if (region->kind == REGION_HUMONGOUS) {
             size_t size_bytes = object_bytes((struct object *)start);
             RECORD_GC_STEP(GC_STEP_SPACE, .range = {start, start + align_up(size_bytes, region_bytes)},
-                        .name = "Humongous Region");
+                           .name = "Humongous Region");
             report_extent(visit, context, EXTENT_OBJECTS, start, start + size_bytes);
             report_extent(visit, context, EXTENT_PADDING, start + size_bytes,
                           start + align_up(size_bytes, region_bytes));

@@ -175,6 +175,7 @@ static void initialize(const struct host *host, struct barriers *barriers) {
                      sizer_initialize(&sizer, host->initial_bytes, host->max_bytes));
     immix_trace_initialize(NULL);
     update_log_initialize(barriers);
+    barriers->skipped_when_fresh = BARRIER_LOG_BIT; /* A young object's log bits are clear. */
     counts_initialize();
     counting_initialize();
     backup_trace_initialize(barriers);

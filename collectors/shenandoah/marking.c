@@ -82,6 +82,7 @@ void marking_initialize(struct barriers *vm_barriers) {
     tracer_initialize(&tracer, true);
     barriers = vm_barriers;
     barriers->kinds |= BARRIER_SNAPSHOT | BARRIER_WEAK_LOAD;
+    barriers->skipped_when_fresh = BARRIER_SNAPSHOT; /* What a new object holds was not taken from the snapshot. */
     barriers->shade = shade_for_mutator;
 }
 

@@ -16,7 +16,8 @@ ALWAYS_INLINE bool marking_is_live(const struct object *object) {
 
 void marking_initialize(struct barriers *barriers);
 
-/* In a pause: takes the snapshot. `scan_mode` is ROOTS_CONCURRENT, or ROOTS_PARALLEL to scan the roots in this pause. */
+/* In a pause: takes the snapshot. `scan_mode` is ROOTS_CONCURRENT, or ROOTS_PARALLEL to scan the roots in this pause.
+ */
 void marking_start(unsigned scan_mode);
 
 /* Does a little marking. False if no grey object is left, though a running mutator may shade more. */

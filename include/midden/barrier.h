@@ -32,7 +32,14 @@ struct card_table {
  *
  * For a side table, `base` is the biased table. For a header or a mutator, it is an offset, with no shift. For a global
  * flag, it is the flag's address, with no subject. A value that is null fails its test. */
-enum barrier_subject { BARRIER_OF_NONE, BARRIER_OF_HOLDER, BARRIER_OF_SLOT, BARRIER_OF_VALUE, BARRIER_OF_OLD_VALUE, BARRIER_OF_MUTATOR };
+enum barrier_subject {
+    BARRIER_OF_NONE,
+    BARRIER_OF_HOLDER,
+    BARRIER_OF_SLOT,
+    BARRIER_OF_VALUE,
+    BARRIER_OF_OLD_VALUE,
+    BARRIER_OF_MUTATOR
+};
 
 struct barrier_test {
     enum barrier_subject subject;
@@ -50,9 +57,10 @@ enum { BARRIER_TESTS_MAX = 6 };
 struct barriers {
     uint32_t kinds;
     bool marking, healing;
-    /* With BARRIER_CARD_MARK: compiled code may leave out the card mark for a store into an instance that it has taken
-     * from the mutator since the last safepoint. For one from `allocate`, it dirties the cards before those stores. */
-    bool skips_fresh_stores;
+    /* The kinds of write barrier that compiled code may leave out for a store into an instance that it has taken from
+     * the mutator since the last safepoint. For one from `allocate`, it runs them on each slot, with null, before those
+     * stores. */
+    uint32_t skipped_when_fresh;
     uint8_t region_shift;         /* log2 of a region's size; regions are aligned to it */
     uint8_t log_shift;            /* log2 of the bytes that one log bit covers; 2 gives a bit to each slot */
     struct card_table card_table; /* BARRIER_CROSS_REGION needs only its cards */
@@ -111,12 +119,13 @@ ALWAYS_INLINE bool barrier_passes_tests(const struct barriers *barriers, const s
                                         const struct object *holder, const narrow_ref *slot, narrow_ref value) {
     for (unsigned i = 0; i < barriers->write_test_count; i++) {
         const struct barrier_test *test = &barriers->write_tests[i];
-        const void *subject = test->subject == BARRIER_OF_HOLDER      ? (const void *)holder
-                              : test->subject == BARRIER_OF_SLOT      ? (const void *)slot
-                              : test->subject == BARRIER_OF_VALUE     ? ref_decode(value)
-                              : test->subject == BARRIER_OF_OLD_VALUE ? ref_decode(__atomic_load_n(slot, __ATOMIC_ACQUIRE))
-                              : test->subject == BARRIER_OF_MUTATOR   ? (const void *)mutator
-                                                                   : NULL;
+        const void *subject = test->subject == BARRIER_OF_HOLDER  ? (const void *)holder
+                              : test->subject == BARRIER_OF_SLOT  ? (const void *)slot
+                              : test->subject == BARRIER_OF_VALUE ? ref_decode(value)
+                              : test->subject == BARRIER_OF_OLD_VALUE
+                                  ? ref_decode(__atomic_load_n(slot, __ATOMIC_ACQUIRE))
+                              : test->subject == BARRIER_OF_MUTATOR ? (const void *)mutator
+                                                                    : NULL;
         if (subject == NULL && test->subject != BARRIER_OF_NONE)
             return false;
         const uint8_t *byte = (const uint8_t *)(test->base + ((uintptr_t)subject >> test->shift));

@@ -18,8 +18,8 @@ enum root_set {
      * the visitor race with each other and with the program: it reads a slot atomically, may find null there, and
      * changes it by compare-and-set. It still sees every object that a strong root held in the pause. */
     ROOTS_CONCURRENT = 1 << 4,
-    /* Added to the others, instead: the scan takes place now, but many threads' roots are shared among the VM's workers.
-     * Calls of the visitor race with each other, and it keeps no slot. */
+    /* Added to the others, instead: the scan takes place now, but many threads' roots are shared among the VM's
+     * workers. Calls of the visitor race with each other, and it keeps no slot. */
     ROOTS_PARALLEL = 1 << 5,
 };
 

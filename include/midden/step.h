@@ -13,7 +13,8 @@ enum gc_step_kind {
     GC_STEP_SLID,      /* `object` moves down to `to`, and leaves no forwarding address */
     GC_STEP_COUNTED,   /* the reference count of `object` went from `old_count` to `count` */
     GC_STEP_RESCANNED, /* the objects in `range` are scanned again, because the program has changed some */
-    GC_STEP_SWEEP_DUE, /* the dead objects in `range` stay until a GC_STEP_FREED covers them, though `walk` calls them free */
+    GC_STEP_SWEEP_DUE, /* the dead objects in `range` stay until a GC_STEP_FREED covers them, though `walk` calls them
+                          free */
     GC_STEP_FREED,     /* `range` became free memory */
     GC_STEP_SPACE,     /* during `walk`: `range` is a space with this `name`; the last report of a start counts */
 };

@@ -1,5 +1,5 @@
-/* Promises that a concurrent collector could break between its pauses. Most of these scenarios ask for no collection: they
- * allocate, so that the module's own cycles come and go while the program works. */
+/* Promises that a concurrent collector could break between its pauses. Most of these scenarios ask for no collection:
+ * they allocate, so that the module's own cycles come and go while the program works. */
 #include "tests/contract/scenario.h"
 
 #include "vm/heap/pause_count.h"

@@ -44,7 +44,7 @@ static void optimize(struct compilation *compilation) {
     RUN_PASS(compilation, eliminate_dead_code);
     if (compiler_options.selects)
         RUN_PASS(compilation, convert_branches);
-    if (heap_barriers.skips_fresh_stores)
+    if (heap_barriers.skipped_when_fresh != 0)
         RUN_PASS(compilation, find_fresh_stores);
     FOR_EACH_BLOCK (block, graph)
         FOR_EACH_NODE (node, block)

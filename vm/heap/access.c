@@ -172,6 +172,22 @@ bool array_copy_storable_refs(struct mutator *mutator, struct object *from, size
     return true;
 }
 
+ALWAYS_INLINE void store_null(void *context, narrow_ref *slot) {
+    const struct copy *copy = context;
+    barrier_store(&heap_barriers, heap_barriers.kinds & heap_barriers.skipped_when_fresh, copy->mutator, copy->to, slot,
+                  0);
+}
+
+void object_prepare_fresh_stores(struct mutator *mutator, struct object *instance) {
+    if (heap_barriers.skipped_when_fresh == 0)
+        return;
+    const struct layout *layout = layout_of(layout_table, instance);
+    struct copy target = {mutator, .to = instance};
+    layout_scan(layout, instance, store_null, &target);
+    if (layout->traits & LAYOUT_REFERENCE)
+        store_null(&target, referent_slot(instance));
+}
+
 void object_copy_body(struct mutator *mutator, struct object *from, struct object *to) {
     const struct layout *layout = layout_of(layout_table, from);
     if (layout->traits & LAYOUT_REF_ARRAY) {

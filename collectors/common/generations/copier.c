@@ -2,6 +2,7 @@
 #include "common/copier.h"
 
 #include "common/array.h"
+#include "common/assertions.h"
 #include "common/fast/copy_loop.h"
 
 struct copier *copiers;

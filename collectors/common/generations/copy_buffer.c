@@ -1,5 +1,6 @@
 #include "common/generations/copy_buffer.h"
 
+#include "common/assertions.h"
 #include "common/copier.h"
 
 enum {

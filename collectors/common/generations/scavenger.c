@@ -2,6 +2,7 @@
  * phases; common/copier.h has the step that copies one object. */
 #include "common/scavenger.h"
 
+#include "common/assertions.h"
 #include "common/copier.h"
 
 #include <string.h>

@@ -25,9 +25,11 @@ static void walk_range(const struct free_list *space, struct extent range, bool 
 
 void free_list_walk(const struct free_list *space, extent_visitor *visit, void *context) {
     RECORD_GC_STEP(GC_STEP_SPACE, .range = {space->start, space->limit}, .name = space->name);
-    RECORD_GC_STEP(GC_STEP_SPACE, .range = {space->large.start, heap_pages_round_up(space->large.fresh)}, .name = "Large Objects");
+    RECORD_GC_STEP(GC_STEP_SPACE, .range = {space->large.start, heap_pages_round_up(space->large.fresh)},
+                   .name = "Large Objects");
     walk_range(space, (struct extent){space->start, space->limit}, false, visit, context);
-    walk_range(space, (struct extent){space->large.start, heap_pages_round_up(space->large.fresh)}, true, visit, context);
+    walk_range(space, (struct extent){space->large.start, heap_pages_round_up(space->large.fresh)}, true, visit,
+               context);
 }
 
 struct totals {

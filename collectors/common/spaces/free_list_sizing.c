@@ -109,8 +109,9 @@ static void release_free_pages(struct free_list *space, size_t capacity_bytes) {
         while (start > space->start && (size_t)(end - start) < most_bytes && is_page_free(space, start - PAGE_BYTES))
             start -= PAGE_BYTES;
         if (end - start >= RELEASED_MIN_BYTES)
-            heap_pages_uncommit(&space->pages,
-                           (struct extent){end - MIN((size_t)(end - start), excess_bytes(space, capacity_bytes)), end});
+            heap_pages_uncommit(
+                &space->pages,
+                (struct extent){end - MIN((size_t)(end - start), excess_bytes(space, capacity_bytes)), end});
         else if (start > space->start)
             start -= PAGE_BYTES; /* It is in use. */
     }

@@ -13,7 +13,8 @@ struct heap_pages heap_pages_none(void) {
 static char *find(const struct heap_pages *pages, struct extent extent, bool is_committed) {
     if (extent.start >= extent.end)
         return extent.end;
-    size_t first = (uintptr_t)extent.start >> PAGE_SHIFT, end = (uintptr_t)heap_pages_round_up(extent.end) >> PAGE_SHIFT;
+    size_t first = (uintptr_t)extent.start >> PAGE_SHIFT,
+           end = (uintptr_t)heap_pages_round_up(extent.end) >> PAGE_SHIFT;
     const uint8_t *found = memchr(&pages->is_committed[first], is_committed, end - first);
     return found == NULL ? extent.end
                          : MAX((char *)((size_t)(found - pages->is_committed) << PAGE_SHIFT), extent.start);
@@ -60,7 +61,8 @@ size_t heap_pages_uncommit(struct heap_pages *pages, struct extent extent) {
     return size_bytes;
 }
 
-void heap_pages_report_free(const struct heap_pages *pages, extent_visitor *visit, void *context, struct extent free_memory) {
+void heap_pages_report_free(const struct heap_pages *pages, extent_visitor *visit, void *context,
+                            struct extent free_memory) {
     for (struct extent run; heap_pages_next_committed(pages, &free_memory, &run);)
         visit(context, EXTENT_FREE, run.start, run.end);
 }

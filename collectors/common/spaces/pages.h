@@ -34,10 +34,12 @@ bool heap_pages_next_uncommitted(const struct heap_pages *pages, struct extent *
 
 /* The extents are whole pages, in either state. */
 size_t heap_pages_uncommitted_bytes(const struct heap_pages *pages, struct extent extent);
-bool heap_pages_commit(struct heap_pages *pages, struct extent extent);     /* false if the system refused some */
-size_t heap_pages_uncommit(struct heap_pages *pages, struct extent extent); /* returns the bytes that had been committed */
+bool heap_pages_commit(struct heap_pages *pages, struct extent extent); /* false if the system refused some */
+size_t heap_pages_uncommit(struct heap_pages *pages,
+                           struct extent extent); /* returns the bytes that had been committed */
 
 /* Reports the committed parts of some free memory to a walk. */
-void heap_pages_report_free(const struct heap_pages *pages, extent_visitor *visit, void *context, struct extent free_memory);
+void heap_pages_report_free(const struct heap_pages *pages, extent_visitor *visit, void *context,
+                            struct extent free_memory);
 
 #endif

@@ -1,5 +1,5 @@
-/* `appel` with a write barrier that the module describes itself: a boundary barrier (GC Handbook, 11.8), which calls the
- * collector only for a store of a young object into an old slot. Two of its five tests would do.
+/* `appel` with a write barrier that the module describes itself: a boundary barrier (GC Handbook, 11.8), which calls
+ * the collector only for a store of a young object into an old slot. Two of its five tests would do.
  * -XX:+MissesUpperHalf leaves part of the young generation out of the table, which the checks must find. */
 #include "common/cards.h"
 #include "common/generational.h"

@@ -1,8 +1,8 @@
 /* Lifting the instructions that name constants, fields and classes. One that is not resolved has never run. */
 #include "vm/compiler/build/builder.h"
 
-#include "vm/heap/allocation_sites.h"
 #include "vm/heap/access.h"
+#include "vm/heap/allocation_sites.h"
 #include "vm/library/fields.h"
 #include "vm/library/known.h"
 
@@ -100,7 +100,8 @@ static struct node *build_field(struct builder *builder) {
 static struct node *add_new(struct builder *builder, struct node sketch, struct class *class) {
     sketch.bound = class;
     sketch.is_exact = sketch.is_nonnull = true;
-    sketch.allocates_inline = allocation_site_is_inline(builder->source->translation.method, builder->insn->bci, class->index);
+    sketch.allocates_inline =
+        allocation_site_is_inline(builder->source->translation.method, builder->insn->bci, class->index);
     sketch.state = state_before(builder);
     sketch.handling = handling_without_landing(builder);
     return add_effect(builder, sketch);

@@ -167,8 +167,8 @@ struct node {
     uint8_t handling; /* enum handling, if it may throw */
     bool is_nonnull, is_exact;
     bool allocates_inline; /* of an allocation: see vm/heap/allocation_sites.h */
-    bool clobbers;       /* a leaf call that writes to the heap */
-    bool is_in_register; /* a parameter that arrives in one */
+    bool clobbers;         /* a leaf call that writes to the heap */
+    bool is_in_register;   /* a parameter that arrives in one */
     uint32_t id, input_count;
     struct node **inputs;
     struct basic_block *block;

@@ -1,5 +1,5 @@
 /* Finding the stores that initialise an object: those into an instance that was allocated since the last safepoint. A
- * collector may declare that it needs no card marks for them (`barriers.skips_fresh_stores`). */
+ * collector may declare that it needs no barriers for them (`barriers.skipped_when_fresh`). */
 #include "vm/compiler/passes/passes.h"
 
 void find_fresh_stores(struct compilation *compilation) {

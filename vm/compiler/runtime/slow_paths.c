@@ -102,21 +102,14 @@ static struct object *allocate_for(struct thread *self, const struct stop *stop)
                                               : array_new_multi(self, class, lengths, stop->action->operand_count - 1U);
 }
 
-/* This object, unlike one from the inline path, may be old, and the code will initialise it without card marks. */
-static void dirty_cards_of(const struct object *instance) {
-    uintptr_t end = (uintptr_t)instance + layout_of(layout_table, instance)->base_bytes;
-    for (uintptr_t card = (uintptr_t)instance & -(uintptr_t)CARD_BYTES; card < end; card += CARD_BYTES)
-        card_table_dirty(&heap_barriers.card_table, (const void *)card);
-}
-
 static struct next_step serve_allocation(struct thread *self, const struct stop *stop) {
     struct object *object = allocate_for(self, stop);
     if (object == NULL)
         return UNWIND;
     if (stop->code->is_invalid)
         return deoptimize(self, REENTER_BEFORE, NULL, false);
-    if (heap_barriers.skips_fresh_stores && stop->action->action == ACTION_NEW)
-        dirty_cards_of(object);
+    if (stop->action->action == ACTION_NEW)
+        object_prepare_fresh_stores(&self->mutator, object);
     stop->slots[stop->action->result_slot] = value_object(object);
     return GO_BACK;
 }

@@ -5,6 +5,7 @@
 
 #include "vm/compiler/x86/stubs.h"
 #include "vm/heap/access.h"
+#include "vm/thread/thread.h"
 
 /* Leaves the slot's address in `to`. */
 static void emit_slot_address(struct emitter *emitter, int to, const struct node *node) {
@@ -108,7 +109,8 @@ static void emit_before_write_call(struct emitter *emitter, const struct deferre
 }
 
 /* Leaves the subject's address in the temporary, or jumps if it is a null value. */
-static void emit_subject(struct emitter *emitter, const struct node *node, enum barrier_subject subject, uint32_t if_null) {
+static void emit_subject(struct emitter *emitter, const struct node *node, enum barrier_subject subject,
+                         uint32_t if_null) {
     int to = temporary(node);
     if (subject == BARRIER_OF_NONE) {
         EMIT(emitter, XOR, r32(to), r32(to));
@@ -120,7 +122,7 @@ static void emit_subject(struct emitter *emitter, const struct node *node, enum 
         EMIT(emitter, MOV, r32(to),
              subject == BARRIER_OF_HOLDER  ? r32(input_register(node, 0))
              : subject == BARRIER_OF_VALUE ? stored_operand(node, 4)
-                                        : access_operand(emitter, node));
+                                           : access_operand(emitter, node));
         EMIT(emitter, SHL, r64(to), imm(OBJECT_ALIGN_SHIFT));
         jump(emitter, IF_EQUAL, if_null);
     }
@@ -213,10 +215,11 @@ static void emit_cross_region_test(struct emitter *emitter, const struct deferre
 }
 
 void emit_reference_store(struct emitter *emitter, const struct node *node) {
-    uint32_t kinds = heap_barriers.kinds;
+    uint32_t kinds =
+        heap_barriers.kinds & ~(node->access.flags & ACCESS_TO_FRESH ? heap_barriers.skipped_when_fresh : 0);
     emit_before_write(emitter, node, kinds);
     EMIT(emitter, MOV, access_operand(emitter, node), stored_operand(node, 4));
-    if ((kinds & BARRIER_CARD_MARK) && !(node->access.flags & ACCESS_TO_FRESH))
+    if (kinds & BARRIER_CARD_MARK)
         emit_card_mark(emitter, node);
     if ((kinds & BARRIER_CROSS_REGION) && stored_operand(node, 4).kind == X86_REGISTER) {
         struct deferred slow = *defer(emitter, node, emit_cross_region_test);
