@@ -83,8 +83,22 @@ ALWAYS_INLINE bool before_scan(struct tracer *unused, struct object *object, siz
     return true;
 }
 
+/* For `midden-lab watch`: `mark_step` without prefetching, and with its steps reported. */
+static bool mark_some_and_record(void) {
+    for (size_t i = 0; i < STEP_OBJECTS; i++) {
+        if (tracer.grey.top == tracer.grey.bottom && !worklist_refill(&tracer.grey))
+            return take_loaded();
+        struct object *object = work_item_object(*--tracer.grey.top);
+        if (is_traced(object) && before_scan(&tracer, object, object_bytes(object)))
+            steps_scan(&tracer, object, shade);
+    }
+    return true;
+}
+
 /* False once nothing is grey. An entry on the work list may be young, or may have been freed by counting since. */
 static bool mark_step(void) {
+    if (steps_are_recorded())
+        return mark_some_and_record();
     PREFETCH_QUEUE(queue);
     for (work_item item; (item = prefetch_queue_pop_within(&queue, &tracer.grey, STEP_OBJECTS)) != 0;)
         if (is_traced(work_item_object(item)))

@@ -66,6 +66,33 @@ ALWAYS_INLINE void increment(void *context, narrow_ref *slot) {
     counting_increments++;
 }
 
+/* For `midden-lab watch`: the same, and it reports what that did. */
+static void increment_and_record(void *context, narrow_ref *slot) {
+    const struct object *target = ref_decode(*slot);
+    bool was_copied = !is_mature(target) && object_is_forwarded(target);
+    unsigned old_count = count_of(was_copied ? object_forwardee(target) : target);
+    increment(context, slot);
+    const struct object *object = ref_decode(*slot);
+    if (was_copied)
+        RECORD_GC_STEP(GC_STEP_FORWARDED, .object = object, .slot = slot);
+    else if (object != target)
+        RECORD_GC_STEP(GC_STEP_COPIED, .object = target, .to = object, .slot = slot);
+    RECORD_GC_STEP(GC_STEP_COUNTED, .object = object, .slot = slot, .old_count = old_count, .count = count_of(object));
+}
+
+static void increment_at_once(void *context, narrow_ref *slot) {
+    if (steps_are_recorded())
+        increment_and_record(context, slot);
+    else
+        increment(context, slot);
+}
+
+static void count_slot_at_once(void *context, narrow_ref *slot) {
+    log_bit_set(slot);
+    if (*slot != 0)
+        increment_at_once(context, slot);
+}
+
 /* For a slot of a mature object. From now on the barrier watches it. The increment waits a little, while the target
  * and its count are fetched. */
 ALWAYS_INLINE void count_slot(void *context, narrow_ref *slot) {
@@ -79,6 +106,8 @@ ALWAYS_INLINE void count_slot(void *context, narrow_ref *slot) {
 /* A promoted object's slots have never been counted, and counting them may promote more. */
 static void count_promoted_objects(void *context) {
     struct worklist *list = &promoted.grey;
+    while (steps_are_recorded() && (list->top != list->bottom || worklist_refill(list)))
+        tracer_scan_unwatched(&promoted, work_item_object(*--list->top), count_slot_at_once);
     do {
         while (list->top != list->bottom) {
             work_item item = *--list->top;
@@ -88,7 +117,7 @@ static void count_promoted_objects(void *context) {
 }
 
 static void hold(void *context, narrow_ref *root) {
-    increment(context, root);
+    increment_at_once(context, root);
     if (count_of(ref_decode(*root)) != COUNT_STUCK)
         ARRAY_PUSH(&held, *root);
 }
@@ -96,12 +125,16 @@ static void hold(void *context, narrow_ref *root) {
 /* However often a slot was written, only its first and last values matter. */
 static void count_logged_slots(struct update_log *log) {
     const struct logged_store *stores = log->stores.items;
+    bool is_watched = steps_are_recorded();
     for (size_t i = 0, count = log->stores.count; i < count; i++) {
         const narrow_ref *later_slot = stores[MIN(i + PREFETCH_DISTANCE, count - 1)].slot;
         __builtin_prefetch(later_slot, 1);
         log_bit_prefetch(later_slot);
         ASSERT(!log_bit_test(stores[i].slot));
-        count_slot(NULL, stores[i].slot);
+        if (is_watched)
+            count_slot_at_once(NULL, stores[i].slot);
+        else
+            count_slot(NULL, stores[i].slot);
         if (stores[i].old_value != 0) {
             ARRAY_PUSH(&decrements, stores[i].old_value);
             backup_trace_note_overwritten(ref_decode(stores[i].old_value));
@@ -125,6 +158,7 @@ static struct object *survivor(void *context, struct object *object) {
 static bool make_permanent(void *context, struct object *object) {
     (void)context;
     ASSERT(is_mature(object));
+    RECORD_GC_STEP(GC_STEP_COUNTED, .object = object, .old_count = count_of(object), .count = COUNT_STUCK);
     count_set(object, COUNT_STUCK);
     return true;
 }
@@ -153,7 +187,7 @@ size_t counting_increment(struct update_log *log) {
     gc_host->phase("References");
     gc_host->process_references(&(struct liveness){.context = &promoted,
                                                    .survivor = survivor,
-                                                   .keep_alive = increment,
+                                                   .keep_alive = increment_at_once,
                                                    .complete = count_promoted_objects,
                                                    .next_reference = counting_next_reference,
                                                    .is_mature = make_permanent});
@@ -175,10 +209,12 @@ ALWAYS_INLINE void decrement_later(void *context, narrow_ref *slot) {
 static void release(struct object *object) {
     if (UNLIKELY(!backup_trace_lets_go(object))) {
         count_set(object, 1);
+        RECORD_GC_STEP(GC_STEP_COUNTED, .object = object, .old_count = 0, .count = 1);
         ARRAY_PUSH(&postponed, ref_encode(object));
         return;
     }
     scan_counted_slots(object, decrement_later, NULL);
+    RECORD_GC_STEP(GC_STEP_FREED, .range = {(char *)object, (char *)object + object_bytes(object)});
     mature_free(object);
     counting_freed_objects++;
 }
@@ -187,11 +223,14 @@ static void release(struct object *object) {
 bool counting_decrement_step(void) {
     struct object *dead[STEP_DECREMENTS];
     size_t batch_count = MIN(decrements.count, STEP_DECREMENTS), dead_count = 0;
+    bool is_watched = steps_are_recorded();
     for (size_t i = 0; i < batch_count; i++) {
         struct object *object = ref_decode(decrements.items[--decrements.count]);
         unsigned count = count_of(object);
         ASSERT(count != 0);
         count_set(object, count - (count != COUNT_STUCK));
+        if (is_watched)
+            RECORD_GC_STEP(GC_STEP_COUNTED, .object = object, .old_count = count, .count = count_of(object));
         dead[dead_count] = object;
         dead_count += count == 1;
     }
@@ -231,6 +270,8 @@ void counting_forget_dead(void) {
 void counting_follow_evacuation(void) {
     for (size_t i = 0; i < decrements.count; i++)
         evacuation_update(NULL, &decrements.items[i]);
+    if (steps_are_recorded()) /* The weak roots of a recording do not make counts stick. */
+        roots_scan(ROOTS_WEAK, evacuation_update, NULL);
 }
 
 static void hold_mature(void *context, narrow_ref *root) {
@@ -243,4 +284,6 @@ void counting_restart(void) {
     held.count = decrements.count = postponed.count = 0;
     counts_rebuild();
     roots_scan(ROOTS_STRONG | ROOTS_CLASSES, hold_mature, NULL);
+    if (steps_are_recorded())
+        counts_record_all();
 }

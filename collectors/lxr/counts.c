@@ -1,6 +1,7 @@
 #include "counts.h"
 
 #include "common/immix_large.h"
+#include "common/steps.h"
 
 enum { COUNT_BYTE_SHIFT = OBJECT_ALIGN_SHIFT + __builtin_ctz(COUNTS_PER_BYTE), STEP_BLOCKS = 32 };
 
@@ -88,4 +89,10 @@ void counts_rebuild(void) {
         scan_counted_slots(object, recount_slot, NULL);
         at += size_bytes;
     }
+}
+
+void counts_record_all(void) {
+    for (char *at = immix.start; (at = bitmap_next_set(immix.marks, at, immix.limit)) < immix.limit;
+         at += OBJECT_ALIGN_BYTES)
+        RECORD_GC_STEP(GC_STEP_COUNTED, .object = (struct object *)at, .count = count_of((struct object *)at));
 }

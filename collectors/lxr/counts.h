@@ -90,5 +90,7 @@ void blocks_sweep_taken(void);
  * trace, and makes them again for the objects that it marked; the roots are left to the caller. */
 void counts_forget(void);
 void counts_rebuild(void);
+/* For `midden-lab watch`, after that. */
+void counts_record_all(void);
 
 #endif

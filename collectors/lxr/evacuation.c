@@ -3,6 +3,7 @@
 #include "backup_trace.h"
 
 #include "common/immix_control.h"
+#include "common/steps.h"
 
 uint64_t evacuation_bytes;
 
@@ -31,6 +32,7 @@ static void evacuate(struct immix_allocator *allocator, struct object *object) {
     }
     object_copy(copy, object, size_bytes);
     object_forward(object, copy);
+    RECORD_GC_STEP(GC_STEP_COPIED, .object = object, .to = copy);
     mature_add(copy, size_bytes);
     count_set(copy, count_of(object));
     backup_trace_note_new(copy);

@@ -4,6 +4,7 @@
 #include "pacing.h"
 
 #include "common/assertions.h"
+#include "common/steps.h"
 
 enum { STEP_BYTES = 16 * KB, PREFETCH_BYTES = KB, LIVENESS_GRADES = 32 };
 enum { COPY_WASTE_DIVISOR = 8 }; /* allows for the unused ends of regions, and for copies that lose their race */
@@ -88,8 +89,10 @@ static struct object *copy_and_forward(struct object *object, union header old) 
         forwarded.fields.status |= STATUS_SELF_FORWARDED;
     }
     if (__atomic_compare_exchange_n((uint64_t *)object, &old.word, forwarded.word, false, __ATOMIC_ACQ_REL,
-                                    __ATOMIC_ACQUIRE))
+                                    __ATOMIC_ACQUIRE)) {
+        RECORD_GC_STEP(GC_STEP_COPIED, .object = object, .to = forwarding_address(object, forwarded));
         return forwarding_address(object, forwarded);
+    }
     if (copy != NULL)
         filler_write(copy, size_bytes);
     ASSERT(forwarding_address(object, old) != NULL); /* Only forwarding changes a header in the collection set. */
@@ -108,7 +111,9 @@ ALWAYS_INLINE struct object *evacuate(struct object *object) {
 static narrow_ref heal(struct mutator *mutator, narrow_ref *slot, narrow_ref stale) {
     (void)mutator;
     narrow_ref current = ref_encode(evacuate(ref_decode(stale)));
-    __atomic_compare_exchange_n(slot, &stale, current, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED);
+    if (__atomic_compare_exchange_n(slot, &stale, current, false, __ATOMIC_RELEASE, __ATOMIC_RELAXED) &&
+        current != stale)
+        RECORD_GC_STEP(GC_STEP_FORWARDED, .object = ref_decode(current), .slot = slot);
     return current;
 }
 

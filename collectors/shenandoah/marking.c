@@ -56,8 +56,10 @@ static void shade_roots(void *context, narrow_ref *const *slots, size_t count) {
     struct snapshot_buffer *buffer = NULL;
     for (size_t i = 0; i < count; i++) {
         const struct object *object = ref_decode(__atomic_load_n(slots[i], __ATOMIC_RELAXED));
-        if (try_mark(object))
+        if (try_mark(object)) {
+            RECORD_GC_STEP(GC_STEP_GREY, .object = object, .slot = slots[i]);
             buffer = snapshot_buffer_add(buffer, object);
+        }
     }
     snapshot_buffer_close(buffer);
 }

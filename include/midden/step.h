@@ -8,7 +8,7 @@
 enum gc_step_kind {
     GC_STEP_GREY,      /* `object` was reached, through `slot` unless that is NULL */
     GC_STEP_BLACK,     /* the slots of `object` have been scanned */
-    GC_STEP_COPIED,    /* `object` was reached through `slot`, and now holds the address of its copy, `to` */
+    GC_STEP_COPIED,    /* `object` now holds the address of its copy, `to`; `slot` led to it, unless NULL */
     GC_STEP_FORWARDED, /* `slot` led to an object that had been copied, and now points to the copy, `object` */
     GC_STEP_SLID,      /* `object` moves down to `to`, and leaves no forwarding address */
     GC_STEP_COUNTED,   /* the reference count of `object` went from `old_count` to `count` */

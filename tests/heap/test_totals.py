@@ -79,7 +79,13 @@ def test_collector_is_charged_for_its_workers_and_its_concurrent_phases(collecto
     _, end = count("replace", events, "task_clock", f"-XX:GC={collector}")
     counted = {share: end["hardware"][share]["task_clock"] for share in ("mutator", "collector")}
     assert counted["collector"] == pytest.approx(end["pause_cpu_ns"] + end["concurrent_cpu_ns"], rel=0.3)
-    assert sum(counted.values()) == pytest.approx(end["cpu_ns"], rel=0.3)
+    assert sum(counted.values()) == pytest.approx(end["cpu_ns"] - end["compile_cpu_ns"], rel=0.3)
+
+
+def test_compiler_is_in_neither_share(events):
+    _, end = count("replace", events, "task_clock", "-Xcomp")
+    counted_ns = sum(end["hardware"][share]["task_clock"] for share in ("mutator", "collector"))
+    assert counted_ns == pytest.approx(end["cpu_ns"] - end["compile_cpu_ns"], abs=end["compile_cpu_ns"] / 2)
 
 
 def test_unknown_counter_is_refused_with_the_choices(events):

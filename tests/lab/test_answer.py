@@ -46,6 +46,15 @@ def test_advice_says_when_the_winner_never_collected(tmp_path):
     assert summary(store).recommendations[0].text.endswith("no collection here, so a longer run may rank otherwise.")
 
 
+def test_a_heap_that_was_never_filled_is_not_the_one_ranked_unless_asked_for(tmp_path):
+    store = new_store(tmp_path, ["a", "b"], heaps=("4m", "64m"))
+    add_run(store, 0, 100), add_run(store, 1, 1, status="out of memory")
+    for row in (0, 1):
+        write_events(store.events_path(add_run(store, row, 50, heap=64 * MIB)), [RUN, end([], 50 * MS)])
+    assert (Results(store).focus, summary(store).cautions) == ("4m", [])
+    assert "never filled the heap under a and b" in said(Summary(Results(store, "64m")).cautions)["No collection"]
+
+
 def test_one_configuration_is_compared_with_nothing(tmp_path):
     store = new_store(tmp_path, ["a"], census=True)
     add_run(store, 0, 100)

@@ -75,9 +75,29 @@ public class Subject {
         }
     }
 
-    public static void main(String[] args) {
+    /** Gives a concurrent collector the time for its cycles. */
+    static void fill() throws InterruptedException {
+        for (int i = 0; i < 240; i++) {
+            sink = " ".repeat(50_000);
+            Thread.sleep(i % 8 == 0 ? 1 : 0);
+        }
+    }
+
+    static void settle() throws InterruptedException {
+        Node a = new Node("A");
+        a.left = new Node("B");
+        a.left.left = new Node("C");
+        fill();
+        fill();
+        a.left = null;
+        fill();
+        System.gc();
+    }
+
+    public static void main(String[] args) throws InterruptedException {
         switch (args[0]) {
             case "churn" -> churn();
+            case "settle" -> settle();
             case "roots" -> roots();
             case "markup" -> markup();
             case "many" -> many();

@@ -34,7 +34,7 @@ def edges(values):
     return {offset: value for offset, value in values.items() if isinstance(value, int)}
 
 
-@pytest.mark.parametrize("collector", [*TRACERS, "refcount"])
+@pytest.mark.parametrize("collector", COLLECTORS)
 def test_the_moves_of_each_pause_lead_to_the_addresses_after_it(recorded, collector):
     move_count = 0
     for before, steps, after in pauses(recorded(collector)):
@@ -79,6 +79,26 @@ def test_counts_add_up_to_the_headers_and_what_reaches_zero_is_freed(recorded):
         assert all(counts[state["id"]] == state["status"] >> 6 & 15 for state in after["objects"])
         freed_count += len(freed)
     assert freed_count > 10
+
+
+def test_lxr_counts_each_reference_and_frees_beside_the_program(watch):
+    watched = watch("settle", "--gc", "lxr -XX:+VerifyGC", "--heap", "12m", "--collections", "99")
+    assert watched.says_in_order(
+        "A: count 0 to 1, as local `a`", r"B: count 0 to 1, as A\.left points", r"C: count 0 to 1, as B\.left points",
+        r"sets A\.left to null", "B: count 1 to 0", "B is freed", "C: count 1 to 0", "C is freed",
+        "A: count 1, made afresh")
+
+
+def test_lxr_goes_on_freeing_after_the_recording_has_stopped(watch):
+    for steps in (12, 16, 20):
+        watched = watch("settle", "--gc", "lxr -XX:+VerifyGC", "--heap", "12m", "--steps", str(steps))
+        assert "reached its limit" in watched.sentences()[-1] or "pause ends" in watched.sentences()[-1]
+
+
+def test_shenandoah_copies_and_then_updates_each_reference(watch):
+    watched = watch("settle", "--gc", "shenandoah -XX:+VerifyGC", "--heap", "12m", "--collections", "99")
+    assert watched.says_in_order("A is reached from local `a`.*grey", "A has been scanned",
+                                 "B lies in memory that is being evacuated", r"A\.left still points to the original of B")
 
 
 @pytest.mark.parametrize("collector", [*COLLECTORS, "appel -Xcomp"])

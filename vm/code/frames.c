@@ -53,12 +53,12 @@ bool frames_next(struct frame_cursor *cursor) {
     return true;
 }
 
-struct object *frame_object_in(const struct frame_cursor *cursor, int32_t local) {
+const narrow_ref *frame_root_of(const struct frame_cursor *cursor, int32_t local) {
     const struct code *code = cursor->code;
     uint32_t slot = frame_slot_of_local(cursor->method, local);
     if (code->states == NULL) {
         bool is_held = slot / 32 < code->map_words && (code_map_of(code, cursor->site)[slot / 32] >> slot % 32 & 1);
-        return is_held ? root_load(&cursor->slots[slot].ref) : NULL;
+        return is_held ? &cursor->slots[slot].ref : NULL;
     }
     const struct state_entry *head = &code->states[cursor->site->state];
     for (uint32_t scope = cursor->site->scope; scope != cursor->scope; scope = code->scopes[scope].caller)
@@ -66,9 +66,9 @@ struct object *frame_object_in(const struct frame_cursor *cursor, int32_t local)
     for (const struct state_entry *entry = head + 1; entry < state_next_head(head); entry++) {
         struct place place = entry->value.place;
         if (entry->value.target == slot && place.kind == PLACE_SLOT && place.is_reference)
-            return root_load(&cursor->slots[place.index].ref);
+            return &cursor->slots[place.index].ref;
         if (entry->value.target == slot && place.kind == PLACE_OBJECT)
-            return root_load(code->objects[place.index]);
+            return code->objects[place.index];
     }
     return NULL;
 }

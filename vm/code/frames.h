@@ -104,8 +104,8 @@ bool frames_next(struct frame_cursor *cursor); /* towards the callers; false at 
 /* Stands for the object that a synchronized method has locked. */
 enum { LOCAL_METHOD_LOCK = -1 };
 
-/* The object in that local of the bytecode; NULL if the frame keeps none there. Slow. */
-struct object *frame_object_in(const struct frame_cursor *cursor, int32_t local);
+/* The root that holds that local of the bytecode; NULL if the frame keeps no reference there. Slow. */
+const narrow_ref *frame_root_of(const struct frame_cursor *cursor, int32_t local);
 /* The slot of an interpreted frame that holds the local. The translator, which decides that, sets this. */
 extern uint32_t (*frame_slot_of_local)(struct method *method, int32_t local);
 

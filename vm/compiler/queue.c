@@ -2,7 +2,6 @@
  * attached to the heap but is no Java thread: it loads no classes and runs no Java code. */
 #include "vm/compiler/queue.h"
 
-#include "vm/base/clock.h"
 #include "vm/code/cache.h"
 #include "vm/compiler/runtime/records.h"
 #include "vm/compiler/x86/stubs.h"
@@ -100,13 +99,12 @@ static void finish(struct thread *self, const struct request *done) {
 
 static void run(struct thread *self) {
     pthread_setname_np(pthread_self(), "Compiler");
+    compiler_totals_note_thread();
     heap_attach(self);
     thread_enter_safe(self);
     for (;;) {
         struct request request = await_hottest();
-        uint64_t start_ns = clock_thread_cpu_ns();
         compile(self, &request);
-        compiler_totals_add_cpu(clock_thread_cpu_ns() - start_ns);
         finish(self, &request);
     }
 }

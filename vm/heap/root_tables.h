@@ -6,7 +6,7 @@
 
 #include <midden/host.h>
 
-/* Visits the slots that are not null. Also beside running threads. */
+/* Visits the slots that are not null. Also beside running threads. ROOT_WEAK includes ROOT_WATCHED. */
 void root_table_scan(enum root_kind kind, bool recent_only, root_visitor *visit, void *context);
 
 /* Around a concurrent scan. The second runs beside the program, and visits the values that were removed from strong

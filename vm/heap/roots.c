@@ -28,7 +28,7 @@ struct table {
 };
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static struct table tables[ROOT_CLASS + 1];
+static struct table tables[ROOT_WATCHED + 1];
 static struct root_provider *providers;
 
 /* While a concurrent scan is under way, a value that is taken out of a strong root is set aside for it: that is the
@@ -69,7 +69,7 @@ void root_note_removal(narrow_ref value) {
 }
 
 static void before_overwrite(const narrow_ref *slot) {
-    if (chunk_of(slot)->table != &tables[ROOT_WEAK])
+    if (chunk_of(slot)->table != &tables[ROOT_WEAK] && chunk_of(slot)->table != &tables[ROOT_WATCHED])
         root_note_removal(root_peek(slot));
 }
 
@@ -150,6 +150,8 @@ void root_table_scan(enum root_kind kind, bool recent_only, root_visitor *visit,
         if (count > 0)
             visit(context, batch, count);
     }
+    if (kind == ROOT_WEAK)
+        root_table_scan(ROOT_WATCHED, false, visit, context);
 }
 
 void root_tables_begin_snapshot(void) {
@@ -211,7 +213,7 @@ void root_tables_end_trace(const struct liveness *liveness) {
     bool is_young = liveness->is_mature != NULL;
     if (liveness->unloads_classes)
         root_table_scan(ROOT_CLASS, is_young, keep_survivors, (void *)liveness);
-    for (struct table *table = tables; table < tables + COUNT_OF(tables); table++) {
+    for (struct table *table = tables; table < tables + ROOT_WATCHED; table++) {
         if (is_young)
             drop_mature_chunks(&table->recent, liveness);
         else

@@ -9,6 +9,9 @@ enum root_kind {
     ROOT_STRONG,
     ROOT_WEAK,  /* becomes 0 when its object dies, after finalization could have revived it */
     ROOT_CLASS, /* an unloadable class's holder: weak to a trace that unloads classes, else strong */
+    /* A weak root that never asks whether its object is mature, so the collector treats the object like any other. The
+     * owner clears it when the collector reports the object as freed between pauses (midden/step.h). */
+    ROOT_WATCHED,
 };
 
 /* The slot keeps its address until freed. Read it with `root_load`, or `weak_root_get` if it is weak; write it only

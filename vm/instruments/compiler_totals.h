@@ -6,14 +6,13 @@
 
 struct compiler_totals {
     const char *mode; /* "interpreted", "mixed" or "compiled"; set before heap_initialize */
-    uint64_t cpu_ns;  /* relaxed: a statistic */
 };
 
 extern struct compiler_totals compiler_totals __attribute__((visibility("hidden")));
 
-/* From any thread, after each compilation. */
-static inline void compiler_totals_add_cpu(uint64_t cpu_ns) {
-    __atomic_fetch_add(&compiler_totals.cpu_ns, cpu_ns, __ATOMIC_RELAXED);
-}
+/* From the compiler's one thread, which never ends. All that it does is then the compiler's, and no one else's. */
+void compiler_totals_note_thread(void);
+/* Up to now, with any compilation that is under way. */
+uint64_t compiler_totals_cpu_ns(void);
 
 #endif

@@ -1,6 +1,6 @@
 /* One set of counters follows the whole process, through perf_event_open. The collector's share is what they count
  * during collections, when no mutator runs, and what a background thread's own set counts during its phases. The
- * mutators' share is the rest. */
+ * mutators' share is the rest. The compiler runs on through pauses, so what its own set counts is taken off first. */
 #include "vm/instruments/hardware.h"
 
 #include "vm/base/memory.h"
@@ -11,6 +11,7 @@
 #include <errno.h>
 #include <linux/perf_event.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -48,6 +49,8 @@ static size_t chosen_count;
 static const char *problem;
 
 static struct counter_set process; /* the pause's lock guards its `at_start` */
+static struct counter_set of_compiler;
+static _Atomic bool has_compiler; /* once that set is open */
 static _Thread_local struct counter_set own;
 static _Thread_local bool is_in_phase;
 static uint64_t collector_counts[KIND_COUNT]; /* relaxed: statistics */
@@ -69,6 +72,7 @@ static void choose(const char *name) {
 }
 
 /* For the calling thread, and with `inherit` for all that it starts later. Leaving the kernel out needs no privilege.
+ * A set is one group, so if the system makes counters take turns, all of a set run for the same share of the time.
  * Returns NULL, or else the kind that was refused, with errno set and nothing left open. */
 static const struct counter_kind *open_counters(struct counter_set *set, bool inherit) {
     for (set->count = 0; set->count < chosen_count; set->count++) {
@@ -78,17 +82,21 @@ static const struct counter_kind *open_counters(struct counter_set *set, bool in
             .size = sizeof attributes,
             .config = kind->config,
             .read_format = PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING,
+            .disabled = set->count == 0, /* until the group is whole */
             .inherit = inherit,
             .exclude_kernel = true,
             .exclude_hv = true,
         };
-        set->files[set->count] = (int)syscall(SYS_perf_event_open, &attributes, 0, -1, -1, PERF_FLAG_FD_CLOEXEC);
+        int leader = set->count == 0 ? -1 : set->files[0];
+        set->files[set->count] = (int)syscall(SYS_perf_event_open, &attributes, 0, -1, leader, PERF_FLAG_FD_CLOEXEC);
         if (set->files[set->count] < 0) {
             while (set->count > 0)
                 close(set->files[--set->count]);
             return kind;
         }
     }
+    if (set->count > 0)
+        ioctl(set->files[0], PERF_EVENT_IOC_ENABLE, 0);
     return NULL;
 }
 
@@ -97,14 +105,20 @@ static struct reading read_counter(int file) {
     return read(file, &reading, sizeof reading) == sizeof reading ? reading : (struct reading){0};
 }
 
+static uint64_t count_now(const struct counter_set *set, size_t index) {
+    uint64_t left_out = set == &process && has_compiler ? read_counter(of_compiler.files[index]).count : 0;
+    uint64_t count = read_counter(set->files[index]).count;
+    return count - MIN(count, left_out);
+}
+
 static void begin_work(struct counter_set *set) {
     for (size_t i = 0; i < set->count; i++)
-        set->at_start[i] = read_counter(set->files[i]).count;
+        set->at_start[i] = count_now(set, i);
 }
 
 static void end_work(const struct counter_set *set) {
     for (size_t i = 0; i < set->count; i++) {
-        uint64_t count = read_counter(set->files[i]).count;
+        uint64_t count = count_now(set, i);
         __atomic_fetch_add(&collector_counts[i], count - MIN(count, set->at_start[i]), __ATOMIC_RELAXED);
     }
 }
@@ -177,6 +191,10 @@ void hardware_start(void) {
         observers_add(&observer);
 }
 
+void hardware_leave_out_compiler(void) {
+    has_compiler = process.count > 0 && open_counters(&of_compiler, false) == NULL;
+}
+
 const char *hardware_unavailable(void) {
     return problem;
 }
@@ -191,17 +209,17 @@ static void add_counts(struct json *record, const char *name, const uint64_t *co
 void hardware_add_totals(struct json *record) {
     if (process.count == 0)
         return;
-    uint64_t of_mutators[KIND_COUNT] = {0}, of_collector[KIND_COUNT] = {0}, counted_percent = 100;
+    uint64_t of_mutators[KIND_COUNT] = {0}, of_collector[KIND_COUNT] = {0};
     for (size_t i = 0; i < process.count; i++) {
         of_collector[i] = __atomic_load_n(&collector_counts[i], __ATOMIC_RELAXED);
-        struct reading total = read_counter(process.files[i]);
-        of_mutators[i] = total.count - MIN(total.count, of_collector[i]);
-        counted_percent =
-            MIN(counted_percent, (100 * total.running_ns + total.enabled_ns / 2) / MAX(total.enabled_ns, 1));
+        uint64_t total = count_now(&process, i);
+        of_mutators[i] = total - MIN(total, of_collector[i]);
     }
+    struct reading leader = read_counter(process.files[0]);
     json_open(record, "hardware", '{');
     add_counts(record, "mutator", of_mutators);
     add_counts(record, "collector", of_collector);
-    json_number(record, "counted_percent", counted_percent);
+    json_number(record, "counted_percent",
+                (100 * leader.running_ns + leader.enabled_ns / 2) / MAX(leader.enabled_ns, 1));
     json_close(record, '}');
 }

@@ -6,6 +6,8 @@
 
 /* Before the VM starts any thread. Refuses a name that is no counter's. */
 void hardware_start(void);
+/* From the compiler's thread, as it starts: what that does is in neither share. */
+void hardware_leave_out_compiler(void);
 /* Why nothing is counted, or NULL. */
 const char *hardware_unavailable(void);
 /* Adds the member `hardware`, if anything is counted. */

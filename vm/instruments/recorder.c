@@ -181,7 +181,7 @@ static void write_totals(const char *type, const char *name, enum events_urgency
         json_number(line, "concurrent_cpu_ns", written.concurrent_cpu_ns);
         json_number(line, "stalls", written.stalls);
         json_number(line, "stall_ns", written.stall_ns);
-        json_number(line, "compile_cpu_ns", __atomic_load_n(&compiler_totals.cpu_ns, __ATOMIC_RELAXED));
+        json_number(line, "compile_cpu_ns", compiler_totals_cpu_ns());
         json_number(line, "out_of_memory_errors", history_totals().out_of_memory_errors);
         add_sample(line, &sample);
         hardware_add_totals(line);

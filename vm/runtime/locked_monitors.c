@@ -38,7 +38,8 @@ static bool find_unlocked_local(const struct method_info *info, uint32_t bci, in
 
 /* A frame that is entering the monitor, or waiting on it, does not hold it. */
 static void place(struct search *search, const struct frame_cursor *frame, int32_t local, int32_t depth) {
-    struct object *object = frame_object_in(frame, local);
+    const narrow_ref *root = frame_root_of(frame, local);
+    struct object *object = root != NULL ? root_load(root) : NULL;
     void *mark = (void *)((uintptr_t)depth + 2), *earlier = object == NULL ? NULL : map_get(&search->placed, object);
     if (earlier != NULL && earlier != mark) {
         map_put(&search->placed, object, mark);

@@ -36,10 +36,8 @@ def recommendations(results: Results, programs: Programs) -> list[Recommendation
 class _Adviser:
     def __init__(self, results: Results, programs: Programs, vm: str):
         self.results, self.programs, self.vm = results, programs, vm
-        # Where a schedule sets the length of a run, only the CPU time tells what a collector costs.
-        by_cpu = results.study.rank_by in ("cpu", "latency")
-        self.cost_name = " of CPU time" if by_cpu else ""
-        self.by_cost = self._order("program_cpu_ns" if by_cpu else "wall_ns")
+        self.cost_name = "" if results.study.cost_metric == "wall_ns" else " of CPU time"
+        self.by_cost = self._order(results.study.cost_metric)
 
     def advice(self) -> Iterator[tuple[str, Standing, str]]:
         if len(self.by_cost) < 2:

@@ -87,7 +87,7 @@ def next_round(results: Results) -> list[Configuration]:
         return list(alive)
     if done >= LEAST_ROUNDS_TO_SETTLE and not open_pairs(results, programs):
         return []
-    fastest = best_of_each(standings(results, programs, study.vms[0], "wall_ns", study.heaps))[:CONTENDERS]
+    fastest = best_of_each(standings(results, programs, study.vms[0], study.cost_metric, study.heaps))[:CONTENDERS]
     chosen = {key: cell for key, cell in alive.items()
               if cell.heap == results.focus or any(key[1:] == (each.collector, each.heap) for each in fastest)}
     spent_ns = sum(run.outcome.wall_ns for cell in results.cells.values() for run in cell.runs)

@@ -21,6 +21,7 @@ from .wording import source_name
 NOT_RUN = "not run"
 # The total and the time in pauses. The compiler's CPU time is no cost of a collector's, so it is in neither.
 OVERHEADS = {"overhead_wall": ("wall_ns", "pause_ns"), "overhead_cpu": ("program_cpu_ns", "pause_cpu_ns")}
+EXPLICIT_CAUSES = {"System.gc()", "Concurrent Cycle"}  # The second follows from the first.
 FRAGMENT_BYTES = 4096  # External fragmentation is quoted at this size.
 MODES = {"-Xint": "interpreted", "-Xmixed": "mixed", "-Xcomp": "compiled"}
 
@@ -70,6 +71,11 @@ class Cell:
     @property
     def has_failed(self) -> bool:
         return self.status not in (OK, NOT_RUN)
+
+    @property
+    def has_filled_its_heap(self) -> bool:
+        causes = {cause for run in self.runs for _, cause in run.trace.kinds}
+        return bool(causes - EXPLICIT_CAUSES if "System.gc()" in causes else causes)
 
     @property
     def label(self) -> str:
@@ -187,9 +193,10 @@ class Results:
         return f"{heap[:-1]}×{size}"
 
     def _tightest_common_heap(self) -> str:
-        """The smallest of the sizes at which most runs complete."""
+        """The smallest of the sizes at which most runs complete, of those that any run filled."""
         completed = Counter(cell.heap for cell in self.cells.values() if cell.ok)
-        return max(self.study.heaps, key=lambda heap: completed[heap], default="")
+        filled = {cell.heap for cell in self.cells.values() if cell.ok and cell.has_filled_its_heap}
+        return max(self.study.heaps, key=lambda heap: (heap in filled, completed[heap]), default="")
 
 
 def _load(store: Store, jobs: list[Job]) -> dict[Job, Run]:

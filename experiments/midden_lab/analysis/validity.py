@@ -8,12 +8,11 @@ from collections.abc import Iterator
 
 from ..running.trial import ADVICE, LEAST_BYTES, RUN_SHARE
 from ..study.model import Program
-from ..units import size_text, time_text
+from ..units import list_text, size_text, time_text
 from .results import Programs, Results, Run
 from .statistics import Estimate, paired_ratio
 from .wording import Finding, count
 
-EXPLICIT_CAUSES = {"System.gc()", "Concurrent Cycle"}  # The second follows from the first.
 MOST_CHILD_SHARE, NOTABLE_CHILD_SHARE = 0.5, 0.1
 BUSY_LOAD = 0.1
 WARM_UP_TOLERANCE = 0.05
@@ -39,6 +38,12 @@ def cautions(results: Results) -> Iterator[Finding]:
         if (share := _child_share(results.timed_runs((program,)))) > NOTABLE_CHILD_SHARE:
             yield Finding("Child processes", f"{share:.0%} of the CPU time of {program.name} went to processes that "
                                              "it started. If they are JVMs, their collections are not measured.")
+        unfilled = [cell.collector.label for cell in results.at_focus(program)
+                    if cell.ok and not cell.has_filled_its_heap and cell.collector.name != "epsilon"]
+        if unfilled and not results.study.allow_no_collection:
+            yield Finding("No collection", f"at the ranked size, {program.name} never filled the heap under "
+                                           f"{list_text(unfilled)}, so the cost of collecting is missing there. Give "
+                                           "it more work, or a smaller heap.")
         for vm in results.study.vms:
             is_settled, text = warm_up(results, program, vm)
             if not is_settled:
@@ -80,22 +85,20 @@ def _fault(results: Results, program: Program) -> Finding | None:
         if first > LEAST_BYTES and (least := min(later, default=first)) < RUN_SHARE * first:
             return Finding("The work changed", f"under {cell.collector.label}, a later run of {program.name} allocated "
                            f"{size_text(least)}, where the first allocated {size_text(first)}. {ADVICE}")
-    if results.study.allow_no_collection:
+    cells = [cell for cell in results.cells.values() if cell.program == program and cell.ok]
+    if results.study.allow_no_collection or any(cell.has_filled_its_heap for cell in cells):
         return None
-    causes = {cause for run in runs for _, cause in run.trace.kinds}
     heap = size_text(min(run.job.heap_bytes for run in runs))
     anyway = "To compare only allocation and barriers, add --allow-no-collection."
-    if not causes:
+    if not any(run.trace.kinds for run in runs):
         allocated = [run.metrics["allocated_bytes"] for run in runs if run.job.collector.is_midden]
         where = " in the window" if any(run.trace.windows for run in runs) else ""
         return Finding("Nothing was collected", f"{program.name} " + (
             f"allocated {size_text(max(allocated))}{where}, and " if allocated else "") + f"never filled a heap of "
             f"{heap}. Give it more work, its input (--input), or a smaller heap. {anyway}")
-    if "System.gc()" in causes and causes <= EXPLICIT_CAUSES:
-        return Finding("Only System.gc() collected", f"{program.name} asked for every one of its "
-                       f"{count(max(len(run.trace.pauses) for run in runs), 'pause')}, and never filled a heap of "
-                       f"{heap}. Add -XX:+DisableExplicitGC to its arguments, or give it a smaller heap. {anyway}")
-    return None
+    return Finding("Only System.gc() collected", f"{program.name} asked for every one of its "
+                   f"{count(max(len(run.trace.pauses) for run in runs), 'pause')}, and never filled a heap of "
+                   f"{heap}. Add -XX:+DisableExplicitGC to its arguments, or give it a smaller heap. {anyway}")
 
 
 def _child_share(runs: list[Run]) -> float:

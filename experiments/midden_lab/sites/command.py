@@ -34,8 +34,11 @@ def sites(installation: Installation, options: Namespace) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     events, table, plots = folder / "events.jsonl", folder / "sites.csv", folder / "plots"
     events.write_bytes(b"")  # An earlier run's must not pass for this one's.
-    code = run_at_terminal([*vm, "-XX:+GCSites", f"-XX:GCEvents={events.absolute()}", *program.arguments],
-                           program.directory or folder, installation.environment)
+    for stale in (table, *plots.glob("survival.*")):
+        stale.unlink(missing_ok=True)
+    # Compiled code allocates less. With -Xbatch, it takes over at the same point in every run.
+    code = run_at_terminal([*vm, "-Xbatch", "-XX:+GCSites", f"-XX:GCEvents={events.absolute()}",
+                            *program.arguments], program.directory or folder, installation.environment)
     ending = f"was killed by signal {-code}" if code < 0 else f"ended with exit code {code}"
     profile = read_profile(events)
     if profile is None:

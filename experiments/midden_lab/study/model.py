@@ -90,6 +90,11 @@ class Study:
         return next((each for each in self.collectors if each.label.lower() == self.baseline.lower()), None)
 
     @property
+    def cost_metric(self) -> str:
+        """Of throughput. Where a schedule sets the length of a run, only the CPU time tells what a collector costs."""
+        return "program_cpu_ns" if self.rank_by in ("cpu", "latency") else "wall_ns"
+
+    @property
     def vms(self) -> list[str]:
         return [vm for vm in VMS if any(collector.vm == vm for collector in self.collectors)]
 

@@ -16,7 +16,8 @@ from .roots import Roots, root_key
 AGE_SHIFT, AGE_MASK, REFERENT = 6, 15, "8"
 ENDS_MARKING = re.compile(r"Remark|Final|Cleanup")  # The pauses of a concurrent cycle after which garbage is known.
 REFERENCE_THREADS = ("Reference Handler", "Finalizer")  # Their linking of References into queues gets no steps.
-UNCOLOURED: Record = {"colour": "", "ghost": 0, "updated": []}
+NO_ORIGINAL: Record = {"ghost": 0, "updated": []}
+ALL_ROOTS = "roots"  # among an object's updated slots
 
 
 class Replay:
@@ -106,6 +107,7 @@ class Replay:
             self.roots.set_static(record["name"], record["place"], value)
         if isinstance(value, int):
             self._set(value, fate="")
+            self._note_updated(value, f"{record.get('id')}:{record.get('offset')}")
         self._say(sentences.stored(self.names, record, space), "program",
                   [each for each in (record.get("id"), value) if isinstance(each, int)], **self.roots.for_step())
 
@@ -148,13 +150,27 @@ class Replay:
         self._colour(record["id"], "black")
         self._say_for_collector(sentences.black(self.names, record), record, [record["id"]])
 
+    def _note_updated(self, object_id: int, slot_key: str) -> None:
+        if self.objects[object_id].get("ghost"):
+            self._set(object_id, updated=[*self.objects[object_id]["updated"], slot_key])
+
+    def _forget_originals(self) -> list[int]:
+        ids = [each for each, state in self.objects.items() if state.get("ghost")]
+        for object_id in ids:
+            self._set(object_id, **NO_ORIGINAL)
+        return ids
+
     def _on_copied(self, record: Record) -> None:
         old = dict(self.objects[record["id"]])
         holder = self.objects.get(record.get("holder", 0), {})
+        is_traced = bool(sentences.source(self.names, record))  # Otherwise its whole region is being evacuated.
         self._set(record["id"], address=record["to"], status=record["status"], ghost=old["address"],
-                  updated=[_slot_key(record)])
-        self._colour(record["id"], "grey")
+                  updated=[_slot_key(record) if is_traced else ALL_ROOTS])
         self._remove(self._overwritten_by(record["id"]))
+        if not is_traced:
+            self._say_for_collector(sentences.evacuated(self.names, record, self._is_in_pause), record, [record["id"]])
+            return
+        self._colour(record["id"], "grey")
         ages = old["status"] >> AGE_SHIFT & AGE_MASK, record["status"] >> AGE_SHIFT & AGE_MASK
         is_by_card = bool(holder.get("dirty")) and record.get("holder") not in self._coloured_in_pause
         self._say_for_collector(
@@ -162,9 +178,12 @@ class Replay:
             record, [record["id"]])
 
     def _on_forwarded(self, record: Record) -> None:
-        self._set(record["id"], updated=[*self.objects[record["id"]].get("updated", []), _slot_key(record)])
-        if "unnamed" not in record:
+        is_evacuated = ALL_ROOTS in self.objects[record["id"]].get("updated", ())
+        self._note_updated(record["id"], _slot_key(record))
+        if not is_evacuated and self._is_in_pause and "unnamed" not in record:
             self._say_for_collector(sentences.forwarded(self.names, record), record, [record["id"]])
+        elif "holder" in record:
+            self._say_for_collector(sentences.updated(self.names, record), record, [record["id"]])
 
     def _on_slid(self, record: Record) -> None:
         if self._is_in_pause:
@@ -178,6 +197,8 @@ class Replay:
 
     def _on_counted(self, record: Record) -> None:
         self._set(record["id"], status=record["status"], count=record["counts"][1])
+        if self.objects[record["id"]].get("ghost"):  # It was copied to be counted, and not by a trace.
+            self._set(record["id"], colour="")
         self._say_for_collector(sentences.counted(self.names, record), record, [record["id"]])
 
     def _on_rescanned(self, record: Record) -> None:
@@ -194,7 +215,8 @@ class Replay:
             self._say_for_collector(sentences.freed(self.names, record | {"ids": ids}, was_unswept), record, [])
 
     def _on_phase_ended(self, record: Record) -> None:
-        self._say(f"The concurrent phase “{record['phase']}” ends. The program ran all through it.", "collector",
+        evacuated = self._forget_originals() if record["phase"] == "Cleanup" else []
+        self._say(sentences.phase_ended(self.names, record["phase"], evacuated), "collector",
                   phase=f"Concurrent {record['phase']}")
 
     # The VM's views
@@ -279,9 +301,15 @@ class Replay:
         kept_fate = "leaked" if view["leaks_cycles"] else "floating"
         fate = kept_fate if view["requested"] or ends_marking else "unreachable"
         unreachable = self._take_view(view, fate)
+        # Concurrent work that belongs to this collection may still free some, before the next pause.
+        for dead in (dead for following in self.views[self._view + 1:self._view + 2] for dead in following["dead"]):
+            if dead["id"] in unreachable:
+                unreachable.remove(dead["id"])
+                self._set(dead["id"], fate="unreachable")
         for object_id in list(self.objects if ends_marking else self._coloured_in_pause if view["requested"] else ()):
             if object_id in self.objects:
-                self._set(object_id, **UNCOLOURED)
+                self._set(object_id, colour="")
+        self._forget_originals()
         self._say(sentences.pause_ends(self.names, [] if fate == "unreachable" else unreachable, fate),
                   "collector", phase=phase, **self.roots.for_step(), ends_scene=True)
 

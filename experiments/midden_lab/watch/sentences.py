@@ -90,6 +90,24 @@ def forwarded(names: Catalog, record: Record) -> str:
             "so the reference follows the forwarding address.")
 
 
+def evacuated(names: Catalog, record: Record, is_in_pause: bool) -> str:
+    meanwhile = "" if is_in_pause else " The program is running, and its load barrier gives it only the copy."
+    return (f"{names.name(record['id'])} lies in memory that is being evacuated, and is copied out, leaving a "
+            f"forwarding address.{meanwhile}")
+
+
+def updated(names: Catalog, record: Record) -> str:
+    slot, name = source(names, record), names.name(record["id"])
+    if record["phase"]:
+        return f"{slot} still points to the original of {name}, and is updated to the copy."
+    return f"The program loads {slot}, which points to the original of {name}. The load barrier heals it to the copy."
+
+
+def phase_ended(names: Catalog, phase: str, evacuated: Sequence[int]) -> str:
+    freed = f" The memory that {listing(names, evacuated)} left is free." if evacuated else ""
+    return f"The concurrent phase “{phase}” ends. The program ran beside it.{freed}"
+
+
 def slid(names: Catalog, record: Record, distance: int, spaces: tuple[str, str], overwritten: Sequence[int]) -> str:
     where = f"down by {size(distance)}" if spaces[0] == spaces[1] else f"from {spaces[0]} into {spaces[1]}"
     return (f"{names.name(record['id'])} slides {where}"
@@ -98,7 +116,13 @@ def slid(names: Catalog, record: Record, distance: int, spaces: tuple[str, str],
 
 def counted(names: Catalog, record: Record) -> str:
     old, new = record["counts"]
-    if new > old:
+    if record["phase"] == "Recount":
+        return f"{names.name(record['id'])}: count {new}, made afresh from the references that the trace left."
+    if new > old + 1:
+        reason = "a root that later pauses will not look at points to it. The count is stuck, so only a trace frees it"
+    elif new > old and ("holder" in record or "root" in record):
+        reason = f"{source(names, record)} points to it"
+    elif new > old:
         reason = "a root points to it" if record["phase"] == "Roots" else "a new reference points to it"
     else:
         reason = "an old reference, or a root of the last pause, no longer counts"

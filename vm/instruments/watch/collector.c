@@ -56,7 +56,7 @@ static bool record_object_step(const struct gc_step *step) {
     if (step->kind == GC_STEP_COPIED)
         move_statics(step->object, step->to);
     struct watched *watched = watched_at(step->object);
-    if (watched == NULL || step->to == step->object)
+    if (watched == NULL || step->to == step->object || (step->kind == GC_STEP_COUNTED && step->count == step->old_count))
         return false;
     struct json *line = begin(kinds[step->kind]);
     json_number(line, "id", watched->id);
@@ -98,6 +98,11 @@ void collector_step(const struct gc_step *step) {
     if (step->kind == GC_STEP_SPACE) {
         view_add_space(step);
         return;
+    }
+    if (step->kind == GC_STEP_FREED) {
+        recording_lock();
+        watched_clear_roots(step->range.start, step->range.end);
+        recording_leave();
     }
     if (!recording_enter())
         return;

@@ -25,18 +25,16 @@ static void add_frame(named_root_list *roots, const struct thread *thread, const
     struct method *method = frame->method;
     int line = method_info_line(method->info, frame->bci);
     for (uint32_t local = 0; local < method->info->max_locals; local++) {
-        struct object *target = object_now(ref_encode(frame_object_in(frame, (int32_t)local)));
+        const narrow_ref *slot = frame_root_of(frame, (int32_t)local);
+        struct object *target = slot != NULL ? object_now(root_peek(slot)) : NULL; /* A load barrier would move it. */
         if (target == NULL)
             continue;
-        bool is_interpreted = frame->code->states == NULL;
-        VECTOR_PUSH(
-            roots, (struct named_root){
-                       .name = local_name(frame, local),
-                       .place = line < 0 ? text_format("%s", method->name->text)
-                                         : text_format("%s, line %d", method->name->text, line),
-                       .thread = state_thread_name(thread),
-                       .target = target,
-                       .slot = is_interpreted ? &frame->slots[frame_slot_of_local(method, (int32_t)local)].ref : NULL});
+        VECTOR_PUSH(roots, (struct named_root){.name = local_name(frame, local),
+                                               .place = line < 0 ? text_format("%s", method->name->text)
+                                                                 : text_format("%s, line %d", method->name->text, line),
+                                               .thread = state_thread_name(thread),
+                                               .target = target,
+                                               .slot = slot});
     }
 }
 

@@ -11,7 +11,7 @@ struct named_root {
     char *name, *place; /* "a" and "main, line 7"; or "head" and "Ring" */
     char *thread;       /* NULL for a static field */
     struct object *target;
-    const narrow_ref *slot; /* NULL in compiled code */
+    const narrow_ref *slot;
 };
 
 typedef VECTOR(struct named_root) named_root_list;

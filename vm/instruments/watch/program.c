@@ -36,7 +36,6 @@ static struct json *begin(const char *kind, const struct thread *thread) {
 static void write_locals(struct json *line, const struct thread *thread) {
     named_root_list locals = {0};
     named_roots_add_locals(&locals, thread);
-    watched_follow(); /* Under a load barrier, reading a local may move its object. */
     named_roots_write(line, &locals);
     named_roots_clear(&locals);
 }

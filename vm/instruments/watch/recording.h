@@ -7,8 +7,10 @@
 
 #include <midden/step.h>
 
-/* Takes the lock and returns true, unless no steps are being recorded. */
+/* Takes the lock and returns true, unless no steps are being recorded. Nor are those of a load barrier that the
+ * recording itself has run. */
 bool recording_enter(void);
+void recording_lock(void); /* whether or not steps are being recorded */
 void recording_leave(void);
 
 /* With the lock held. Starts a record, which counts as a step. Never NULL. */

@@ -68,7 +68,6 @@ static void write_runs(struct json *line) {
     json_close(line, ']');
 }
 
-/* The locals come first: under a load barrier, reading one may move its object. */
 void view_write(struct json *line) {
     named_roots_clear(&view_roots);
     size_t count;

@@ -12,6 +12,7 @@
 #include "vm/instruments/watch/watched.h"
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static _Thread_local bool holds_lock;
 /* Changed under the lock. Relaxed: it is also read without, only to spare taking the lock. */
 static enum stage { NOT_STARTED, RECORDING, VIEW_IS_DUE, STOPPED } stage;
 static const char *limit_met = "";
@@ -30,17 +31,23 @@ static void set_stage(enum stage next) {
     __atomic_store_n(&stage, next, __ATOMIC_RELAXED);
 }
 
-bool recording_enter(void) {
-    if (stage_now() != RECORDING)
-        return false;
+void recording_lock(void) {
     pthread_mutex_lock(&lock);
+    holds_lock = true;
+}
+
+bool recording_enter(void) {
+    if (stage_now() != RECORDING || holds_lock)
+        return false;
+    recording_lock();
     if (stage == RECORDING)
         return true;
-    pthread_mutex_unlock(&lock);
+    recording_leave();
     return false;
 }
 
 void recording_leave(void) {
+    holds_lock = false;
     pthread_mutex_unlock(&lock);
 }
 
@@ -62,7 +69,7 @@ void recording_end(void) {
 }
 
 static void write_pause_view(void) {
-    pthread_mutex_lock(&lock);
+    recording_lock();
     struct json *line = recording_begin(record_now == NULL ? "before" : "after");
     json_number(line, "pause", pause_latest_id());
     json_literal(line, "requested", request_now != NULL ? "true" : "false");
@@ -74,28 +81,33 @@ static void write_pause_view(void) {
     }
     view_write(line);
     recording_end();
-    pthread_mutex_unlock(&lock);
+    if (record_now != NULL && stage == VIEW_IS_DUE) {
+        set_stage(STOPPED);
+        watched_release_all();
+    }
+    recording_leave();
 }
 
 /* For a recording that starts late: finds the objects that are there already. */
 static void write_first_view(void) {
-    pthread_mutex_lock(&lock);
+    recording_lock();
     set_stage(RECORDING);
     struct json *line = recording_begin("start");
     json_number(line, "pause", pause_latest_id());
     view_write(line);
     recording_end();
-    pthread_mutex_unlock(&lock);
+    recording_leave();
 }
 
 static void write_last_view(const char *kind) {
-    pthread_mutex_lock(&lock);
+    recording_lock();
     if (stage == RECORDING || stage == VIEW_IS_DUE) {
         set_stage(STOPPED);
         view_write(recording_begin(kind));
         recording_end();
+        watched_release_all();
     }
-    pthread_mutex_unlock(&lock);
+    recording_leave();
 }
 
 static void write_limit_view(void) {
@@ -127,9 +139,7 @@ static void collection_ends(const struct collection_request *request, const stru
     shown_pause_count++;
     record_now = record;
     pause_off_the_clock("watching", write_pause_view);
-    if (stage == VIEW_IS_DUE)
-        set_stage(STOPPED);
-    else if (request == NULL)
+    if (stage == RECORDING && request == NULL)
         interleave_arm();
 }
 
@@ -199,12 +209,12 @@ void watch_start(void) {
 void watch_finish(void) {
     if (!instrument_options.watch)
         return;
-    pthread_mutex_lock(&lock);
+    recording_lock();
     set_stage(STOPPED);
     struct json *line = recording_begin("end");
     json_text(line, "limit", limit_met);
     json_number(line, "pauses", pause_count);
     watched_write_left_out(line);
     recording_end();
-    pthread_mutex_unlock(&lock);
+    recording_leave();
 }

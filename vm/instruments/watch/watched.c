@@ -73,7 +73,7 @@ struct watched *watched_add(struct object *object) {
     outdate_referrers(object);
     struct watched *watched = memory_new(sizeof *watched);
     *watched = (struct watched){.id = ++last_id,
-                                .root = root_new(ROOT_WEAK, object),
+                                .root = root_new(ROOT_WATCHED, object),
                                 .object = object,
                                 .size_bytes = layout_object_bytes(layout_of(layout_table, object), object)};
     VECTOR_PUSH(&watched_all, watched);
@@ -108,6 +108,19 @@ void watched_expect_sweep(const char *start, const char *end) {
     sweep_end = end;
 }
 
+static void release(struct watched *watched) {
+    watched_move(watched, NULL);
+    root_free(watched->root);
+    free(watched->site);
+    free(watched);
+}
+
+void watched_release_all(void) {
+    while (watched_all.count > 0)
+        release(watched_all.items[--watched_all.count]);
+    unswept.count = 0;
+}
+
 static void forget(struct watched *watched, struct json *line) {
     const char *address = (char *)watched->object;
     bool waits = address >= sweep_start && address < sweep_end;
@@ -117,10 +130,7 @@ static void forget(struct watched *watched, struct json *line) {
     json_number(line, "id", watched->id);
     json_literal(line, "unswept", waits ? "true" : "false");
     json_close(line, '}');
-    watched_move(watched, NULL);
-    root_free(watched->root);
-    free(watched->site);
-    free(watched);
+    release(watched);
 }
 
 void watched_follow(void) {
@@ -149,6 +159,14 @@ void watched_refresh(struct json *line) {
     json_close(line, ']');
     watched_all.count = kept;
     sweep_start = sweep_end = NULL;
+}
+
+void watched_clear_roots(const char *start, const char *end) {
+    for (size_t i = 0; i < watched_all.count; i++) {
+        const char *object = (char *)ref_decode(root_peek(watched_all.items[i]->root));
+        if (object >= start && object < end)
+            root_set(watched_all.items[i]->root, NULL);
+    }
 }
 
 size_t watched_take_freed(const char *start, const char *end, uint64_t **ids) {

@@ -45,6 +45,9 @@ struct watched *watched_add(struct object *object);
 void watched_leave_out(const struct class *class);
 void watched_write_left_out(struct json *line);
 
+/* When the recording is over. */
+void watched_release_all(void);
+
 void watched_move(struct watched *watched, struct object *to);
 /* For a collector that moves or frees objects while the program runs: reads the weak roots. */
 void watched_follow(void);
@@ -53,6 +56,8 @@ void watched_refresh(struct json *line);
 
 /* A dead object that waits for a lazy sweep stays known by its address until then. */
 void watched_expect_sweep(const char *start, const char *end);
+/* For a range that has become free. */
+void watched_clear_roots(const char *start, const char *end);
 /* The ids of the objects, dead or not yet known to be, that a free range covers. They are given only once. */
 size_t watched_take_freed(const char *start, const char *end, uint64_t **ids);
 

@@ -152,7 +152,9 @@ class HeapDrawing {
             const target = picture.objects.get(id);
             if (target === undefined)
                 return;
-            const isStale = target.ghost && kind !== "forwarding" && !(target.updated || []).includes(key);
+            const isUpdated = (target.updated || []).some(slot =>
+                slot === key || (slot === "roots" && kind === "from-root"));
+            const isStale = target.ghost && kind !== "forwarding" && !isUpdated;
             const to = places.boxAt(isStale ? Number(target.ghost) : target.address, this.run.objects[id].bytes);
             edges.push(shape("path", {d: edgePath(from, to), class: `edge ${kind}`}));
         };

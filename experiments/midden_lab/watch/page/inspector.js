@@ -17,9 +17,10 @@ function bits(value, width) {
 
 /** @param {ObjectState} state */
 function headerRows(state) {
+    const holdsCount = state.count === 0 || (state.count !== undefined && ageOf(state) > 0); // Or a side table does.
     return [
         ["class", bits(state.status >>> 10, 22), `index ${state.status >>> 10}`],
-        [state.count === undefined ? "age" : "count", bits(ageOf(state), 4), String(ageOf(state))],
+        [holdsCount ? "count" : "age", bits(ageOf(state), 4), String(ageOf(state))],
         ["collector", bits(state.status >>> 2 & 15, 4), ""],
         ["lock", bits(state.status & 3, 2), lockOf(state)],
         ["hash", `0x${state.hash.toString(16).padStart(8, "0")}`, state.hash ? "" : "not asked for"],
