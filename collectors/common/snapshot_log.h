@@ -1,7 +1,8 @@
 /* The objects that the snapshot barrier has greyed, on their way from the mutators to the marker.
  *
  * Each mutator adds to a buffer of its own, with no lock. The marker may take from a buffer that is not full yet, so no
- * grey object, with all that it leads to, is kept back until the last pause. A lock is taken once for each buffer. */
+ * grey object, with all that it leads to, is kept back until the last pause. A mutator that slept on a lock here
+ * could wait a whole time slice for its core. */
 #ifndef COMMON_SNAPSHOT_LOG_H
 #define COMMON_SNAPSHOT_LOG_H
 

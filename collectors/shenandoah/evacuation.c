@@ -66,6 +66,7 @@ static char *allocate_copy(size_t size_bytes) {
         char *copy = region != NULL ? bump_space_take(&region->space, size_bytes, size_bytes).start : NULL;
         if (copy != NULL || !regions_replace(&tospace, region, 0))
             return copy;
+        pacing_note_tospace_region();
     }
 }
 
@@ -162,8 +163,9 @@ static void free_empty_regions(struct evacuation_plan *plan, size_t bytes_by_gra
 }
 
 static void choose_regions(struct evacuation_plan *plan, size_t bytes_by_grade[]) {
-    /* The mutators need room too, unless there is so little that nothing else could be evacuated. */
-    size_t room_bytes = (regions_available() - regions_available() / 4) * region_bytes;
+    /* The mutators need room too: more than they took during the marking, but not so much that little is evacuated. */
+    size_t free_count = regions_available(), wanted_count = 3 * regions_to_hold(plan->live_bytes - plan->marked_bytes);
+    size_t room_bytes = (free_count - MIN(MAX(wanted_count, free_count / 4), free_count / 2)) * region_bytes;
     room_bytes -= room_bytes / COPY_WASTE_DIVISOR;
     for (size_t grade = 0; grade < LIVENESS_GRADES; grade++) {
         bytes_by_grade[grade] = MIN(bytes_by_grade[grade], room_bytes);
@@ -238,6 +240,7 @@ static bool needs_evacuation(const struct region *region) {
 
 bool evacuation_step(void) {
     if (!find_region(needs_evacuation)) {
+        pacing_end_evacuation();
         rewind_cursor();
         return false;
     }

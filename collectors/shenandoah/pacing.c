@@ -3,6 +3,7 @@
 #include "common/concurrent.h"
 #include "common/sizer.h"
 
+#include <stdatomic.h>
 #include <time.h>
 
 enum { NS_PER_MS = 1000 * 1000, SHORTEST_SLEEP_NS = NS_PER_MS / 10, LONGEST_SLEEP_NS = 2 * NS_PER_MS };
@@ -21,7 +22,7 @@ const struct flag pacing_flags[] = {
 
 /* Counts of regions. Mutators read them at any time, and a stale one only paces a little too much or too little. */
 static _Atomic size_t capacity;       /* the size that the heap should have; it may pass that during a cycle */
-static _Atomic size_t reserve_count;  /* for evacuation */
+static _Atomic size_t reserve_count;  /* for the copies that have yet to be made */
 static _Atomic size_t held_count;     /* until the cycle has done more work */
 static _Atomic size_t forgiven_count; /* of those held, for mutators that have waited long enough */
 static _Atomic bool is_in_cycle;      /* from the request on */
@@ -119,6 +120,15 @@ void pacing_begin_moving(const struct evacuation_plan *plan) {
     last_marked_bytes = plan->marked_bytes;
     reserve_count = plan->needed_count;
     begin_half(plan->copied_bytes + plan->live_bytes, true);
+}
+
+void pacing_note_tospace_region(void) {
+    for (size_t count = reserve_count; count > 0 && !atomic_compare_exchange_weak(&reserve_count, &count, count - 1);)
+        continue;
+}
+
+void pacing_end_evacuation(void) {
+    reserve_count = 0;
 }
 
 void pacing_note_work(size_t done_bytes) {

@@ -23,10 +23,14 @@ void pacing_consider_cycle(size_t wanted_bytes);
 /* The collector's `await_memory`. */
 bool pacing_await(size_t size_bytes, uint64_t waited_ns);
 
+/* On any thread that has taken a region of the reserve to copy into. */
+void pacing_note_tospace_region(void);
+
 /* By whichever thread runs the cycle, in this order. `needed_bytes` is an allocation that waits for it, or 0. */
 void pacing_begin_marking(void);
 void pacing_begin_moving(const struct evacuation_plan *plan);
 void pacing_note_work(size_t done_bytes);
+void pacing_end_evacuation(void);
 void pacing_end_cycle(size_t needed_bytes, bool was_concurrent);
 
 #endif

@@ -22,8 +22,9 @@ struct region *_Atomic regions_end;
 size_t region_bytes;
 unsigned region_shift;
 
-/* The lock guards each change of a region's kind, and what follows. */
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/* The lock guards each change of a region's kind, and what follows. It spins first, since a mutator that sleeps may
+ * wake on the background thread's core, and wait there for a time slice. */
+static pthread_mutex_t lock = PTHREAD_ADAPTIVE_MUTEX_INITIALIZER_NP;
 static _Atomic size_t counts[REGION_CONTINUED + 1];
 static size_t max_count;
 static struct region *lowest_available;

@@ -53,6 +53,8 @@ endforeach()
 collector_claim(shenandoah_test a_late_cycle_paces_the_mutator shenandoah ${patient} InitiatingHeapOccupancyPercent=100)
 collector_claim(shenandoah_test a_late_cycle_degenerates_without_pacing shenandoah -ShenandoahPacing
                 InitiatingHeapOccupancyPercent=100)
+collector_claim(shenandoah_test the_reserve_is_released_once_the_copies_are_made shenandoah -ShenandoahPacing
+                ShenandoahRegionSize=128k InitiatingHeapOccupancyPercent=30)
 collector_claim(shenandoah_test failed_evacuation_loses_nothing shenandoah ${patient} +ShenandoahOOMDuringEvacALot)
 foreach(claim young_garbage_is_never_counted stores_into_one_slot_are_coalesced
               counting_frees_mature_objects_without_a_trace young_referent_is_cleared_by_the_next_pause

@@ -5,6 +5,7 @@
 #include "vm/instruments/history.h"
 
 #include <string.h>
+#include <time.h>
 
 enum { PAIRS = 20000 };
 
@@ -98,6 +99,22 @@ static void test_a_late_cycle_degenerates_without_pacing(void **state) {
     assert_pairs_intact(array);
 }
 
+/* This thread stops polling once the evacuation has begun, so the cycle cannot get past its handshake and free
+ * anything. */
+static void test_the_reserve_is_released_once_the_copies_are_made(void **state) {
+    (void)state;
+    enum { PIECE_BYTES = 32 * 1024, REGION_BYTES = 128 * 1024, PATIENCE_S = 60 };
+    new_scattered_pairs();
+    const char *last_region = host.heap_base + host.max_bytes - REGION_BYTES, *piece = NULL;
+    for (time_t end = time(NULL) + PATIENCE_S; piece < last_region && time(NULL) < end;) {
+        if (!__atomic_load_n(&heap_barriers.healing, __ATOMIC_RELAXED))
+            fake_new(self, SHAPE_BYTES, 1000);
+        else if ((piece = (char *)collector->allocate(&self->mutator, PIECE_BYTES)) != NULL)
+            filler_write((void *)piece, PIECE_BYTES);
+    }
+    assert_true(piece >= last_region);
+}
+
 static void test_failed_evacuation_loses_nothing(void **state) {
     (void)state;
     struct handle array = new_scattered_pairs();
@@ -113,6 +130,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(test_a_critical_region_delays_no_cycle),
         cmocka_unit_test(test_a_late_cycle_paces_the_mutator),
         cmocka_unit_test(test_a_late_cycle_degenerates_without_pacing),
+        cmocka_unit_test(test_the_reserve_is_released_once_the_copies_are_made),
         cmocka_unit_test(test_failed_evacuation_loses_nothing),
     };
     return claims_run(tests, COUNT_OF(tests), count, arguments);

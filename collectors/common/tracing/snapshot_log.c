@@ -1,6 +1,5 @@
 #include "common/snapshot_log.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 
 enum { BUFFER_ITEMS = 250 };
@@ -15,16 +14,25 @@ struct snapshot_buffer {
     narrow_ref items[BUFFER_ITEMS];
 };
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* guards the list's links */
-static struct snapshot_buffer *buffers;
+static struct snapshot_buffer *arrivals; /* any thread pushes, and the marker takes them all */
+static struct snapshot_buffer *buffers;  /* the marker's */
 
+/* Release: pairs with the acquire in `adopt_arrivals`. */
 static struct snapshot_buffer *open_buffer(void) {
     struct snapshot_buffer *buffer = checked_realloc(NULL, sizeof *buffer);
-    pthread_mutex_lock(&lock);
-    *buffer = (struct snapshot_buffer){.next = buffers};
-    buffers = buffer;
-    pthread_mutex_unlock(&lock);
+    *buffer = (struct snapshot_buffer){.next = __atomic_load_n(&arrivals, __ATOMIC_RELAXED)};
+    while (!__atomic_compare_exchange_n(&arrivals, &buffer->next, buffer, true, __ATOMIC_RELEASE, __ATOMIC_RELAXED))
+        continue;
     return buffer;
+}
+
+static void adopt_arrivals(void) {
+    for (struct snapshot_buffer *buffer = __atomic_exchange_n(&arrivals, NULL, __ATOMIC_ACQUIRE), *next; buffer != NULL;
+         buffer = next) {
+        next = buffer->next;
+        buffer->next = buffers;
+        buffers = buffer;
+    }
 }
 
 void snapshot_buffer_close(struct snapshot_buffer *buffer) {
@@ -55,7 +63,7 @@ void snapshot_log_add(struct mutator *mutator, const struct object *object) {
 
 size_t snapshot_log_take(struct worklist *grey, size_t budget) {
     size_t total = 0;
-    pthread_mutex_lock(&lock);
+    adopt_arrivals();
     for (struct snapshot_buffer **link = &buffers, *buffer; total < budget && (buffer = *link) != NULL;) {
         bool is_closed = __atomic_load_n(&buffer->is_closed, __ATOMIC_ACQUIRE); /* First: the count is then final. */
         uint32_t count = __atomic_load_n(&buffer->added_count, __ATOMIC_ACQUIRE);
@@ -68,6 +76,5 @@ size_t snapshot_log_take(struct worklist *grey, size_t budget) {
             link = &buffer->next;
         }
     }
-    pthread_mutex_unlock(&lock);
     return total;
 }
