@@ -41,9 +41,15 @@ static void optimize(struct compilation *compilation) {
             RUN_PASS(compilation, eliminate_range_checks);
         RUN_PASS(compilation, simplify);
     }
+    RUN_PASS(compilation, reduce_divisions);
     RUN_PASS(compilation, eliminate_dead_code);
     if (compiler_options.selects)
         RUN_PASS(compilation, convert_branches);
+    if (graph->loops.count != 0) {
+        RUN_PASS(compilation, add_main_loops);
+        RUN_PASS(compilation, share_addresses);
+        RUN_PASS(compilation, eliminate_dead_code);
+    }
     if (heap_barriers.skipped_when_fresh != 0)
         RUN_PASS(compilation, find_fresh_stores);
     FOR_EACH_BLOCK (block, graph)

@@ -6,7 +6,7 @@
     $x=...                is any of those, and also names its text, so that a later $x repeats it;
     #(a b c)              is one of those words;
     @a                    is a fresh name, the same throughout the template; $new:int:a declares it for what follows;
-    ~T, ~N, ~W            is any primitive type, a numeric one, or int or long: the same throughout the template.
+    ~T, ~N, ~M, ~W        is any primitive type, two numeric ones, or int or long: the same throughout the template.
 
 The names that templates do not declare are in harness/Fuzz.java and harness/Cell.java.
 """
@@ -392,6 +392,7 @@ LOOPS = """
      1 int @i = 0; for (int @x : List.of($int, $int, $int)) { $new:int:x $body:3 @i++; }
      1 int @i = 0; for (Cell @c : new ArrayList<>(Arrays.asList($Cell, $Cell))) { $new:Cell:c $body:2 @i++; }
     12 ~N[] @a = $~N[], @b = $local:~N[]; ~N @k = $~N, @s = $~N; $kernel note(@s);
+    30 ~N[] @a = $~N[], @b = $local:~N[]; ~M[] @c = $~M[]; ~M @k = $~M; ~W @s = $~W, @t = 1; $sweep note(@s); note(@t);
      2 int[] @a = $int[]; int @b = $int, @s = 0; for (int @i = @b; @i - @b < limit; @i++) @s += @a[@i - @b]; note(@s);
      2 int[] @a = $int[]; for (int @i = start; @i < limit; @i++) @a[@i * #(1 1 -1 0x40000000) + $offset] += @i;
 """
@@ -432,4 +433,52 @@ PARTS["lane"] = """
      1 ((long) @b[@i] #(& | ^ << >> >>>) (long) @k)
      1 Math.#(min max)(@b[@i], @k)
      1 #(- Math.abs Math.sqrt)(@b[@i])
+"""
+# Counted loops of every shape, for range checks, unrolling and vectors. @i is the index, and @j may be another.
+PARTS["sweep"] = """
+     6 for (int @i = 3, @j = $slack; @i #(< < <= !=) Math.max(@a.length - 4, 3); @i++, @j++) $turn
+     3 for (int @i = 3, @j = $slack, @e = @a.length - 4; @i #(< <=) @e; @i++, @j++) $turn
+     3 for (int @i = @a.length - 4, @j = @i + $near; @i #(> >=) 3; @i--, @j--) $turn
+     2 for (int @i = 3, @j = @a.length - 4; @i < #(@j @a.length-4); @i += #(1 1 2 3), @j--) $turn
+     1 for (int @i = 3, @j = $slack, @n = @a.length - 8; #(@n-- --@n) #(> >=) 0; @i++, @j += #(1 1 start)) $turn
+     1 int @i = 3, @j = $slack; do { @j++; $step } while (++@i #(< <=) @a.length - 4);
+     1 for (long @l = 3; @l #(< <=) @a.length - 4; @l++) { int @i = (int) @l, @j = @i + start; @s += @l; $turn }
+     2 for (int @f = $far, @l = @f, @e = @l + 9; @l < @e; @l++) { int @i = @l - @f + 3, @j = @i; @s ^= @l; $turn }
+"""
+PARTS["slack"] = """
+     3 3 + $near
+     2 3 + start
+"""
+PARTS["far"] = """
+     2 #(0x7ffffff6 0x7ffffff7 0x80000000 0x80000001) + start
+     1 $int
+"""
+PARTS["turn"] = """
+     5 { $step }
+     3 { $step $step }
+     1 { $step $step $step }
+"""
+PARTS["step"] = """
+     8 #(@a @a @b)[#(@i @i @j) + $near] = (~N) $mixed;
+     3 @c[#(@i @j)] = (~M) $mixed;
+     4 #(@s @t) #(+= += -= ^= |= &= *=) (~W) $mixed;
+     1 @s = Math.#(min max)(@s, (~W) $mixed);
+     1 @s = @s #(+ - ^) (~W) $mixed #(+ - ^) #(@t @i 3);
+     1 if ((~W) $mixed #(< > == >=) #(@k @s 0)) @s #(+= =) #(1 @i);
+     1 if ($mixed #(< > ==) $const:int) #(break continue);
+     1 if (#(start @i limit) #(> ==) #(1 4)) @a[@i] = (~N) $mixed; else @b[@j] = (~N) $mixed;
+    .5 if (@i > 4) @s += @a[@i - 5];
+    .5 @c[(int) $mixed & 7]++;
+"""
+PARTS["mixed"] = """
+     8 #(@a @b @c)[#(@i @i @j) + $near]
+     3 #(@k @i @j @b[4] 3 -129)
+     5 ($mixed #(+ - *) $mixed)
+     2 ((#(int long)) $mixed #(& | ^ << >> >>>) #(1 7 9 33 @i start))
+     1 ((#(int long)) $mixed #(/ %) #(2 3 8 -7 1000))
+     2 ((#(byte short char int long float double)) $mixed)
+     1 Math.#(min max)($mixed, $mixed)
+     1 #(- Math.abs Math.sqrt Math.floor)($mixed)
+     1 #(Integer Long).#(bitCount numberOfLeadingZeros numberOfTrailingZeros)((int) $mixed)
+    .5 Integer.rotateLeft((int) $mixed, #(5 @i))
 """

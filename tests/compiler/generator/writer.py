@@ -73,7 +73,8 @@ class Writer:
     def expand(self, template):
         outer = self.names, self.types
         choose = self.random.choice
-        self.names, self.types = {}, {"T": choose(PRIMITIVES), "N": choose(NUMBERS), "W": choose(["int", "long"])}
+        self.names = {}
+        self.types = {"T": choose(PRIMITIVES), "N": choose(NUMBERS), "M": choose(NUMBERS), "W": choose(["int", "long"])}
         with self.inner_scope():
             text = self.expand_part(template)
         self.names, self.types = outer
@@ -82,7 +83,7 @@ class Writer:
     def expand_part(self, template):
         """With the names and types of the template that it is part of."""
         template = re.sub(r"#\(((?:[^()]|\(\))*)\)", lambda words: self.random.choice(words[1].split()), template)
-        template = re.sub(r"~([TNW])", lambda letter: self.types[letter[1]], template)
+        template = re.sub(r"~([TNMW])", lambda letter: self.types[letter[1]], template)
         template = re.sub(r"@(\w)", lambda letter: self.name(letter[1]), template)
         repeats = {}
 

@@ -156,7 +156,7 @@ static void record_site(struct scan *scan, struct node *node, bool has_lost_inpu
         site->reference_count = 0;
         FOR_EACH_VALUE(number, scan->allocation, scan->live) {
             struct node *value = scan->allocation->values.items[number];
-            if (value->type != TYPE_REF || (has_lost_inputs && !is_needed_throughout(scan, value)))
+            if (!node_is_traced(value) || (has_lost_inputs && !is_needed_throughout(scan, value)))
                 continue;
             if (pass == 1)
                 site->references[site->reference_count] = (struct location){value, value->allocation->reg};

@@ -91,6 +91,18 @@ void block_add_jump(struct graph *graph, struct basic_block *from, struct basic_
     add_predecessor(graph, to, from);
 }
 
+void graph_reorder(struct graph *graph, struct basic_block *const *order) {
+    for (uint32_t id = 0; id < graph->blocks.count; id++)
+        (graph->blocks.items[id] = order[id])->id = id;
+    for (uint32_t id = 1; id < graph->blocks.count; id++) {
+        struct basic_block *block = order[id], *dominator = block->predecessors[0];
+        for (uint32_t i = 1; i < block->predecessor_count; i++)
+            if (block->predecessors[i]->id < id)
+                dominator = common_dominator(dominator, block->predecessors[i]);
+        set_dominator(block, dominator);
+    }
+}
+
 struct node *node_new(struct graph *graph, const struct node *sketch) {
     struct node *node = arena_new(&graph->arena, sizeof *node + sketch->input_count * sizeof *node->inputs);
     *node = *sketch;
@@ -129,6 +141,30 @@ struct node *phi_new(struct graph *graph, struct basic_block *block, enum type t
     struct node sketch = NODE(phi, type), *phi = node_new(graph, &sketch);
     phi->inputs = GRAPH_ARRAY(graph, struct node *, capacity);
     node_insert(phi, block, block->first);
+    return phi;
+}
+
+struct basic_block *blocks_join(struct graph *graph, struct basic_block *const *ways, size_t count, float frequency) {
+    if (count == 1)
+        return ways[0];
+    struct node jump = NODE(jump, TYPE_VOID);
+    block_end(graph, ways[0], &jump, 1);
+    struct basic_block *join = ways[0]->successors[0];
+    join->frequency = frequency;
+    for (size_t i = 1; i < count; i++)
+        block_add_jump(graph, ways[i], join);
+    return join;
+}
+
+struct node *values_join(struct graph *graph, struct basic_block *join, struct node *const *values, size_t count) {
+    size_t same_count = 1;
+    while (same_count < count && values[same_count] == values[0])
+        same_count++;
+    if (same_count == count)
+        return values[0];
+    struct node *phi = phi_new(graph, join, values[0]->type, (uint32_t)count);
+    for (; phi->input_count < count; phi->input_count++)
+        phi->inputs[phi->input_count] = values[phi->input_count];
     return phi;
 }
 

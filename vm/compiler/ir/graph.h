@@ -43,6 +43,7 @@ enum node_trait {
     X(class_index, NODE_PURE)                   /* object */                                                         \
     X(class_of, NODE_PURE)                      /* class index: the address of its `struct class` */                 \
     X(length, NODE_PURE)                        /* array */                                                          \
+    X(address, 0)                               /* array: where it is; see passes/addresses.c */                     \
     X(load, 0)                                  /* base, and perhaps an index: `access` */                           \
     X(store, NODE_EFFECT)                       /* base, perhaps an index, value: `access` */                        \
     X(compare_and_set, NODE_EFFECT | NODE_CLOBBERS) /* base, offset, expected, value: 1 if it was set */             \
@@ -61,6 +62,8 @@ enum node_trait {
     X(call, NODE_EFFECT | NODE_CLOBBERS)        /* arguments, and the method if `call_kind` is indirect: `method` */ \
     X(leaf_call, NODE_EFFECT)                   /* arguments: `leaf`, a C function that reaches no safepoint */      \
     X(leaf_is_done, 0)                          /* follows the call of an intrinsic: 0 if that declined */           \
+    X(vector_loop, NODE_EFFECT)                 /* `kernel`: see kernel.h */                                         \
+    X(vector_total, 0)                          /* follows that: the total that `slot` numbers */                    \
     X(exception, 0)                             /* starts a landing block: what was thrown */                        \
     X(reload, NODE_EFFECT)                      /* value: the register allocator's move into a register */           \
     X(jump, NODE_EFFECT | NODE_ENDS)                                                                                 \
@@ -193,6 +196,7 @@ struct node {
         struct access access;
         struct method *method;
         const void *leaf;
+        const struct kernel *kernel;
         struct {
             const struct switch_target *cases; /* by rising key; the last successor takes the other keys */
             uint32_t case_count;
@@ -276,6 +280,11 @@ static inline struct node *node_unpinned(struct node *node) {
     return node;
 }
 
+/* Whether a collector must be told of the value. */
+static inline bool node_is_traced(const struct node *node) {
+    return node->type == TYPE_REF || node->kind == NODE_address;
+}
+
 static inline bool node_clobbers_memory(const struct node *node) {
     return (node_traits(node) & NODE_CLOBBERS) || node->clobbers ||
            (node->kind == NODE_load && (node->access.flags & ACCESS_VOLATILE)) ||
@@ -313,6 +322,10 @@ struct basic_block *block_new(struct graph *graph, struct basic_block *predecess
 void block_add_jump(struct graph *graph, struct basic_block *from, struct basic_block *to);
 /* Ends the block with a copy of the sketch, and makes that many successors, of which it is the only predecessor. */
 struct node *block_end(struct graph *graph, struct basic_block *block, const struct node *sketch, uint32_t successors);
+/* Ends each of the blocks with a jump to a new one, and returns that. A single block is its own join. */
+struct basic_block *blocks_join(struct graph *graph, struct basic_block *const *ways, size_t count, float frequency);
+/* Lists all the blocks in that order, and finds their dominators again. */
+void graph_reorder(struct graph *graph, struct basic_block *const *order);
 bool block_dominates(const struct basic_block *dominator, const struct basic_block *block);
 struct basic_block *common_dominator(struct basic_block *left, struct basic_block *right);
 
@@ -326,6 +339,8 @@ void node_replace(struct node *node, struct node *replacement);
 void node_update_inputs(struct node *node);
 /* A phi with no inputs yet, and with room for that many. */
 struct node *phi_new(struct graph *graph, struct basic_block *block, enum type type, uint32_t capacity);
+/* Of a value for each of the join's predecessors: a phi, unless they are all the same. */
+struct node *values_join(struct graph *graph, struct basic_block *join, struct node *const *values, size_t count);
 /* Calls `visit` on each value of the node's state and of its removed objects. */
 void node_visit_state(const struct node *node, void (*visit)(void *context, struct node **value), void *context);
 

@@ -34,6 +34,9 @@ static void find_body(struct loop *loop) {
 }
 
 void graph_find_loops(struct graph *graph) {
+    graph->loops.count = 0;
+    FOR_EACH_BLOCK (block, graph)
+        block->loop = NULL;
     for (size_t i = graph->blocks.count; i-- > 0;) {
         struct basic_block *block = graph->blocks.items[i];
         if (block->predecessor_count > 1 && block->predecessors[1]->id >= block->id) {

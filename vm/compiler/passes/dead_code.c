@@ -29,7 +29,7 @@ void eliminate_dead_code(struct compilation *compilation) {
         FOR_EACH_NODE (node, block) {
             /* A type test must remember that its object is not null, as the pin that says so is about to go. */
             if ((node->kind == NODE_guard || node->kind == NODE_branch) && node->relation >= RELATION_LIMIT)
-                node->is_nonnull = node_current(node->inputs[0])->is_nonnull;
+                node->is_nonnull |= node_current(node->inputs[0])->is_nonnull;
             if (has_effect(node))
                 mark(&marking, &node);
         }

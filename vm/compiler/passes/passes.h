@@ -11,9 +11,13 @@ bool replace_scalars(struct compilation *compilation);
 /* Loop-invariant code motion. */
 void hoist_invariants(struct compilation *compilation);
 void eliminate_range_checks(struct compilation *compilation);
+void reduce_divisions(struct compilation *compilation);
 /* Also drops the pins and the facts, which have done their work. */
 void eliminate_dead_code(struct compilation *compilation);
 void convert_branches(struct compilation *compilation);
+/* Unrolling and vectorisation. Dead code is left after these two. */
+void add_main_loops(struct compilation *compilation);
+void share_addresses(struct compilation *compilation);
 void find_fresh_stores(struct compilation *compilation);
 
 /* The node that ends the loop's preheader, but for its jump. Its state is NULL if guards may not be hoisted. */

@@ -31,8 +31,13 @@ bool is_within_reach(const void *address) {
 static ZydisRegister zydis_register(int number, unsigned size_bytes) {
     if (number == NO_REGISTER)
         return ZYDIS_REGISTER_NONE;
+    if (number >= K0)
+        return ZydisRegisterEncode(ZYDIS_REGCLASS_MASK, (ZyanU8)(number - K0));
     if (number >= XMM0)
-        return ZydisRegisterEncode(ZYDIS_REGCLASS_XMM, (ZyanU8)(number - XMM0));
+        return ZydisRegisterEncode(size_bytes == 64   ? ZYDIS_REGCLASS_ZMM
+                                   : size_bytes == 32 ? ZYDIS_REGCLASS_YMM
+                                                      : ZYDIS_REGCLASS_XMM,
+                                   (ZyanU8)(number - XMM0));
     if (size_bytes == 1) /* Zydis counts ah, ch, dh and bh as the second four. */
         return ZydisRegisterEncode(ZYDIS_REGCLASS_GPR8, (ZyanU8)(number < RSP ? number : number + 4));
     return ZydisRegisterEncode(size_bytes == 2   ? ZYDIS_REGCLASS_GPR16
@@ -117,6 +122,26 @@ void assemble(struct assembler *assembler, ZydisMnemonic mnemonic, const struct 
     CHECK(!has_immediate || (mnemonic != ZYDIS_MNEMONIC_MOV && operands[1].value == (int8_t)operands[1].value));
     add_fixup(assembler, has_immediate, 4, is_label ? (uint32_t)operands[relative].value : 0,
               is_label ? NULL : (const void *)operands[relative].value);
+}
+
+void assemble_vector(struct assembler *assembler, ZydisMnemonic mnemonic, int mask, bool zeroes,
+                     const struct x86_operand operands[4]) {
+    ZydisEncoderRequest zydis = {.machine_mode = ZYDIS_MACHINE_MODE_LONG_64,
+                                 .allowed_encodings =
+                                     mask == NO_REGISTER ? ZYDIS_ENCODABLE_ENCODING_VEX : ZYDIS_ENCODABLE_ENCODING_EVEX,
+                                 .mnemonic = mnemonic,
+                                 .evex.zeroing_mask = zeroes};
+    for (int i = 0; i < 4 && operands[i].kind != X86_NONE; i++) {
+        zydis.operands[zydis.operand_count++] = zydis_operand(operands[i]);
+        if (i == 0 && mask != NO_REGISTER)
+            zydis.operands[zydis.operand_count++] = zydis_operand(r64(mask));
+    }
+    uint8_t bytes[ZYDIS_MAX_INSTRUCTION_LENGTH];
+    ZyanUSize length_bytes = sizeof bytes;
+    if (!ZYAN_SUCCESS(ZydisEncoderEncodeInstruction(&zydis, bytes, &length_bytes)))
+        fatal("no %s takes operands of sizes %u and %u", ZydisMnemonicGetString(mnemonic), operands[0].size_bytes,
+              operands[1].size_bytes);
+    append(assembler, bytes, length_bytes);
 }
 
 uint32_t label_new(struct assembler *assembler) {

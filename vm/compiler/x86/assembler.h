@@ -92,6 +92,11 @@ void assemble(struct assembler *assembler, ZydisMnemonic mnemonic, const struct 
 #define ASSEMBLE(assembler, mnemonic, ...) \
     assemble(assembler, mnemonic, (const struct x86_operand[3]){__VA_ARGS__}, false)
 
+/* With a mask register, K0 for all lanes, it is an instruction of AVX-512, which may set the other lanes to zero. With
+ * NO_REGISTER it is one of AVX2. */
+void assemble_vector(struct assembler *assembler, ZydisMnemonic mnemonic, int mask, bool zeroes,
+                     const struct x86_operand operands[4]);
+
 static inline uint32_t assembler_offset(const struct assembler *assembler) {
     return (uint32_t)assembler->bytes.count;
 }

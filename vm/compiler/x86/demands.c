@@ -76,6 +76,10 @@ struct demands machine_demands(const struct node *node) {
         return (struct demands){.clobbered = node->handling == HANDLING_LAND ? ALL_USABLE : 0, .result = NO_REGISTER};
     case NODE_leaf_call:
         return (struct demands){.clobbered = ALL_USABLE & ~KEPT_BY_C, .result = call_result(node)};
+    case NODE_vector_loop:
+        return (struct demands){.reserved = node->kernel->registers, .result = NO_REGISTER};
+    case NODE_vector_total:
+        return (struct demands){.result = total_registers[node->slot]};
     case NODE_leaf_is_done:
         return (struct demands){.result = RDX};
     case NODE_exception:
@@ -118,6 +122,7 @@ bool machine_needs_register(const struct node *node, uint32_t position) {
     case NODE_phi:
     case NODE_new_multi:
     case NODE_keep:
+    case NODE_vector_loop:
     case NODE_call:
     case NODE_leaf_call:
     case NODE_return:

@@ -167,14 +167,30 @@ static void emit_guard(struct emitter *emitter, const struct node *node) {
     }
 }
 
-/* A load that only the next node's comparison uses becomes that comparison's operand. */
+/* The other operand is first moved to the result's register, which must not be a part of the address. */
+static bool folds_into_arithmetic(const struct node *load, const struct node *user) {
+    int result = result_register(user);
+    unsigned other = user->inputs[0] == load;
+    bool takes_memory = operation_commutes(user->operation) ||
+                        (other == 0 && (user->operation == OPERATION_SUB ||
+                                        (user->operation == OPERATION_DIV && type_is_floating(user->type))));
+    return takes_memory && load->kind == NODE_load && access_index(load) != NULL && load->access.flags == 0 &&
+           load->access.type == load->type && user->inputs[!other] == load &&
+           input_register(user, other) != NO_REGISTER &&
+           (result == input_register(user, other) ||
+            (result != input_register(load, 0) && result != input_register(load, 1)));
+}
+
+/* A load that only the next node uses becomes that node's operand. */
 static bool can_fold(const struct node *load) {
     const struct node *user = load->next;
+    if (load->allocation->user_count == 1 && user->kind == NODE_arithmetic)
+        return folds_into_arithmetic(load, user);
     if (load->allocation->user_count != 1 || (user->kind != NODE_guard && user->kind != NODE_branch) ||
         user->relation >= RELATION_LIMIT)
         return false;
     if (load->kind == NODE_load &&
-        (access_index(load) != NULL || load->access.type != load->type || type_is_floating(load->type) ||
+        (load->access.location == NULL || load->access.type != load->type || type_is_floating(load->type) ||
          (load->type == TYPE_REF &&
           ((heap_barriers.kinds & (BARRIER_CALL_READ | BARRIER_LOAD)) || (load->access.flags & ACCESS_REFERENT)))))
         return false;
@@ -210,6 +226,7 @@ static void emit_node(struct emitter *emitter, const struct node *node) {
         [NODE_lock] = emit_lock,
         [NODE_unlock] = emit_unlock,
         [NODE_constructed] = emit_constructed,
+        [NODE_vector_loop] = emit_vector_loop,
         [NODE_poll] = emit_poll,
         [NODE_call] = emit_java_call,
         [NODE_leaf_call] = emit_leaf_call,
@@ -226,6 +243,8 @@ static void emit_node(struct emitter *emitter, const struct node *node) {
         EMIT(emitter, MOV, r32(result), r32(result)); /* The interpreter makes no promise about the upper half. */
     else if (node->kind == NODE_class_index)
         emit_class_index(emitter, result, input_register(node, 0));
+    else if (node->kind == NODE_address)
+        EMIT(emitter, LEA, r64(result), field(8, input_register(node, 0), 0));
     else if (node->kind == NODE_class_of)
         emit_class_of(emitter, result, input_register(node, 0));
     else if (node->kind == NODE_current_thread)

@@ -115,6 +115,9 @@ void emit_numeric_conversion(struct emitter *emitter, const struct node *node);
 void emit_comparison(struct emitter *emitter, const struct node *node);
 void emit_function(struct emitter *emitter, const struct node *node);
 
+/* vectors.c */
+void emit_vector_loop(struct emitter *emitter, const struct node *node);
+
 /* control.c */
 /* Jumps if the node's relation holds, or with `is_negated` if it does not. */
 void emit_test(struct emitter *emitter, const struct node *node, bool is_negated, uint32_t label);

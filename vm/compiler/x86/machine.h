@@ -8,7 +8,7 @@
 #ifndef VM_COMPILER_X86_MACHINE_H
 #define VM_COMPILER_X86_MACHINE_H
 
-#include "vm/compiler/ir/graph.h"
+#include "vm/compiler/ir/kernel.h"
 
 enum {
     RAX,
@@ -29,7 +29,8 @@ enum {
     R15,
     XMM0,
     XMM15 = XMM0 + 15,
-    REGISTER_COUNT
+    REGISTER_COUNT,
+    K0 = REGISTER_COUNT /* the first of the masks, which only vectors.c uses */
 };
 enum { NO_REGISTER = -1, FRAME = RBP, THREAD = R15, SCRATCH = R11, FLOATING_SCRATCH = XMM15 };
 enum { ARGUMENT_REGISTER_COUNT = 6, MAX_TEMPORARIES = 1 };
@@ -37,7 +38,7 @@ enum { ARGUMENT_REGISTER_COUNT = 6, MAX_TEMPORARIES = 1 };
 #define INTEGER_REGISTERS 0x0000FFFFU
 #define FLOATING_REGISTERS 0xFFFF0000U
 
-extern const int8_t argument_registers[ARGUMENT_REGISTER_COUNT];
+extern const int8_t argument_registers[ARGUMENT_REGISTER_COUNT], total_registers[KERNEL_MAX_TOTALS];
 
 struct demands {
     uint32_t reserved;  /* registers that must be empty as the node starts, even of its inputs */
@@ -54,5 +55,7 @@ bool machine_needs_register(const struct node *node, uint32_t position);
 /* Where the node would like that input to be, or NO_REGISTER. */
 int8_t machine_input_hint(const struct node *node, uint32_t position);
 uint32_t machine_usable_registers(void);
+/* Makes the machine's choices for the kernel. False if this processor cannot run it. */
+bool machine_plan_kernel(struct kernel *kernel);
 
 #endif

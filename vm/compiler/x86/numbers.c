@@ -18,6 +18,12 @@ static void copy_first_input(struct emitter *emitter, const struct node *node, i
 /* For an instruction that overwrites its first operand. */
 static void emit_two_address(struct emitter *emitter, const struct node *node, ZydisMnemonic mnemonic) {
     int result = result_register(node), scratch = type_is_floating(node->type) ? FLOATING_SCRATCH : SCRATCH;
+    if (emitter->folded != NULL) {
+        unsigned other = node->inputs[0] == emitter->folded;
+        emit_move_to_register(emitter, result, input_location(node, other));
+        ASSEMBLE(&emitter->assembler, mnemonic, result_operand(node), input_operand(emitter, node, !other));
+        return;
+    }
     bool overwrites_second = input_register(node, 1) == result && input_register(node, 0) != result;
     if (overwrites_second && operation_commutes(node->operation) && input_register(node, 0) != NO_REGISTER) {
         ASSEMBLE(&emitter->assembler, mnemonic, result_operand(node), input_operand(emitter, node, 0));
@@ -51,48 +57,8 @@ static void emit_shift(struct emitter *emitter, const struct node *node, ZydisMn
     }
 }
 
-/* By multiplying with a reciprocal (Granlund and Montgomery, 1994). The dividend is in the scratch register, with its
- * sign, and the quotient goes to rax. */
-static void emit_constant_quotient(struct emitter *emitter, int64_t divisor, bool is_long) {
-    uint64_t magnitude = divisor < 0 ? -(uint64_t)divisor : (uint64_t)divisor;
-    int bits = 64 - __builtin_clzll(magnitude - 1), shift = (is_long ? 63 : 31) + bits;
-    EMIT(emitter, MOV, r64(RAX), imm((int64_t)(uint64_t)(((unsigned __int128)1 << shift) / magnitude + 1)));
-    if (is_long) {
-        EMIT(emitter, IMUL, r64(SCRATCH));
-        EMIT(emitter, LEA, r64(RAX), indexed(8, RDX, SCRATCH, 1, 0));
-        shift -= 64;
-    } else {
-        EMIT(emitter, IMUL, r64(RAX), r64(SCRATCH));
-    }
-    EMIT(emitter, SAR, r64(RAX), imm(shift));
-    EMIT(emitter, MOV, r64(RDX), r64(SCRATCH));
-    EMIT(emitter, SHR, r64(RDX), imm(63));
-    EMIT(emitter, ADD, reg(RAX, is_long ? 8 : 4), reg(RDX, is_long ? 8 : 4));
-    if (divisor < 0)
-        EMIT(emitter, NEG, reg(RAX, is_long ? 8 : 4));
-}
-
-static void emit_constant_division(struct emitter *emitter, const struct node *node) {
-    unsigned size_bytes = width_of(node->type);
-    copy_first_input(emitter, node, SCRATCH);
-    if (node->type == TYPE_INT)
-        EMIT(emitter, MOVSXD, r64(SCRATCH), r32(SCRATCH));
-    emit_constant_quotient(emitter, node_integer(node->inputs[1]), node->type == TYPE_LONG);
-    if (node->operation == OPERATION_REM) {
-        emit_move_to_register(emitter, RDX, (struct location){node->inputs[1], NO_REGISTER});
-        EMIT(emitter, IMUL, reg(RDX, size_bytes), reg(RAX, size_bytes));
-        EMIT(emitter, MOV, reg(RAX, size_bytes), reg(SCRATCH, size_bytes));
-        EMIT(emitter, SUB, reg(RAX, size_bytes), reg(RDX, size_bytes));
-    }
-}
-
 /* The hardware traps on the least value divided by -1. */
 static void emit_division(struct emitter *emitter, const struct node *node) {
-    const struct node *divisor = node->inputs[1];
-    if (divisor->kind == NODE_constant && (node_integer(divisor) > 1 || node_integer(divisor) < -1)) {
-        emit_constant_division(emitter, node);
-        return;
-    }
     unsigned size_bytes = width_of(node->type);
     uint32_t divide = new_label(emitter), done = new_label(emitter);
     copy_first_input(emitter, node, RAX);
@@ -134,6 +100,22 @@ static void emit_floating_arithmetic(struct emitter *emitter, const struct node 
                                                             : SCALAR(type, DIV));
 }
 
+/* A multiplication takes three cycles, and these forms take one or two. */
+static void emit_constant_product(struct emitter *emitter, const struct node *node, int source, int64_t factor) {
+    struct x86_operand result = result_operand(node), value = reg(source, result.size_bytes),
+                       original = source == result.base ? reg(SCRATCH, result.size_bytes) : value;
+    if (factor == 3 || factor == 5 || factor == 9) {
+        EMIT(emitter, LEA, result, indexed(8, source, source, factor - 1, 0));
+    } else if (factor > 3 && (__builtin_popcountll(factor - 1) == 1 || __builtin_popcountll(factor + 1) == 1)) {
+        bool adds = __builtin_popcountll(factor - 1) == 1;
+        EMIT(emitter, MOV, source == result.base ? original : result, value);
+        EMIT(emitter, SHL, result, imm(__builtin_ctzll(adds ? factor - 1 : factor + 1)));
+        ASSEMBLE(&emitter->assembler, adds ? ZYDIS_MNEMONIC_ADD : ZYDIS_MNEMONIC_SUB, result, original);
+    } else {
+        EMIT(emitter, IMUL, result, value, imm(factor));
+    }
+}
+
 void emit_arithmetic(struct emitter *emitter, const struct node *node) {
     static const ZydisMnemonic mnemonics[OPERATION_LIMIT][2] = {
         [OPERATION_ADD] = {ZYDIS_MNEMONIC_ADD},
@@ -149,6 +131,10 @@ void emit_arithmetic(struct emitter *emitter, const struct node *node) {
     enum operation operation = node->operation;
     if (type_is_floating(node->type)) {
         emit_floating_arithmetic(emitter, node);
+        return;
+    }
+    if (emitter->folded != NULL) {
+        emit_two_address(emitter, node, mnemonics[operation][0]);
         return;
     }
     struct x86_operand first = input_operand(emitter, node, 0),
@@ -168,7 +154,7 @@ void emit_arithmetic(struct emitter *emitter, const struct node *node) {
     } else if (operation == OPERATION_MUL && second.kind == X86_IMMEDIATE) {
         int source = first.kind == X86_REGISTER ? first.base : result_register(node);
         copy_first_input(emitter, node, source);
-        EMIT(emitter, IMUL, result_operand(node), reg(source, width_of(node->type)), second);
+        emit_constant_product(emitter, node, source, second.value);
     } else {
         emit_two_address(emitter, node, mnemonics[operation][0]);
     }

@@ -6,7 +6,7 @@
 #include "vm/runtime/monitor.h"
 
 /* An element is at 8 * array + size * index. One address has room for only one scale, so the scratch register takes
- * array * (8 / size) + index first. No register ever holds a pointer into an object across a safepoint. */
+ * array * (8 / size) + index first. A loop has the array's address instead. */
 struct x86_operand access_operand(struct emitter *emitter, const struct node *node) {
     int base = input_register(node, 0);
     if (node->kind == NODE_length)
@@ -14,11 +14,14 @@ struct x86_operand access_operand(struct emitter *emitter, const struct node *no
     unsigned size_bytes = 1U << type_size_shift(node->access.type);
     int32_t offset_bytes = node->access.offset_bytes;
     const struct node *index = access_index(node);
-    if (node->inputs[0]->type == TYPE_LONG)
-        return at(size_bytes, base, offset_bytes);
     unsigned scale = index != NULL && index->type == TYPE_INT ? size_bytes : 1;
-    if (index == NULL || input_register(node, 1) == NO_REGISTER)
-        return field(size_bytes, base, offset_bytes + (index == NULL ? 0 : (int32_t)(node_integer(index) * scale)));
+    int index_register = index == NULL ? NO_REGISTER : input_register(node, 1);
+    if (index != NULL && index_register == NO_REGISTER)
+        offset_bytes += (int32_t)(node_integer(index) * scale);
+    if (node->inputs[0]->type == TYPE_LONG)
+        return indexed(size_bytes, base, index_register, scale, offset_bytes);
+    if (index_register == NO_REGISTER)
+        return field(size_bytes, base, offset_bytes);
     if (scale == 1)
         return indexed(size_bytes, input_register(node, 1), base, OBJECT_ALIGN_BYTES, offset_bytes);
     EMIT(emitter, LEA, r64(SCRATCH), indexed(8, input_register(node, 1), base, OBJECT_ALIGN_BYTES / scale, 0));

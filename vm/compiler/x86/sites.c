@@ -100,7 +100,7 @@ static void add_map(struct emitter *emitter, const struct node *node) {
     for (const struct location *location = first;
          location < first + (never_returns ? site->state_value_count : site->reference_count); location++) {
         const struct node *value = location->value;
-        if (value->type != TYPE_REF)
+        if (!node_is_traced(value))
             continue;
         if (location->reg != NO_REGISTER)
             map[slot_of(emitter, *location) / 32] |= 1U << slot_of(emitter, *location) % 32;
@@ -145,8 +145,25 @@ void emit_slow_call(struct emitter *emitter, const struct node *node) {
                 node->kind == NODE_poll || node->kind == NODE_raise ? node->action : actions[node->kind]);
 }
 
+/* An array's address is its reference, shifted. */
+static void shift_addresses(struct emitter *emitter, const struct node *node, ZydisMnemonic shift) {
+    const struct node_allocation *site = node->allocation;
+    for (const struct location *live = site->references; live < site->references + site->reference_count; live++) {
+        if (live->value->kind != NODE_address)
+            continue;
+        ASSERT(node->kind == NODE_poll);
+        if (live->reg != NO_REGISTER)
+            ASSEMBLE(&emitter->assembler, shift, r64(live->reg), imm(OBJECT_ALIGN_SHIFT));
+        if (is_in_slot_at(live->value, node->block))
+            ASSEMBLE(&emitter->assembler, shift, slot_operand(8, live->value->allocation->slot),
+                     imm(OBJECT_ALIGN_SHIFT));
+    }
+}
+
 void emit_slow_path(struct emitter *emitter, const struct deferred *deferred) {
+    shift_addresses(emitter, deferred->node, ZYDIS_MNEMONIC_SHR);
     emit_slow_call(emitter, deferred->node);
+    shift_addresses(emitter, deferred->node, ZYDIS_MNEMONIC_SHL);
     jump(emitter, ALWAYS, deferred->resume);
 }
 

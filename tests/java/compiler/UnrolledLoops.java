@@ -1,0 +1,67 @@
+// An unrolled loop leaves, throws and deoptimises on the very turn that the plain one would, and a collector may move
+// the arrays that a running loop holds the addresses of.
+// flags: -Xmx16m
+import java.util.Arrays;
+
+public class UnrolledLoops {
+    interface Loop { int run(int[] a, int[] b, int at); }
+
+    static class Box { int value; }
+
+    /** Each loop is trained where nothing happens, and then meets a zero at each place. */
+    static void show(String name, Loop loop) {
+        long digest = 0;
+        for (int turn = -150; turn < 2 * 70; turn++) {
+            int[] a = new int[70];
+            Arrays.setAll(a, i -> i * 7 % 61 + 1);
+            if (turn >= 0) a[turn / 2] = 0;
+            int[] b = turn % 2 == 0 ? a : a.clone();
+            try {
+                digest = digest * 31 + loop.run(a, b, turn < 0 ? 70 : turn / 2);
+            } catch (RuntimeException e) {
+                digest = digest * 31 + e.getMessage().hashCode();
+            }
+            digest = digest * 31 + Arrays.hashCode(a) + 3 * Arrays.hashCode(b);
+        }
+        System.out.println(name + " " + digest);
+    }
+
+    static volatile boolean isDone;
+    static Object garbage;
+
+    static int chase(int[] next, long[][] rows, int turns) {
+        int at = 0;
+        for (int i = 0; i < turns; i++) rows[at & 1][at = next[at]]++;
+        return at;
+    }
+
+    static void collectWhileLooping() throws InterruptedException {
+        Thread collector = new Thread(() -> { while (!isDone) garbage = new byte[4000]; });
+        collector.start();
+        long digest = 0;
+        for (int round = 0; round < 200; round++) {
+            int[] next = new int[64];
+            Arrays.setAll(next, i -> (i * 5 + 1) % 64);
+            long[][] rows = new long[2][64];
+            digest = digest * 31 + chase(next, rows, 100_000 + round) + Arrays.deepHashCode(rows);
+        }
+        isDone = true;
+        System.out.println("moved " + digest);
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        show("search", (a, b, at) -> { for (int i = 0; i < a.length; i++) { if (a[i] % 61 == 0) return i; b[i]++; } return -1; });
+        show("store, then leave", (a, b, at) -> { int i = 0; while (i < a.length && ++b[i] % 61 != 1) i++; return i; });
+        show("insertion", (a, b, at) -> { int j = 68; while (j >= 0 && a[j] > 1) b[j + 1] = a[j--]; return j; });
+        show("division", (a, b, at) -> { for (int i = 0; i < a.length; i++) { b[i] += i & 64; b[i] = 99 / a[i]; } return 0; });
+        show("index", (a, b, at) -> { for (int i = 0; i < a.length; i++) b[a[i] - 1] |= i & 4; return 0; });
+        show("removed object", (a, b, at) -> { Box box = new Box(); for (int i = 0; i < 70; i++) { box.value += a[i]; if (a[i] == 0) b[0] = box.value; } return box.value; });
+        show("carried", (a, b, at) -> { for (int i = 1; i < at; i++) { a[i] += a[i - 1]; b[i] ^= 1; } return 0; });
+        show("swapped", (a, b, at) -> { int x = 1, y = 2; for (int i = 0; i <= at; i += 3) { int old = x; x = y; y = old + i; } return x * 3 + y; });
+        show("bubble", (a, b, at) -> { for (int i = 0; i < at - 1; i++) if (a[i] > b[i + 1]) { int t = a[i]; a[i] = b[i + 1]; b[i + 1] = t; } return 0; });
+        show("pairs", (a, b, at) -> { int sum = 0; for (int i = at & 1; i < a.length; i += 2) sum += a[i] * b[i + 1]; return sum; });
+        show("column", (a, b, at) -> { int sum = 0, stride = at == 70 ? 3 : at % 9 - 4; for (int i = 0; i < 20; i++) b[10 + i * stride] = sum += a[i]; return sum; });
+        show("tested last", (a, b, at) -> { int i = 70 - at; do b[i]++; while (++i < at); return i; });
+        collectWhileLooping();
+    }
+}

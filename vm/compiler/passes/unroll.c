@@ -1,0 +1,185 @@
+/* Unrolling: a main loop with several copies of the original's body, which lack the test of the counter. A load that an
+ * earlier copy has made or stored is not made again.
+ *
+ * A copy that would leave the loop in another way goes to the original, which runs that turn again and so leaves. That
+ * is right only if the turn has stored nothing yet. */
+#include "vm/compiler/passes/main_loop.h"
+
+#include "vm/compiler/ir/memory.h"
+
+enum { MAX_COPIES = 8, REFERENCE_STORE_NODES = 8, DIVISION_NODES = 30 };
+
+/* The end of a copied block. */
+struct way {
+    struct basic_block *block;
+    struct known_memory memory;
+};
+
+struct unrolling {
+    struct main_loop *main;
+    struct graph *graph;
+    const struct loop *loop;
+    struct map ways; /* from each of the original's blocks */
+    struct way now;
+};
+
+static unsigned weight_of(const struct node *node) {
+    if (node->kind == NODE_store && node->access.type == TYPE_REF)
+        return REFERENCE_STORE_NODES;
+    if ((node->kind == NODE_arithmetic && (node->operation == OPERATION_DIV || node->operation == OPERATION_REM)) ||
+        (node->kind == NODE_function && node->function == FUNCTION_SQRT))
+        return DIVISION_NODES; /* Beside it, the loop's own cost is nothing. */
+    return node->kind != NODE_phi && node->kind != NODE_jump && node->kind != NODE_poll;
+}
+
+/* The size of the body, or 0 if it cannot be copied. */
+static unsigned measure(const struct counted_loop *counted) {
+    unsigned size = 0;
+    bool has_stored = false;
+    FOR_EACH_LOOP_BLOCK (block, counted->graph, counted->loop)
+        FOR_EACH_NODE (node, block) {
+            if (node == counted->test)
+                continue;
+            has_stored |= node->kind == NODE_store;
+            bool leaves = node->kind == NODE_branch && !(loop_contains(counted->loop, block->successors[0]) &&
+                                                         loop_contains(counted->loop, block->successors[1]));
+            if ((leaves && has_stored) || node->kind == NODE_switch || node_clobbers_memory(node) ||
+                (node->kind == NODE_load && (node->access.flags & ~ACCESS_FINAL)))
+                return 0;
+            size += weight_of(node);
+        }
+    return size;
+}
+
+static struct way *way_out_of(struct unrolling *unrolling, const struct basic_block *original) {
+    struct way *way = map_get(&unrolling->ways, original);
+    if (way == NULL)
+        map_put(&unrolling->ways, original, way = GRAPH_ARRAY(unrolling->graph, struct way, 1));
+    return way;
+}
+
+static bool adds_constant(const struct node *node) {
+    return node->kind == NODE_arithmetic && node->operation == OPERATION_ADD && !type_is_floating(node->type) &&
+           node->inputs[1]->kind == NODE_constant;
+}
+
+static struct node *copy_value(struct unrolling *unrolling, const struct node *node) {
+    struct node *inputs[node->input_count];
+    for (uint32_t i = 0; i < node->input_count; i++)
+        inputs[i] = main_loop_copy_of(unrolling->main, node->inputs[i]);
+    struct node sketch = node_sketch(node->kind, node->type, inputs, node->input_count);
+    sketch.variant = node->variant;
+    if (adds_constant(&sketch) && adds_constant(inputs[0])) { /* Each copy counts from the phi, not from the last. */
+        inputs[1] = constant_of(unrolling->graph, node->type, inputs[1]->bits + inputs[0]->inputs[1]->bits);
+        inputs[0] = inputs[0]->inputs[0];
+    }
+    return value_add(unrolling->graph, sketch, unrolling->now.block, NULL);
+}
+
+static struct node *copy_effect(struct unrolling *unrolling, const struct node *node) {
+    struct known_memory *memory = &unrolling->now.memory;
+    struct node *copy = main_loop_copy(unrolling->main, node);
+    struct node *known = node->kind == NODE_load ? memory_find(memory, copy) : NULL;
+    if (known != NULL)
+        return known;
+    node_insert(copy, unrolling->now.block, NULL);
+    if (node->kind == NODE_load) {
+        memory_note(memory, copy, copy);
+    } else if (node->kind == NODE_store) {
+        struct cursor at = {unrolling->graph, unrolling->now.block};
+        enum type type = node->access.type;
+        memory_note(memory, copy, cursor_convert(at, stored_value(copy), type == TYPE_BOOLEAN ? TYPE_BYTE : type));
+    }
+    return copy;
+}
+
+/* The induction variables are computed on the way out, so that the turns that stay need not. */
+static void copy_exit(struct unrolling *unrolling, struct basic_block *block) {
+    struct main_loop *main = unrolling->main;
+    main_loop_leave(main, block);
+    struct node **values = main->exits.items[main->exits.count - 1].values;
+    for (struct node **value = values; value < values + main->phi_count; value++)
+        if (adds_constant(*value))
+            node_insert(*value = node_new(unrolling->graph, *value), block, NULL);
+}
+
+/* A successor is entered from the way out of its predecessor, or from its own if that ends with a branch. */
+static void copy_branch(struct unrolling *unrolling, const struct node *branch) {
+    struct basic_block *from = unrolling->now.block;
+    if (branch != unrolling->main->counted.test)
+        block_end(unrolling->graph, from, main_loop_copy(unrolling->main, branch), 2);
+    for (int i = 0; i < 2; i++) {
+        const struct basic_block *original = branch->block->successors[i];
+        if (from->successor_count != 0) {
+            unrolling->now.block = from->successors[i];
+            unrolling->now.block->frequency = original->frequency * unrolling->main->share;
+        }
+        if (loop_contains(unrolling->loop, original))
+            *way_out_of(unrolling, original) = unrolling->now;
+        else if (from->successor_count != 0)
+            copy_exit(unrolling, unrolling->now.block);
+    }
+}
+
+/* Joins the copies of the block's predecessors from `first` on, and copies its phis, all at once. */
+static void copy_join(struct unrolling *unrolling, const struct basic_block *original, uint32_t first) {
+    uint32_t count = original->predecessor_count - first, phi_count = 0;
+    struct basic_block *ways[count];
+    for (uint32_t i = 0; i < count; i++) {
+        const struct way *way = way_out_of(unrolling, original->predecessors[first + i]);
+        ways[i] = way->block;
+        if (i == 0)
+            unrolling->now = *way;
+        else
+            memory_meet(&unrolling->now.memory, &way->memory);
+    }
+    unrolling->now.block = blocks_join(unrolling->graph, ways, count, original->frequency * unrolling->main->share);
+    for (const struct node *phi = original->first; phi->kind == NODE_phi; phi = phi->next)
+        phi_count++;
+    struct node *joined[phi_count + 1], *values[count], **next = joined;
+    for (const struct node *phi = original->first; phi->kind == NODE_phi; phi = phi->next) {
+        for (uint32_t i = 0; i < count; i++)
+            values[i] = main_loop_copy_of(unrolling->main, phi->inputs[first + i]);
+        *next++ = values_join(unrolling->graph, unrolling->now.block, values, count);
+    }
+    next = joined;
+    for (const struct node *phi = original->first; phi->kind == NODE_phi; phi = phi->next)
+        unrolling->main->copies[phi->id] = *next++;
+}
+
+static void copy_turn(struct unrolling *unrolling) {
+    struct main_loop *main = unrolling->main;
+    FOR_EACH_LOOP_BLOCK (block, unrolling->graph, unrolling->loop) {
+        if (block->predecessors[0]->last->kind == NODE_branch)
+            unrolling->now = *way_out_of(unrolling, block);
+        else if (block != unrolling->loop->header)
+            copy_join(unrolling, block, 0);
+        FOR_EACH_NODE (node, block)
+            if (node->kind == NODE_branch)
+                copy_branch(unrolling, node);
+            else if (node->kind == NODE_jump)
+                *way_out_of(unrolling, block) = unrolling->now;
+            else if (node_traits(node) & NODE_PURE)
+                main->copies[node->id] = copy_value(unrolling, node);
+            else if (node->kind != NODE_phi && node->kind != NODE_poll && node != main->counted.test)
+                main->copies[node->id] = copy_effect(unrolling, node);
+    }
+    copy_join(unrolling, unrolling->loop->header, 1);
+}
+
+unsigned unroll_loop(struct main_loop *main) {
+    const struct counted_loop *counted = &main->counted;
+    unsigned size = measure(counted), turns = MAX_COPIES;
+    float expected_turns = compiler_options.stress_seed != 0 ? INFINITY : loop_expected_turns(counted->loop);
+    while (turns > 1 && (turns * size > compiler_options.unroll_limit || (float)turns * 2 > expected_turns))
+        turns /= 2;
+    if (size == 0 || turns == 1)
+        return 0;
+    struct unrolling unrolling = {main, counted->graph, counted->loop};
+    unrolling.now.block = main_loop_open(main, counted->limit, turns);
+    for (unsigned turn = 0; turn < turns; turn++)
+        copy_turn(&unrolling);
+    main_loop_close(main, unrolling.now.block);
+    map_free(&unrolling.ways);
+    return turns;
+}
