@@ -6,6 +6,7 @@ public class Cache {
 
     record Entry(int version, byte[] payload) {}
 
+    static byte[] reply; // It outlives its step, or a compiler need not allocate it.
     static int seed;
 
     static int below(int bound) {
@@ -28,7 +29,7 @@ public class Cache {
         for (long step = 0; step < (long) STEPS * scale; step++) {
             Integer key = below(ENTRIES);
             Entry entry = cache.get(key);
-            byte[] reply = entry.payload().clone();
+            reply = entry.payload().clone();
             checksum = checksum * 31 + reply[reply.length - 1] + reply.length;
             if (below(3) == 0) cache.put(key, load(entry.version() + 1));
         }

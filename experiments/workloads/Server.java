@@ -10,8 +10,8 @@ import java.util.concurrent.locks.LockSupport;
  * the file that MIDDEN_LATENCY_FILE names, in nanoseconds. The schedule, not the collector, sets the length of a run.
  */
 public class Server {
-    static final int SESSIONS = 60_000, HISTORY = 24, REQUESTS = 4_000, UPDATES = 12, REPLY_PARTS = 200;
-    static final long INTERVAL_NS = 250_000;
+    static final int SESSIONS = 60_000, HISTORY = 24, REQUESTS = 10_000, UPDATES = 12, REPLY_PARTS = 200;
+    static final long INTERVAL_NS = 100_000;
 
     static final class Item {
         final Item next;
@@ -24,6 +24,7 @@ public class Server {
     }
 
     static final Item[] sessions = new Item[SESSIONS];
+    static byte[][] reply; // It outlives its request, or a compiler need not allocate it.
     static int seed;
 
     static int below(int bound) {
@@ -44,7 +45,9 @@ public class Server {
             for (Item item = sessions[session]; item != null; item = item.next) sum += item.value;
             sessions[session] = history(HISTORY, request);
         }
-        for (int part = 0; part < REPLY_PARTS; part++) sum += new byte[32 + (part & 63)].length;
+        byte[][] parts = new byte[REPLY_PARTS][];
+        for (int part = 0; part < REPLY_PARTS; part++) parts[part] = new byte[32 + (part & 63)];
+        reply = parts;
         return sum;
     }
 

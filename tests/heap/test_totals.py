@@ -49,6 +49,7 @@ def test_waiting_in_the_collector_is_a_stall_that_outlives_its_thread(events):
     assert begin["time_ns"] < longest["start_ns"] < end["time_ns"] - longest["duration_ns"]
     assert end["stall_ns"] - begin["stall_ns"] == sum(stall["duration_ns"] for stall in stalls)
     assert end["mutator_gc_ns"] - begin["mutator_gc_ns"] >= longest["duration_ns"]
+    assert 25_000_000 < end["mutator_wait_ns"] - begin["mutator_wait_ns"] <= end["mutator_gc_ns"]
     assert end["pauses"] == 0
 
 

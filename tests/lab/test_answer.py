@@ -5,6 +5,7 @@ from stored import MIB, MS, RUN, add_run, add_runs, census, end, new_store, paus
 
 from midden_lab.analysis.ranking import next_round
 from midden_lab.analysis.results import Results
+from midden_lab.analysis.validity import warm_up
 from midden_lab.output.summary import Summary
 from midden_lab.output.tables import detail_tables
 from midden_lab.running.store import CENSUS
@@ -98,6 +99,14 @@ def test_the_collector_pays_for_its_work_on_mutators_and_not_for_the_compiler(tm
     assert [results.estimate(cell, "overhead_cpu").mean for cell in (a, b)] == [1.1, 1.3]
 
 
+def test_waiting_for_the_collector_takes_wall_time_and_no_cpu_time(tmp_path):
+    store = new_store(tmp_path, ["a"])
+    add_run(store, 0, 110, mutator_gc_ns=120 * MS, mutator_wait_ns=100 * MS)  # Two threads, each asleep half the time.
+    [cell] = Results(store).cells.values()
+    assert [cell.estimate(name).mean / MS for name in (
+        "collector_cpu_ns", "mutator_cpu_ns", "mutator_gc_wall_ns", "mutator_ns")] == [30, 80, 60, 40]
+
+
 def test_hardware_counts_that_took_turns_are_scaled_up(tmp_path):
     store = new_store(tmp_path, ["a"])
     add_run(store, 0, 100, hardware={"mutator": {"cycles": 3e6}, "collector": {"cycles": 1e6}, "counted_percent": 50})
@@ -119,6 +128,15 @@ def test_warm_up_has_settled_if_the_last_is_no_faster_and_compiles_little(tmp_pa
              for name, ms in (("begin", 20), ("end", 20 + before_ms), ("begin", 100), ("end", 150))]
     add_runs(store, 0, [200, 200], records=marks)
     assert ("Warm-up" not in said(summary(store).cautions)) == is_settled
+
+
+def test_a_program_that_compiles_as_much_in_every_iteration_has_settled(tmp_path):
+    store = new_store(tmp_path, ["a"], runs=2, iterations=3, allow_no_collection=True)
+    marks = [end([], ms * MS, type="mark", name=name, cpu_ns=ms * MS, compile_cpu_ns=ms * MS // 5)
+             for begin in (20, 80, 140) for name, ms in (("begin", begin), ("end", begin + 50))]
+    add_runs(store, 0, [200, 200], records=marks)
+    is_settled, text = warm_up(Results(store), store.study.programs[0], "midden")
+    assert is_settled and text.endswith("new code to compile: the compiler took 20% of the window's CPU.")
 
 
 def test_later_runs_that_allocate_far_less_are_not_ranked(tmp_path):

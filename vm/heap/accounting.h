@@ -28,7 +28,7 @@ ALWAYS_INLINE void accounting_reopen(struct mutator *mutator) {
 }
 
 struct mutator_totals {
-    uint64_t allocated_bytes, barrier_slow_paths, collector_ns;
+    uint64_t allocated_bytes, barrier_slow_paths, collector_ns, waiting_ns;
 };
 
 /* Of all threads, living and ended. With the world stopped, or under threads_lock. */

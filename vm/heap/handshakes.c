@@ -18,7 +18,7 @@ static struct root_scan scan; /* guarded by the turn; its `visit` is NULL unless
 /* What a thread does for itself is the collector's time on a mutator. */
 static void charge(struct thread *thread, const char *name, uint64_t start_ns) {
     if (thread == thread_current())
-        mutator_time_add_wait(thread, name, start_ns, clock_uptime_ns());
+        mutator_time_add_work(thread, name, start_ns, clock_uptime_ns());
 }
 
 static void call_module(void *context, struct thread *thread) {

@@ -46,17 +46,22 @@ static uint64_t begin_call(struct thread *thread) {
     return clock_uptime_ns();
 }
 
+static void add_waiting(struct thread *thread, uint64_t waiting_ns) {
+    __atomic_store_n(&thread->account.waiting_ns, thread->account.waiting_ns + waiting_ns, __ATOMIC_RELAXED);
+}
+
 /* If the thread has never chosen to wait since the baseline, all its time off the processor was forced on it. */
 static uint64_t less_preemption_ns(struct thread *thread, uint64_t elapsed_ns) {
     if (LIKELY(elapsed_ns < LONG_CALL_NS))
         return elapsed_ns;
     struct thread_clocks then = thread->account.baseline, now = read_clocks();
     thread->account.baseline = now;
-    if (now.wait_count != then.wait_count)
-        return elapsed_ns;
-    uint64_t passed_ns = now.uptime_ns - then.uptime_ns,
-             preempted_ns = passed_ns - MIN(passed_ns, now.cpu_ns - then.cpu_ns);
-    return elapsed_ns - MIN(elapsed_ns, preempted_ns);
+    uint64_t passed_ns = now.uptime_ns - then.uptime_ns;
+    uint64_t absent_ns = MIN(elapsed_ns, passed_ns - MIN(passed_ns, now.cpu_ns - then.cpu_ns));
+    if (now.wait_count == then.wait_count)
+        return elapsed_ns - absent_ns;
+    add_waiting(thread, absent_ns);
+    return elapsed_ns;
 }
 
 /* A stall stands for itself alone, since the stalls among skipped allocations are found another way. */
@@ -70,9 +75,15 @@ static void add_call(struct thread *thread, const char *name, uint64_t start_ns,
         OBSERVERS_NOTIFY(stall_recorded, &(struct stall_record){name, thread->system_id, start_ns, duration_ns});
 }
 
-void mutator_time_add_wait(struct thread *thread, const char *name, uint64_t start_ns, uint64_t end_ns) {
+void mutator_time_add_work(struct thread *thread, const char *name, uint64_t start_ns, uint64_t end_ns) {
     if (mutator_time_is_on && end_ns > start_ns)
         add_call(thread, name, start_ns, end_ns - start_ns, 1);
+}
+
+void mutator_time_add_wait(struct thread *thread, const char *name, uint64_t start_ns, uint64_t end_ns) {
+    mutator_time_add_work(thread, name, start_ns, end_ns);
+    if (mutator_time_is_on && end_ns > start_ns)
+        add_waiting(thread, end_ns - start_ns);
 }
 
 ALWAYS_INLINE bool skips_call(struct call_sampler *sampler) {

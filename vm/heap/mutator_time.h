@@ -14,7 +14,8 @@ extern bool mutator_time_is_on __attribute__((visibility("hidden")));
 void mutator_time_start(struct barriers *barriers);
 /* The collector's `allocate`, timed. Only when timing is on, and outside a pause. */
 struct object *mutator_time_allocate(struct mutator *mutator, size_t size_bytes);
-/* On a thread that has waited for the collector, other than in a pause. The times are clock_uptime_ns's. */
+/* On a thread that has worked or waited for the collector, other than in a pause. The times are clock_uptime_ns's. */
+void mutator_time_add_work(struct thread *thread, const char *name, uint64_t start_ns, uint64_t end_ns);
 void mutator_time_add_wait(struct thread *thread, const char *name, uint64_t start_ns, uint64_t end_ns);
 
 #endif

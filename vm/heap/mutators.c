@@ -21,6 +21,7 @@ void heap_detach(struct thread *self) {
         collector->detach(mutator);
     uint64_t allocated_bytes = heap_thread_allocated_bytes(self), slow_paths = mutator->barrier_slow_paths;
     __atomic_fetch_add(&departed.collector_ns, self->account.collector_ns, __ATOMIC_RELAXED);
+    __atomic_fetch_add(&departed.waiting_ns, self->account.waiting_ns, __ATOMIC_RELAXED);
     *mutator = (struct mutator){0};
     self->account = (struct mutator_account){0};
     __atomic_fetch_add(&departed.allocated_bytes, allocated_bytes, __ATOMIC_RELAXED);
@@ -46,6 +47,7 @@ __attribute__((no_sanitize("thread"))) struct mutator_totals accounting_totals(v
         totals.allocated_bytes += heap_thread_allocated_bytes(threads[i]);
         totals.barrier_slow_paths += threads[i]->mutator.barrier_slow_paths;
         totals.collector_ns += threads[i]->account.collector_ns;
+        totals.waiting_ns += threads[i]->account.waiting_ns;
     }
     return totals;
 }

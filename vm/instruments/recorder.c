@@ -50,6 +50,7 @@ static void sample_for_pause(const struct collection_request *request, const str
 
 static void add_sample(struct json *line, const struct work_sample *sample) {
     json_number(line, "mutator_gc_ns", sample->mutators.collector_ns);
+    json_number(line, "mutator_wait_ns", sample->mutators.waiting_ns);
     json_open(line, "work", '{');
     json_number(line, "allocated_bytes", sample->mutators.allocated_bytes);
     json_number(line, "marked_bytes", sample->collector.marked_bytes);

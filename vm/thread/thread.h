@@ -31,6 +31,7 @@ struct mutator_account {
     uint64_t settled_bytes;
     char *counted_top;
     uint64_t collector_ns; /* its time in the collector's code, outside pauses */
+    uint64_t waiting_ns;   /* the part of that in which it slept */
     struct call_sampler allocations, barriers;
     struct thread_clocks baseline;
     bool is_attached;

@@ -85,6 +85,8 @@ class _Adviser:
         if not others:
             return ""
         ratio = paired_ratio(others[0].estimate, best.estimate)
+        if ratio.value < 1 and not ratio.is_clear:  # Ratios over different rounds need not agree on an order.
+            return f" The next collector, {self._name(others[0])}, is within the noise of it."
         return f" The next collector, {self._name(others[0])}, {verb} {margin(ratio)}."
 
     def _price(self, pick: Standing) -> str:

@@ -48,14 +48,15 @@ def _times(outcome: Outcome, trace: Trace) -> dict[str, float]:
     program_cpu_ns = cpu_ns - end.get("compile_cpu_ns", 0)
     threads_cpu_ns = max(0.0, program_cpu_ns - end.get("pause_cpu_ns", 0) - end.get("concurrent_cpu_ns", 0))
     # mutator_gc_ns is elapsed time, summed over threads. Mutators that run side by side spend it side by side.
-    mutator_gc_ns = min(end.get("mutator_gc_ns", 0), threads_cpu_ns)
-    running_ns = max(1.0, wall_ns - pause_ns)
-    mutator_gc_wall_ns = max(stopped_ns - pause_ns, mutator_gc_ns / max(1.0, threads_cpu_ns / running_ns))
-    collector_cpu_ns = pause_cpu_ns + concurrent_cpu_ns + mutator_gc_ns
+    waiting_ns = end.get("mutator_wait_ns", 0)
+    working_ns = min(max(0, end.get("mutator_gc_ns", 0) - waiting_ns), threads_cpu_ns)
+    mutator_count = max(1.0, (threads_cpu_ns + waiting_ns) / max(1.0, wall_ns - pause_ns))
+    mutator_gc_wall_ns = max(stopped_ns - pause_ns, (working_ns + waiting_ns) / mutator_count)
+    collector_cpu_ns = pause_cpu_ns + concurrent_cpu_ns + working_ns
     return {"wall_ns": wall_ns, "mutator_ns": max(0.0, wall_ns - pause_ns - mutator_gc_wall_ns), "pause_ns": pause_ns,
             "stall_ns": stopped_ns - pause_ns, "stopped_ns": stopped_ns,
             "mutator_gc_ns": end.get("mutator_gc_ns", math.nan), "mutator_gc_wall_ns": mutator_gc_wall_ns,
             "collector_ns": pause_ns + mutator_gc_wall_ns, "cpu_ns": cpu_ns,
             "compile_cpu_ns": end.get("compile_cpu_ns", math.nan), "program_cpu_ns": program_cpu_ns,
             "mutator_cpu_ns": program_cpu_ns - collector_cpu_ns, "collector_cpu_ns": collector_cpu_ns,
-            "pause_cpu_ns": pause_cpu_ns, "concurrent_cpu_ns": concurrent_cpu_ns, "mutator_gc_cpu_ns": mutator_gc_ns}
+            "pause_cpu_ns": pause_cpu_ns, "concurrent_cpu_ns": concurrent_cpu_ns, "mutator_gc_cpu_ns": working_ns}

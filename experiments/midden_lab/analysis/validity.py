@@ -15,7 +15,7 @@ from .wording import Finding, count
 
 MOST_CHILD_SHARE, NOTABLE_CHILD_SHARE = 0.5, 0.1
 BUSY_LOAD = 0.1
-WARM_UP_TOLERANCE = 0.05
+WARM_UP_TOLERANCE, STEADY_SHARE = 0.05, 0.8
 
 
 def faults(results: Results) -> dict[Program, Finding]:
@@ -54,18 +54,28 @@ def warm_up(results: Results, program: Program, vm: str) -> tuple[bool, str]:
     """Whether the measured window was as fast as it would get, and the evidence. No text if there is none."""
     runs = [run for run in results.timed_runs((program,)) if run.job.collector.vm == vm and run.trace.windows]
     subject = program.name + (f" on {vm}" if len(results.study.vms) > 1 else "")
-    compile_ns, cpu_ns = (sum(run.trace.end.get(name, 0) for run in runs) for name in ("compile_cpu_ns", "cpu_ns"))
-    if compile_ns > WARM_UP_TOLERANCE * cpu_ns:
-        return False, f"{subject} had not settled: the compiler took {compile_ns / cpu_ns:.0%} of the window's CPU."
-    if not runs or any(len(run.trace.windows) < 2 for run in runs):
+    window_count = min((len(run.trace.windows) for run in runs), default=0)
+
+    def total(name: str, index: int) -> float:
+        return float(sum(run.trace.windows[index].get(name, 0) for run in runs))
+
+    compile_share = total("compile_cpu_ns", -1) / (total("cpu_ns", -1) or 1)
+    # A program that makes new classes in each iteration gives the compiler as much to do for ever.
+    is_steady = window_count > 2 and total("compile_cpu_ns", -1) > STEADY_SHARE * total("compile_cpu_ns", -2)
+    compiling = f"the compiler took {compile_share:.0%} of the window's CPU"
+    if compile_share > WARM_UP_TOLERANCE and not is_steady:
+        return False, f"{subject} had not settled: {compiling}."
+    if window_count < 2:
         return True, (f"{subject} marks one window, so there is no earlier one to show whether it had settled."
                       if runs else "")
     last, before = (Estimate(tuple(run.trace.windows[index]["time_ns"] for run in runs)) for index in (-1, -2))
     ratio = paired_ratio(last, before)
     evidence = f"its last iteration took {time_text(last.mean)}, and the one before {time_text(before.mean)}."
+    if compile_share > WARM_UP_TOLERANCE:
+        evidence += f" In both, it had new code to compile: {compiling}."
     if abs(ratio.value - 1) <= WARM_UP_TOLERANCE:
         return True, f"{subject} had settled: {evidence}"
-    if ratio.is_clear and len(runs[0].trace.windows) == 2 and ratio.value < 1:  # The first is always the slowest.
+    if ratio.is_clear and window_count == 2 and ratio.value < 1:  # The first is always the slowest.
         return False, f"two iterations cannot show whether {subject} had settled: {evidence}"
     if ratio.is_clear:
         return False, f"{subject} had not settled: {evidence}"

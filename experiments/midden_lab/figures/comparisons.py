@@ -10,13 +10,15 @@ from ..analysis.results import Programs, Results
 from ..analysis.statistics import Estimate, Ratio
 from ..events import Array
 from ..study.model import Collector
-from ..units import MS, SECOND
+from ..units import MS, SECOND, list_text
 from .figure import Bar, Figure, Style, bars, curves, line_with_intervals, table
 from .palette import NEUTRAL, collector_styles
 from .throughput import failure_marks, heap_axis, heap_variables
 from .view import View
 
 RELATIVE = {"Total time": "wall_ns", "CPU time": "program_cpu_ns"}
+BY_PROGRAM = {"Bytes allocated": "allocated_bytes", "Time stopped": "stopped_ns", "Total time": "wall_ns"}
+MOST_COLLECTORS_BY_PROGRAM = 4
 SWEPT = {"Total time": ("wall_ns", "s", SECOND), "CPU time": ("program_cpu_ns", "s", SECOND),
          "Time stopped": ("stopped_ns", "ms", MS), "Longest stop": ("stopped_max_ns", "ms", MS)}
 PAIRED = "Each is the geometric mean of the ratios within rounds, and whiskers are 95% confidence intervals."
@@ -33,16 +35,12 @@ def figures(results: Results, programs: Programs) -> Iterator[Figure]:
     styles = list(collector_styles(study.collectors).values())
     divided = {"BASELINE": baseline.label}
 
-    def bar(collector: Collector, metric: str) -> Bar:
-        ratio = relative(results, programs, collector, results.focus, metric)
-        if math.isnan(ratio.value):
-            return Bar([], "failed")
-        return Bar([ratio.value], f"{ratio.value:.2f}", (ratio.low, ratio.high) if collector != baseline else None)
-
     if not math.isnan(relative(results, programs, baseline, results.focus, "wall_ns").value):
         yield Figure("relative", f"Time relative to {baseline.label}", f"Shorter is better. {PAIRED}",
-                     bars({title: [bar(collector, metric) for collector in study.collectors]
+                     bars({title: [_ratio_bar(results, programs, collector, metric) for collector in study.collectors]
                            for title, metric in RELATIVE.items()}, styles, [Style("ratio", NEUTRAL)]), divided)
+        if len(programs) > 1 and 1 < len(study.collectors) <= MOST_COLLECTORS_BY_PROGRAM:
+            yield _by_program(results, programs, baseline)
     if len(study.heaps) > 1:
         axis = heap_axis(results)
         panels = {title: [_ratio_line(axis, [relative(results, programs, collector, heap, metric)
@@ -59,6 +57,28 @@ def relative(results: Results, programs: Programs, collector: Collector, heap: s
     baseline = results.study.baseline_collector
     assert baseline
     return results.ratio(programs, collector, baseline, heap, metric)
+
+
+def _ratio_bar(results: Results, programs: Programs, collector: Collector, metric: str) -> Bar:
+    ratio = relative(results, programs, collector, results.focus, metric)
+    if not math.isfinite(ratio.value):
+        has_failed = any(not results.cells[program, collector, results.focus].ok for program in programs)
+        return Bar([], "failed" if has_failed else "no ratio")
+    is_baseline = collector == results.study.baseline_collector
+    return Bar([ratio.value], f"{ratio.value:.2f}", None if is_baseline else (ratio.low, ratio.high))
+
+
+def _by_program(results: Results, programs: Programs, baseline: Collector) -> Figure:
+    styles = collector_styles(results.study.collectors)
+    others = [collector for collector in styles if collector != baseline]
+    rows = [(program, collector) for program in programs for collector in others]
+    labels = [replace(styles[collector], label=program.name + f": {collector.label}" * (len(others) > 1))
+              for program, collector in rows]
+    return Figure("relative", f"{list_text(each.label for each in others)} relative to {baseline.label}, by program",
+                  f"Shorter is better, and a stop is a pause or a stall. {PAIRED}",
+                  bars({title: [_ratio_bar(results, (program,), collector, metric) for program, collector in rows]
+                        for title, metric in BY_PROGRAM.items()}, labels, [Style("ratio", NEUTRAL)]),
+                  {"BASELINE": baseline.label}, "relative-by-program")
 
 
 def warm_up(view: View) -> Iterator[Figure]:

@@ -112,7 +112,7 @@ def _occupancy(cells: list[Cell], styles: list[Style]) -> Drawing:
         times = table(pauses[:, START], pauses[:, START] + pauses[:, DURATION]).ravel() / SECOND
         used = pauses[:, [USED_BEFORE, USED_AFTER]].ravel() / MIB
         rows = table(times, used, pauses[:, COMMITTED].repeat(2) / MIB)
-        at_start = rows[:1] * [0, 0, 1]
+        at_start = rows[:0 if cell.typical_run.trace.windows else 1] * [0, 0, 1]  # A window starts with live objects.
         blocks.append(Block(cell.label, np.vstack([at_start, rows[extremes(times, used, OCCUPANCY_BINS)]])))
     return multiples(styles, blocks, ["time (s)", "used (MiB)", "committed (MiB)"],
                      RIGHT=max(cell.typical_run.trace.length_ns for cell in cells) / SECOND)

@@ -17,6 +17,7 @@ from .model import Program
 class Workload:
     about: str
     source: str
+    uses: list[str] = field(default_factory=list)  # further sources
     jars: list[str] = field(default_factory=list)
     package: str = ""  # Debian's, which holds the jars
 
@@ -38,14 +39,15 @@ def workload_program(installation: Installation, text: str) -> Program:
     for jar in workload.jars:
         if not Path(jar).is_file():
             raise LabError(f"the {name} workload needs {jar}: sudo apt-get install {workload.package}")
-    source = installation.workloads / workload.source
-    class_path = ":".join([str(_compiled(installation, name, source, workload.jars)), *workload.jars])
-    return Program(name, ("-cp", class_path, source.stem, str(int(scale or 1))))
+    sources = [installation.workloads / path for path in (workload.source, *workload.uses)]
+    class_path = ":".join([str(_compiled(installation, name, sources, workload.jars)), *workload.jars])
+    return Program(name, ("-cp", class_path, sources[0].stem, str(int(scale or 1))))
 
 
-def _compiled(installation: Installation, name: str, source: Path, jars: list[str]) -> Path:
+def _compiled(installation: Installation, name: str, sources: list[Path], jars: list[str]) -> Path:
     cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "midden"
-    digest = hashlib.sha256(source.read_bytes() + bytes(installation.jdk))  # An older JDK cannot run a newer's classes.
+    # An older JDK cannot run a newer's classes.
+    digest = hashlib.sha256(b"".join(map(Path.read_bytes, sources)) + bytes(installation.jdk))
     classes = cache / f"{name}-{digest.hexdigest()[:12]}"
     if classes.is_dir():
         return classes
@@ -56,10 +58,10 @@ def _compiled(installation: Installation, name: str, source: Path, jars: list[st
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
         output = Path(scratch, "classes")
         compiler = subprocess.run([str(javac), "-J-XX:TieredStopAtLevel=1", "-nowarn", "-proc:none", "-encoding",
-                                   "UTF-8", "-cp", ":".join([scratch, *jars]), "-d", str(output), str(source)],
+                                   "UTF-8", "-cp", ":".join([scratch, *jars]), "-d", str(output), *sources],
                                   capture_output=True, text=True, errors="replace")
         if compiler.returncode != 0:
-            raise LabError(f"{source} does not compile:\n{compiler.stderr.strip()}")
+            raise LabError(f"{sources[0]} does not compile:\n{compiler.stderr.strip()}")
         try:
             output.rename(classes)
         except OSError:
