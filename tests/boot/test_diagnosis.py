@@ -70,6 +70,7 @@ def test_sigquit_shows_owners_and_deadlocks_and_the_program_goes_on():
     assert re.search(r'parking to wait for .*ReentrantLock.* owned by "right"', left)
     assert re.search(r"at Probe.lambda\$deadlock.*\n\t- locked", left)
     assert re.search(r"Unsafe.park.*\n\t- parking", left) and re.search(r" nid=0x[1-9a-f]", left)
+    assert re.search(r'^"waiter" #.*\n.*\n.*\n\t- waiting on (<0x\w+>).*\n(\tat .*\n)+\t- locked \1', dump, re.M)
     assert 'which is held by "left"' in dump and 'which is held by "right"' in dump and "Found 1 deadlock." in dump
 
 

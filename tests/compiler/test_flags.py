@@ -162,3 +162,13 @@ def test_a_crash_report_names_compiled_frames(tmp_path):
     result = busy("crash", "-Xbatch", "-XX:CompileCommand=exclude,Busy::crash", cwd=tmp_path)
     assert result.returncode == -signal.SIGSEGV
     assert re.search(r"Busy(::|\.)pokeVia.*Busy\.crash\(Busy.java", result.stderr, re.S), result.stderr
+
+
+def test_a_volatile_store_is_fenced_only_where_a_load_could_pass_it():
+    printed = subprocess.check_output([BUILD / "bin/midden", "-Xbatch", "-XX:CompileCommand=exclude,Fences::main",
+                                       "-XX:CompileCommand=print,Fences::*", "-cp", HERE / "classes", "Fences"],
+                                      text=True)
+    codes = dict(re.findall(r"Fences::(\w+\d)\(.*\n((?:[ b].*\n)+)", printed))
+    assert len(codes) == 9
+    assert {name: code.count("lock add") for name, code in codes.items()} == {name: int(name[-1]) for name in codes}
+    assert re.search(r"jnz .*\n.*lock add.*\n.*jmp ", codes["onlyIfRecursive1"])

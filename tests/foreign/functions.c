@@ -3,6 +3,7 @@
 #include <fenv.h>
 #include <jni.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdarg.h>
 #include <stdlib.h>
 
@@ -82,8 +83,12 @@ struct job {
     long sum; /* atomic */
 };
 
+/* With every signal blocked, as the threads of many libraries are. */
 static void *run_job(void *context) {
     struct job *job = context;
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, NULL);
     for (int i = 0; i < job->count; i++)
         __atomic_add_fetch(&job->sum, job->function(i), __ATOMIC_RELAXED);
     if (job->leaves_through_jni)

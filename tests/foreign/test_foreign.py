@@ -83,6 +83,10 @@ def test_an_upcall_returns_properly(case, expected):
     assert output(MIDDEN, "Corners", case).strip() == expected
 
 
+def test_a_compiled_null_check_works_on_a_thread_that_blocks_signals():
+    assert output(MIDDEN, "-Xbatch", "Corners", "null") == "49999\n"
+
+
 def test_no_page_is_both_writable_and_executable():
     assert output(MIDDEN, "Corners", "pages").strip() == "[]"
 

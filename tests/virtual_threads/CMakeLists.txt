@@ -45,6 +45,14 @@ foreach(release ${MIDDEN_TESTED_RELEASES})
         add_virtual_run(.deoptimized appel "${label}" -Xbatch -XX:+DeoptimizeALot)
         add_virtual_run(.compiled appel long -Xcomp)
         add_virtual_run(.stress appel long -XX:GCStress=9973)
+        add_virtual_run(.moving shenandoah long -XX:InitiatingHeapOccupancyPercent=0 -XX:ShenandoahGarbageThreshold=0
+                        -XX:ShenandoahRegionSize=16k)
+        if(name STREQUAL FrozenCode)
+            add_virtual_run(.swept appel "${label}" -Xbatch -XX:RetranslateThreshold=1 -XX:CompileThreshold=1
+                            -XX:ReservedCodeCacheSize=16k -XX:CompileCommand=compileonly,FrozenCode::lambda$static*
+                            -XX:CompileCommand=dontinline,FrozenCode::pause)
+            set_tests_properties(virtual_threads.${release}.${name}.swept PROPERTIES FAIL_REGULAR_EXPRESSION "cache is full")
+        endif()
         foreach(collector ${MIDDEN_TESTED_COLLECTORS})
             if(name STREQUAL FrozenFrames AND NOT collector STREQUAL appel)
                 add_virtual_run(.${collector} ${collector} "${label}")

@@ -36,7 +36,7 @@ struct code {
     uint32_t callee_distance_slots;   /* from its frame to that of a method which it calls */
     const struct state_entry *states; /* see state.h */
     narrow_ref *const *objects;       /* the roots that hold its constant objects */
-    bool was_frozen; /* a continuation in the heap may have a frame of it, so it lasts as long as its class */
+    bool was_frozen; /* a continuation in the heap may have a frame of it; only a search of the heap clears this */
 };
 
 /* What every method starts with, for interpreted and for compiled callers. The engines set these. */

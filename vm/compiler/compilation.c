@@ -50,6 +50,8 @@ static void optimize(struct compilation *compilation) {
         RUN_PASS(compilation, share_addresses);
         RUN_PASS(compilation, eliminate_dead_code);
     }
+    if (compilation->has_volatile_stores)
+        RUN_PASS(compilation, drop_fences);
     if (heap_barriers.skipped_when_fresh != 0)
         RUN_PASS(compilation, find_fresh_stores);
     FOR_EACH_BLOCK (block, graph)

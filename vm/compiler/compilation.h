@@ -28,8 +28,9 @@ struct compilation {
     struct thread *thread;
     struct method *method;
     uint32_t id;
-    uint32_t loop_insn;  /* for on-stack replacement, the loop head where it is entered; else NO_LOOP */
-    bool is_cautious;    /* earlier code kept failing its guards, so this speculates on nothing */
+    uint32_t loop_insn; /* for on-stack replacement, the loop head where it is entered; else NO_LOOP */
+    bool is_cautious;   /* earlier code kept failing its guards, so this speculates on nothing */
+    bool has_volatile_stores;
     const char *failure; /* why it was abandoned, or NULL */
 
     struct graph graph;

@@ -11,14 +11,9 @@ bool intrinsics_are_on(void) {
     return are_on;
 }
 
-/* Declared pure, so that a body which does not use the thread does not pay for finding it. */
-static __attribute__((pure, noinline)) struct thread *calling_thread(void) {
-    return thread_current();
-}
-
 #define AS_FUNCTION(unused, id, ...)                                                                                  \
     static struct intrinsic_result run_##id(uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f) { \
-        return intrinsic_##id((struct intrinsic_call){calling_thread(), {{a}, {b}, {c}, {d}, {e}, {f}}});             \
+        return intrinsic_##id((struct intrinsic_call){thread_current(), {{a}, {b}, {c}, {d}, {e}, {f}}});             \
     }
 INTRINSICS(AS_FUNCTION, )
 

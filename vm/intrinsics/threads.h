@@ -43,4 +43,13 @@ INTRINSIC(notify_debugger) {
     return give_nothing();
 }
 
+INTRINSIC(tell_debugger) {
+    return give_nothing();
+}
+
+/* Compiled code does call this, so the argument escapes, and is a real object when the stack is searched for it. */
+INTRINSIC(materialize) {
+    return give_nothing();
+}
+
 #endif

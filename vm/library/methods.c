@@ -88,7 +88,12 @@ bool method_orders_access(const struct method *method) {
 
 bool method_needs_own_frame(const struct method *method) {
     return (method->holder == known.reference_class && is_named(method->name, "reachabilityFence")) ||
-           method->holder == known.access_controller_class || method_binds_scoped_values(method);
+           method->holder == known.access_controller_class;
+}
+
+bool method_is_step_of_switch(const struct method *method) {
+    return (method->holder == known.continuation_class && is_among(method->name, "run yield0")) ||
+           (method->holder == known.vthread_class && is_among(method->name, "park parkNanos afterYield"));
 }
 
 bool method_is_go_between(const struct method *method) {

@@ -20,6 +20,11 @@ enum thread_status {
     THREAD_BLOCKED = 0x401,
 };
 
+/* In Object.wait. */
+static inline bool status_is_waiting(enum thread_status status) {
+    return status == THREAD_WAITING || status == THREAD_WAITING_TIMED;
+}
+
 /* One permit, which any thread may grant and only its own thread takes. */
 struct permit {
     uint32_t state;       /* a futex */

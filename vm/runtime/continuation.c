@@ -23,8 +23,8 @@ static struct handle handle_of_entry(const struct continuation_entry *entry) {
     return handle_of(&entry->caller.slots[0]);
 }
 
-static struct object *chunk_of(struct mutator *mutator, struct object *continuation) {
-    return field_load_ref(mutator, continuation, known.continuation_tail_offset);
+ALWAYS_INLINE struct chunk entered_chunk(struct thread *thread) {
+    return chunk_of(&thread->mutator, continuation_of(thread->stack.continuation));
 }
 
 static uint32_t hold_count(const struct lock_stack *locks) {
@@ -35,7 +35,9 @@ static uint32_t hold_count(const struct lock_stack *locks) {
 static void change_owner(struct thread *thread, struct continuation_entry *entry) {
     if (thread->locks.count != 0)
         monitors_inflate_held(thread);
-    entry->outer_locks = thread->locks;
+    entry->outer_locks.count = 0;
+    entry->outer_locks.monitor_holds = thread->locks.monitor_holds;
+    entry->outer_locks.owner = thread->locks.owner;
     thread->locks.monitor_holds = 0;
     thread->locks.owner = virtual_thread_as_owner(thread_current_object(thread));
 }
@@ -43,19 +45,29 @@ static void change_owner(struct thread *thread, struct continuation_entry *entry
 static void restore_owner(struct thread *thread, const struct continuation_entry *entry) {
     if (UNLIKELY(hold_count(&thread->locks) != 0)) /* It has ended, and JNI had entered them. */
         monitor_exit_all(thread);
-    thread->locks = entry->outer_locks;
+    thread->locks.monitor_holds = entry->outer_locks.monitor_holds;
+    thread->locks.owner = entry->outer_locks.owner;
 }
 
 /* By whichever thread walks the stack. */
 static struct frame_anchor fill_gap(struct frame_gap *gap) {
     struct continuation_entry *entry = CONTAINER_OF(gap, struct continuation_entry, gap);
     struct mutator *mutator = &entry->carrier->mutator;
-    return chunk_copy(mutator, chunk_of(mutator, continuation_of(entry)), entry->mark, NULL);
+    struct chunk chunk = chunk_of(mutator, continuation_of(entry));
+    return chunk_copy(mutator, &chunk, entry->mark, NULL);
 }
 
 void continuation_enter(struct thread *self, bool resumes, bool is_virtual_thread) {
-    struct continuation_entry entry = {self->stack.continuation, self->stack.anchor, is_virtual_thread,
-                                       .gap = {fill_gap}, .carrier = self};
+    struct continuation_entry entry; /* Clearing all of it would take a twentieth of a switch. */
+    entry.outer = self->stack.continuation;
+    entry.caller = self->stack.anchor;
+    entry.is_virtual_thread = is_virtual_thread;
+    entry.pin_count = 0;
+    entry.has_gap = false;
+    entry.gap.fill = fill_gap;
+    entry.carrier = self;
+    entry.mark.slots = NULL;
+    entry.returned_frames = 0;
     if (is_virtual_thread)
         change_owner(self, &entry);
     entry.hold_count = hold_count(&self->locks);
@@ -69,7 +81,7 @@ void continuation_enter(struct thread *self, bool resumes, bool is_virtual_threa
         restore_owner(self, &entry);
 }
 
-static void thaw(struct thread *thread, struct object *chunk, struct frame_anchor mark, size_t frame_count) {
+static void thaw(struct thread *thread, const struct chunk *chunk, struct frame_anchor mark, size_t frame_count) {
     struct continuation_entry *entry = thread->stack.continuation;
     thread->stack.anchor = chunk_thaw(&thread->mutator, chunk, frame_count, mark);
     entry->mark = mark;
@@ -79,13 +91,13 @@ static void thaw(struct thread *thread, struct object *chunk, struct frame_ancho
 
 enum suspension continuation_resume(struct thread *self, struct frame_anchor mark) {
     struct continuation_entry *entry = self->stack.continuation;
-    struct object *chunk = chunk_of(&self->mutator, continuation_of(entry));
-    union value *end = mark.slots + chunk_depth_slots(chunk);
+    struct chunk chunk = entered_chunk(self);
+    union value *end = mark.slots + chunk_depth_slots(&chunk);
     if (entry->has_gap) {
         entry->callee = end;
         size_t frame_count = MIN(MAX(entry->returned_frames, 1), MAX_RETURN_FRAMES);
         entry->returned_frames += frame_count;
-        thaw(self, chunk, mark, frame_count);
+        thaw(self, &chunk, mark, frame_count);
         return SUSPENDED_IN_CALL;
     }
     /* The frames may have filled the last carrier's stack, and this one may have more under them. */
@@ -93,15 +105,15 @@ enum suspension continuation_resume(struct thread *self, struct frame_anchor mar
         throw_stack_overflow(self);
         return SUSPENDED_STILL;
     }
-    CHECK(chunk_claim(chunk));
-    struct suspension_cause cause = chunk_cause(&self->mutator, chunk);
+    CHECK(chunk_claim(chunk.object));
+    struct suspension_cause cause = chunk_cause(&chunk);
     enum resumption resumption = cause.waiter == NULL ? RESUMPTION_ENTERED : monitor_resume(self, cause.waiter);
     if (resumption == RESUMPTION_BLOCKED) {
-        chunk_release(chunk);
+        chunk_release(chunk.object);
         return SUSPENDED_STILL;
     }
-    chunk_mount(self, chunk);
-    thaw(self, chunk, mark, cause.thaw_frames);
+    chunk_mount(self, &chunk);
+    thaw(self, &chunk, mark, cause.thaw_frames);
     if (resumption == RESUMPTION_NOT_NOTIFIED)
         blocking_finish(self, true, NULL);
     return cause.instruction;
@@ -123,26 +135,41 @@ static enum pin_reason find_innermost_pin(struct thread *thread) {
     return find_pin(entry, thread->java->slice.mark, hold_count(&thread->locks));
 }
 
-static bool reserve_chunk(struct thread *self) {
-    return chunk_reserve(self, handle_of_entry(self->stack.continuation), &self->java->slice);
+/* False if the heap is full. */
+ALWAYS_INLINE bool reserve_chunk(struct thread *self, struct chunk *chunk) {
+    *chunk = entered_chunk(self);
+    if (LIKELY(chunk_fits(chunk, &self->java->slice, &self->locks)))
+        return true;
+    if (!chunk_resize(self, handle_of_entry(self->stack.continuation), &self->java->slice))
+        return false;
+    *chunk = entered_chunk(self);
+    return true;
 }
 
-void continuation_unmount(struct thread *thread, struct suspension_cause cause) {
+ALWAYS_INLINE void freeze(struct thread *thread, const struct chunk *chunk, struct suspension_cause cause) {
     struct continuation_entry *entry = thread->stack.continuation;
     bool was_resumed = entry->mark.slots != NULL;
     cause.thaw_frames =
         was_resumed ? MIN(thread->java->slice.frame_count, MAX_RESUMPTION_FRAMES) : FIRST_RESUMPTION_FRAMES;
     entry->has_gap = false;
-    chunk_freeze(thread, chunk_of(&thread->mutator, continuation_of(entry)), &thread->java->slice,
-                 entry->is_virtual_thread ? &thread->locks : &(struct lock_stack){0}, cause);
+    if (entry->is_virtual_thread)
+        chunk_freeze(thread, chunk, &thread->java->slice, &thread->locks, cause);
+    else
+        chunk_freeze(thread, chunk, &thread->java->slice, &(struct lock_stack){0}, cause);
+}
+
+void continuation_unmount(struct thread *thread, struct suspension_cause cause) {
+    struct chunk chunk = entered_chunk(thread);
+    freeze(thread, &chunk, cause);
 }
 
 enum pin_reason continuation_yield(struct thread *self) {
     enum pin_reason reason = find_innermost_pin(self);
     if (reason != NOT_PINNED)
         return reason;
-    if (reserve_chunk(self))
-        continuation_unmount(self, (struct suspension_cause){SUSPENDED_IN_NATIVE});
+    struct chunk chunk;
+    if (reserve_chunk(self, &chunk))
+        freeze(self, &chunk, (struct suspension_cause){NULL, SUSPENDED_IN_NATIVE});
     else
         throw_heap_exhausted(self);
     return NOT_PINNED;
@@ -155,7 +182,8 @@ bool continuation_may_unmount(const struct thread *thread) {
 }
 
 bool continuation_prepare_to_unmount(struct thread *self) {
-    return continuation_may_unmount(self) && find_innermost_pin(self) == NOT_PINNED && reserve_chunk(self);
+    struct chunk chunk;
+    return continuation_may_unmount(self) && find_innermost_pin(self) == NOT_PINNED && reserve_chunk(self, &chunk);
 }
 
 static bool has_scope(struct mutator *mutator, const struct continuation_entry *entry, const struct object *scope) {

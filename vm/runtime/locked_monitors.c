@@ -36,7 +36,7 @@ static bool find_unlocked_local(const struct method_info *info, uint32_t bci, in
     return instruction.opcode == OP_monitorexit && previous.opcode == OP_aload;
 }
 
-/* A frame that is entering the monitor, or waiting on it, does not hold it. */
+/* A frame that is entering the monitor does not hold it. */
 static void place(struct search *search, const struct frame_cursor *frame, int32_t local, int32_t depth) {
     const narrow_ref *root = frame_root_of(frame, local);
     struct object *object = root != NULL ? root_load(root) : NULL;
@@ -59,9 +59,12 @@ static void search_frame(struct search *search, const struct frame_cursor *frame
         place(search, frame, LOCAL_METHOD_LOCK, depth);
 }
 
-void locked_monitors_visit(struct thread_view view, locked_monitor_visitor *visit, void *context) {
+void locked_monitors_visit(struct thread_view view, struct object *waited_on, locked_monitor_visitor *visit,
+                           void *context) {
     struct search search = {.visit = visit, .context = context};
     monitors_visit_held(view.locks, add_held, &search);
+    if (waited_on != NULL && map_get(&search.placed, waited_on) == NULL)
+        add_held(&search, waited_on);
     int32_t depth = 0;
     for (struct frame_cursor frame = view.frames; search.held.count != 0 && frames_next(&frame); depth++)
         search_frame(&search, &frame, depth);

@@ -295,7 +295,7 @@ static void enter(struct thread *self, struct handle object, bool may_unmount) {
         enqueue(waiter);
         monitor_bucket_unlock(bucket);
         virtual_thread_begin_blocking(thread_current_object(self));
-        continuation_unmount(self, (struct suspension_cause){SUSPENDED_AT_LOCK, waiter});
+        continuation_unmount(self, (struct suspension_cause){waiter, SUSPENDED_AT_LOCK});
     } else {
         struct waiter waiter = blocking_waiter(self, monitor, 1);
         contend(self, bucket, &waiter);
@@ -375,7 +375,7 @@ static void wait_unmounted(struct thread *thread, struct monitor_bucket *bucket,
     struct waiter *waiter = unmounting_waiter_new(thread, monitor, monitor->count);
     virtual_thread_begin_waiting(thread_current_object(thread), timeout_ms);
     begin_waiting(thread, bucket, waiter);
-    continuation_unmount(thread, (struct suspension_cause){SUSPENDED_IN_NATIVE, waiter});
+    continuation_unmount(thread, (struct suspension_cause){waiter, SUSPENDED_IN_NATIVE});
 }
 
 static bool wait_blocked(struct thread *self, struct monitor_bucket *bucket, struct monitor *monitor,

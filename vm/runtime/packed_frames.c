@@ -9,15 +9,18 @@ enum { PC_BITS = 47 };
 struct transfer {
     struct packed_frames packed;
     union value *slot;       /* the first that is still to be moved */
-    struct mutator *mutator; /* these two for unpacking */
+    struct mutator *mutator; /* these three for unpacking */
     struct object *references;
+    bool takes_references;
 };
 
 /* Threads keep stopping at the same few sites, so the search for one starts with a guess, which is shared by the pcs of
  * one hash. Relaxed: a guess is checked, so any value will do. */
 ALWAYS_INLINE const struct site *find_site(const struct code *code, const char *pc) {
-    static uint32_t guesses[2039];
-    uint32_t *guess = &guesses[(uint32_t)(uintptr_t)pc % COUNT_OF(guesses)];
+    static uint32_t guesses[2048];
+    if (code->site_count == 1) /* as in a native method */
+        return code->sites;
+    uint32_t *guess = &guesses[((uintptr_t)pc ^ (uintptr_t)pc >> 11) % COUNT_OF(guesses)];
     uint32_t index = __atomic_load_n(guess, __ATOMIC_RELAXED), offset_bytes = (uint32_t)(pc - code->start);
     if (LIKELY(index < code->site_count && code->sites[index].offset_bytes <= offset_bytes &&
                (index + 1 == code->site_count || code->sites[index + 1].offset_bytes > offset_bytes)))
@@ -70,29 +73,47 @@ struct frame_anchor frames_pack(struct frame_anchor top, struct packed_frames *o
     return frame;
 }
 
+ALWAYS_INLINE const char *pc_in(uint64_t word) {
+    return (const char *)(word & ((1ULL << PC_BITS) - 1));
+}
+
+void frames_note_code(const uint64_t *words, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        if (code_cache_contains(pc_in(words[i])) && code_cache_find(pc_in(words[i])) != NULL)
+            code_note_frozen(code_cache_find(pc_in(words[i])));
+}
+
 ALWAYS_INLINE void unpack_words_before(struct transfer *transfer, const union value *end) {
     for (; transfer->slot < end; transfer->slot++)
         transfer->slot->bits = *transfer->packed.words++;
 }
 
+/* One that is taken is cleared, or it would keep alive what the running frames let go. */
+ALWAYS_INLINE struct object *next_reference(struct transfer *transfer) {
+    size_t offset_bytes = (size_t)((char *)transfer->packed.references++ - (char *)transfer->references);
+    struct object *object = field_load_ref(transfer->mutator, transfer->references, offset_bytes);
+    if (transfer->takes_references)
+        field_store_ref(transfer->mutator, transfer->references, offset_bytes, NULL);
+    return object;
+}
+
 ALWAYS_INLINE void unpack_reference(void *context, narrow_ref *slot) {
     struct transfer *transfer = context;
     unpack_words_before(transfer, (union value *)slot);
-    size_t offset_bytes = (size_t)((char *)transfer->packed.references++ - (char *)transfer->references);
-    *transfer->slot++ = value_object(field_load_ref(transfer->mutator, transfer->references, offset_bytes));
+    *transfer->slot++ = value_object(next_reference(transfer));
 }
 
 ALWAYS_INLINE void skip_class(void *context, __attribute__((unused)) struct class *class) {
-    struct transfer *transfer = context;
-    transfer->packed.references++;
+    next_reference(context);
 }
 
 ALWAYS_INLINE struct frame_anchor read_anchor(uint64_t word, union value *callee) {
-    return (struct frame_anchor){callee - (word >> PC_BITS), (const char *)(word & ((1ULL << PC_BITS) - 1))};
+    return (struct frame_anchor){callee - (word >> PC_BITS), pc_in(word)};
 }
 
 struct frame_anchor frames_unpack(struct unpacking *unpacking, size_t max_count, struct frame_anchor mark) {
-    struct transfer transfer = {unpacking->next, .mutator = unpacking->mutator, .references = unpacking->references};
+    struct transfer transfer = {unpacking->next, .mutator = unpacking->mutator, .references = unpacking->references,
+                                .takes_references = unpacking->takes_references};
     union value *callee = unpacking->callee;
     const struct frame_anchor top = read_anchor(*transfer.packed.words++, callee);
     for (struct frame_anchor frame = top, caller; frame.slots != mark.slots; frame = caller) {

@@ -23,9 +23,13 @@ static inline union value *frame_end(struct frame_anchor frame) {
     return frame.slots + frame_code(frame)->frame_slots + FRAME_HEADER_SLOTS;
 }
 
+/* Calls `code_note_frozen` for each compiled frame in a run of words, and for any number that looks like one. */
+void frames_note_code(const uint64_t *words, size_t count);
+
 struct unpacking {
     struct mutator *mutator;
     struct object *references; /* the array that `next` points into */
+    bool takes_references;     /* they are cleared in it */
     struct packed_frames next;
     const uint64_t *words_end;
     union value *callee; /* where the next frame's callee has its slots, or its `frame_end` if it has none */

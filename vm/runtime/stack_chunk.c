@@ -3,9 +3,7 @@
 #include "vm/runtime/stack_chunk.h"
 
 #include "vm/base/memory.h"
-#include "vm/heap/access.h"
 #include "vm/heap/heap.h"
-#include "vm/library/known.h"
 
 #include <sched.h>
 #include <string.h>
@@ -25,22 +23,6 @@ struct head {
 
 enum { HEAD_WORDS = sizeof(struct head) / sizeof(uint64_t) };
 
-/* One of the chunk's arrays, and the field that counts its used elements. */
-struct run {
-    struct object *array; /* may be NULL before the first freeze */
-    uint32_t *count;
-};
-
-ALWAYS_INLINE struct run words_of(struct mutator *mutator, struct object *chunk) {
-    return (struct run){field_load_ref(mutator, chunk, known.stack_chunk_words_offset),
-                        &FIELD_AT(uint32_t, chunk, known.stack_chunk_word_count_offset)};
-}
-
-ALWAYS_INLINE struct run references_of(struct mutator *mutator, struct object *chunk) {
-    return (struct run){field_load_ref(mutator, chunk, known.stack_chunk_references_offset),
-                        &FIELD_AT(uint32_t, chunk, known.stack_chunk_reference_count_offset)};
-}
-
 static size_t first_index(struct run run) {
     return array_length(run.array) - *run.count;
 }
@@ -59,7 +41,8 @@ void slice_free(struct slice *slice) {
 }
 
 void slice_pack(struct slice *slice, const struct thread *thread, const union value *floor) {
-    size_t bound = (size_t)(frame_end(thread->stack.anchor) - floor);
+    const union value *end = frame_end(thread->stack.anchor);
+    size_t bound = (size_t)(end - floor);
     if (UNLIKELY(bound > slice->capacity)) {
         slice->capacity = 2 * bound;
         slice->start.words = memory_resize(slice->start.words, slice->capacity * sizeof(uint64_t));
@@ -67,6 +50,7 @@ void slice_pack(struct slice *slice, const struct thread *thread, const union va
     }
     slice->end = slice->start;
     slice->mark = frames_pack(thread->stack.anchor, &slice->end, &slice->frame_count);
+    slice->depth_slots = (size_t)(end - slice->mark.slots);
 }
 
 static size_t word_count(const struct slice *slice) {
@@ -77,8 +61,8 @@ static size_t reference_count(const struct slice *slice) {
     return (size_t)(slice->end.references - slice->start.references);
 }
 
-static struct object *tail_of(struct thread *thread, struct handle continuation) {
-    return field_load_ref(&thread->mutator, handle_get(continuation), known.continuation_tail_offset);
+static struct chunk chunk_in(struct thread *thread, struct handle continuation) {
+    return chunk_of(&thread->mutator, handle_get(continuation));
 }
 
 static bool fits(struct run run, size_t added_count) {
@@ -94,46 +78,50 @@ static struct object *longer_array(struct thread *self, enum type type, struct r
 }
 
 static bool reserve_words(struct thread *self, struct handle continuation, size_t added_count) {
-    struct run old = words_of(&self->mutator, tail_of(self, continuation));
+    struct run old = chunk_in(self, continuation).words;
     if (fits(old, added_count))
         return true;
-    struct object *array = longer_array(self, TYPE_LONG, old, added_count), *chunk = tail_of(self, continuation);
+    struct object *array = longer_array(self, TYPE_LONG, old, added_count);
     if (array == NULL)
         return false;
-    old = words_of(&self->mutator, chunk);
+    struct chunk chunk = chunk_in(self, continuation);
+    old = chunk.words;
     if (*old.count != 0)
         memcpy(first_word((struct run){array, old.count}), first_word(old), *old.count * sizeof(uint64_t));
-    field_store_ref(&self->mutator, chunk, known.stack_chunk_words_offset, array);
+    field_store_ref(&self->mutator, chunk.object, known.stack_chunk_words_offset, array);
     return true;
 }
 
 static bool reserve_references(struct thread *self, struct handle continuation, size_t added_count) {
-    struct run old = references_of(&self->mutator, tail_of(self, continuation));
+    struct run old = chunk_in(self, continuation).references;
     if (fits(old, added_count))
         return true;
-    struct object *array = longer_array(self, TYPE_REF, old, added_count), *chunk = tail_of(self, continuation);
+    struct object *array = longer_array(self, TYPE_REF, old, added_count);
     if (array == NULL)
         return false;
-    old = references_of(&self->mutator, chunk);
+    struct chunk chunk = chunk_in(self, continuation);
+    old = chunk.references;
     if (*old.count != 0)
         array_copy_refs(&self->mutator, old.array, first_index(old), array, first_index((struct run){array, old.count}),
                         *old.count);
-    field_store_ref(&self->mutator, chunk, known.stack_chunk_references_offset, array);
+    field_store_ref(&self->mutator, chunk.object, known.stack_chunk_references_offset, array);
     return true;
 }
 
-bool chunk_reserve(struct thread *self, struct handle continuation, struct slice *slice) {
-    size_t words = HEAD_WORDS + word_count(slice), references = self->locks.count + reference_count(slice);
-    struct object *chunk = tail_of(self, continuation);
-    if (LIKELY(chunk != NULL && fits(words_of(&self->mutator, chunk), words) &&
-               fits(references_of(&self->mutator, chunk), references)))
-        return true;
-    if (chunk == NULL) {
-        chunk = heap_allocate(self, known.stack_chunk_class->index, 0);
-        field_store_ref(&self->mutator, handle_get(continuation), known.continuation_tail_offset, chunk);
+bool chunk_fits(const struct chunk *chunk, const struct slice *slice, const struct lock_stack *locks) {
+    return chunk->object != NULL && fits(chunk->words, HEAD_WORDS + word_count(slice)) &&
+           fits(chunk->references, locks->count + reference_count(slice));
+}
+
+bool chunk_resize(struct thread *self, struct handle continuation, struct slice *slice) {
+    if (chunk_in(self, continuation).object == NULL) {
+        struct object *object = heap_allocate(self, known.stack_chunk_class->index, 0);
+        if (object == NULL)
+            return false;
+        field_store_ref(&self->mutator, handle_get(continuation), known.continuation_tail_offset, object);
     }
-    if (chunk == NULL || !reserve_words(self, continuation, words) ||
-        !reserve_references(self, continuation, references))
+    if (!reserve_words(self, continuation, HEAD_WORDS + word_count(slice)) ||
+        !reserve_references(self, continuation, self->locks.count + reference_count(slice)))
         return false;
     slice_pack(slice, self, slice->mark.slots);
     return true;
@@ -144,37 +132,26 @@ static void push_references(struct mutator *mutator, struct run references, cons
     array_write_refs(mutator, references.array, first_index(references), values, count);
 }
 
-/* They are cleared, or they would keep alive what the running frames let go. */
-static void pop_references(struct mutator *mutator, struct run references, size_t count) {
-    static const narrow_ref nulls[64];
-    for (size_t step; count != 0; count -= step, *references.count -= step) {
-        step = count < COUNT_OF(nulls) ? count : COUNT_OF(nulls);
-        array_write_refs(mutator, references.array, first_index(references), nulls, step);
-    }
-}
-
-void chunk_freeze(struct thread *thread, struct object *chunk, const struct slice *slice, struct lock_stack *locks,
+void chunk_freeze(struct thread *thread, const struct chunk *chunk, const struct slice *slice, struct lock_stack *locks,
                   struct suspension_cause cause) {
-    struct run words = words_of(&thread->mutator, chunk), references = references_of(&thread->mutator, chunk);
-    *words.count += HEAD_WORDS + word_count(slice);
-    *(struct head *)first_word(words) =
+    *chunk->words.count += HEAD_WORDS + word_count(slice);
+    uint64_t *words = first_word(chunk->words);
+    *(struct head *)words =
         (struct head){cause.waiter, locks->monitor_holds, (uint16_t)locks->count, cause.instruction, cause.thaw_frames};
-    memcpy(first_word(words) + HEAD_WORDS, slice->start.words, word_count(slice) * sizeof(uint64_t));
-    push_references(&thread->mutator, references, slice->start.references, reference_count(slice));
+    memcpy(words + HEAD_WORDS, slice->start.words, word_count(slice) * sizeof *words);
+    push_references(&thread->mutator, chunk->references, slice->start.references, reference_count(slice));
     if (locks->count != 0)
-        push_references(&thread->mutator, references, locks->objects, locks->count);
-    FIELD_AT(uint32_t, chunk, known.stack_chunk_depth_offset) =
-        (uint32_t)(frame_end(thread->stack.anchor) - slice->mark.slots);
-    /* Release: pairs with the acquire in chunk_claim. */
-    __atomic_store_n(state_of(chunk), CHUNK_FROZEN, __ATOMIC_RELEASE);
+        push_references(&thread->mutator, chunk->references, locks->objects, locks->count);
+    FIELD_AT(uint32_t, chunk->object, known.stack_chunk_depth_offset) = (uint32_t)slice->depth_slots;
+    chunk_release(chunk->object);
     thread->stack.anchor = slice->mark;
     locks->count = locks->monitor_holds = 0;
 }
 
-bool chunk_claim(struct object *chunk) {
+bool chunk_claim(struct object *object) {
     for (;; sched_yield()) {
         uint32_t state = CHUNK_FROZEN;
-        if (__atomic_compare_exchange_n(state_of(chunk), &state, CHUNK_CLAIMED, false, __ATOMIC_ACQUIRE,
+        if (__atomic_compare_exchange_n(state_of(object), &state, CHUNK_CLAIMED, false, __ATOMIC_ACQUIRE,
                                         __ATOMIC_RELAXED))
             return true;
         if (state == CHUNK_MOUNTED)
@@ -182,71 +159,71 @@ bool chunk_claim(struct object *chunk) {
     }
 }
 
-void chunk_release(struct object *chunk) {
-    __atomic_store_n(state_of(chunk), CHUNK_FROZEN, __ATOMIC_RELEASE);
+/* Release: pairs with the acquire in chunk_claim. */
+void chunk_release(struct object *object) {
+    __atomic_store_n(state_of(object), CHUNK_FROZEN, __ATOMIC_RELEASE);
 }
 
-struct suspension_cause chunk_cause(struct mutator *mutator, struct object *chunk) {
-    const struct head *head = (struct head *)first_word(words_of(mutator, chunk));
-    return (struct suspension_cause){head->instruction, head->waiter, head->thaw_frames};
+struct suspension_cause chunk_cause(const struct chunk *chunk) {
+    const struct head *head = (struct head *)first_word(chunk->words);
+    return (struct suspension_cause){head->waiter, head->instruction, head->thaw_frames};
 }
 
 /* Returns how many references the locks take. */
-static uint32_t read_locks(struct mutator *mutator, struct run words, struct run references, struct lock_stack *locks) {
-    const struct head *head = (struct head *)first_word(words);
+ALWAYS_INLINE uint32_t read_locks(struct mutator *mutator, const struct chunk *chunk, struct lock_stack *locks) {
+    const struct head *head = (struct head *)first_word(chunk->words);
     for (uint32_t i = 0; i < head->lock_count; i++)
         root_store(&locks->objects[locks->count++],
-                   array_load_ref(mutator, references.array, first_index(references) + i));
+                   array_load_ref(mutator, chunk->references.array, first_index(chunk->references) + i));
     locks->monitor_holds += head->monitor_holds;
     return head->lock_count;
 }
 
-void chunk_mount(struct thread *thread, struct object *chunk) {
-    struct run words = words_of(&thread->mutator, chunk), references = references_of(&thread->mutator, chunk);
-    pop_references(&thread->mutator, references, read_locks(&thread->mutator, words, references, &thread->locks));
-    *words.count -= HEAD_WORDS;
+void chunk_mount(struct thread *thread, const struct chunk *chunk) {
+    for (uint32_t left = read_locks(&thread->mutator, chunk, &thread->locks); left != 0; left--) {
+        array_store_ref(&thread->mutator, chunk->references.array, first_index(chunk->references), NULL);
+        --*chunk->references.count;
+    }
+    *chunk->words.count -= HEAD_WORDS;
     /* Relaxed: whoever sees this reads nothing else. */
-    __atomic_store_n(state_of(chunk), CHUNK_MOUNTED, __ATOMIC_RELAXED);
+    __atomic_store_n(state_of(chunk->object), CHUNK_MOUNTED, __ATOMIC_RELAXED);
 }
 
-bool chunk_is_empty(const struct object *chunk) {
-    return FIELD_AT(uint32_t, chunk, known.stack_chunk_word_count_offset) == 0;
+void chunk_note_code(struct mutator *mutator, struct object *object) {
+    struct chunk chunk = chunk_open(mutator, object);
+    if (!chunk_is_empty(&chunk))
+        frames_note_code(first_word(chunk.words), *chunk.words.count);
 }
 
-size_t chunk_depth_slots(const struct object *chunk) {
-    return FIELD_AT(uint32_t, chunk, known.stack_chunk_depth_offset);
-}
-
-ALWAYS_INLINE struct unpacking unpacking_of(struct mutator *mutator, const struct object *chunk, struct run words,
-                                            struct run references, struct frame_anchor mark) {
+ALWAYS_INLINE struct unpacking unpacking_of(struct mutator *mutator, const struct chunk *chunk,
+                                            struct frame_anchor mark) {
     return (struct unpacking){
-        .next = {first_word(words), array_slots(references.array) + first_index(references)},
-        .words_end = first_word(words) + *words.count,
+        .next = {first_word(chunk->words), array_slots(chunk->references.array) + first_index(chunk->references)},
+        .words_end = first_word(chunk->words) + *chunk->words.count,
         .callee = mark.slots + chunk_depth_slots(chunk),
         .mutator = mutator,
-        .references = references.array,
+        .references = chunk->references.array,
     };
 }
 
-struct frame_anchor chunk_thaw(struct mutator *mutator, struct object *chunk, size_t max_count,
+struct frame_anchor chunk_thaw(struct mutator *mutator, const struct chunk *chunk, size_t max_count,
                                struct frame_anchor mark) {
-    struct run words = words_of(mutator, chunk), references = references_of(mutator, chunk);
-    struct unpacking unpacking = unpacking_of(mutator, chunk, words, references, mark);
+    struct unpacking unpacking = unpacking_of(mutator, chunk, mark);
+    unpacking.takes_references = true;
     const struct packed_frames start = unpacking.next;
     struct frame_anchor top = frames_unpack(&unpacking, max_count, mark);
-    *words.count -= unpacking.next.words - start.words;
-    pop_references(mutator, references, (size_t)(unpacking.next.references - start.references));
-    FIELD_AT(uint32_t, chunk, known.stack_chunk_depth_offset) = (uint32_t)(unpacking.callee - mark.slots);
+    *chunk->words.count -= unpacking.next.words - start.words;
+    *chunk->references.count -= unpacking.next.references - start.references;
+    FIELD_AT(uint32_t, chunk->object, known.stack_chunk_depth_offset) = (uint32_t)(unpacking.callee - mark.slots);
     return top;
 }
 
-struct frame_anchor chunk_copy(struct mutator *mutator, struct object *chunk, struct frame_anchor mark,
+struct frame_anchor chunk_copy(struct mutator *mutator, const struct chunk *chunk, struct frame_anchor mark,
                                struct lock_stack *locks) {
-    struct run words = words_of(mutator, chunk), references = references_of(mutator, chunk);
-    struct unpacking unpacking = unpacking_of(mutator, chunk, words, references, mark);
+    struct unpacking unpacking = unpacking_of(mutator, chunk, mark);
     if (locks != NULL) {
         unpacking.next.words += HEAD_WORDS;
-        unpacking.next.references += read_locks(mutator, words, references, locks);
+        unpacking.next.references += read_locks(mutator, chunk, locks);
     }
     return frames_unpack(&unpacking, SIZE_MAX, mark);
 }

@@ -85,7 +85,8 @@ static void print_locked(void *context, struct object *object, int32_t depth) {
 
 static void print_view(struct mutator *mutator, struct thread_view view, const struct thread *blocked, FILE *out) {
     struct stack_printer printer = {mutator, blocked, view.frames, .out = out};
-    locked_monitors_visit(view, print_locked, &printer);
+    bool is_waiting = blocked != NULL && status_is_waiting(thread_status(blocked));
+    locked_monitors_visit(view, is_waiting ? root_load(&blocked->awaited) : NULL, print_locked, &printer);
     print_frames_through(&printer, INT32_MAX);
 }
 

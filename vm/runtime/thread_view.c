@@ -21,18 +21,19 @@ struct thread_view view_of_platform_thread(const struct thread *thread) {
 bool view_of_frozen(struct mutator *mutator, struct object *continuation, lock_owner owner,
                     struct frozen_view *frozen) {
     *frozen = (struct frozen_view){.view.locks = &frozen->locks, .locks.owner = owner};
-    struct object *chunk = field_load_ref(mutator, continuation, known.continuation_tail_offset);
-    if (chunk == NULL || !chunk_claim(chunk))
+    struct object *tail = field_load_ref(mutator, continuation, known.continuation_tail_offset);
+    if (tail == NULL || !chunk_claim(tail))
         return false;
-    frozen->slots = memory_new((FRAME_HEADER_SLOTS + chunk_depth_slots(chunk)) * sizeof *frozen->slots);
+    struct chunk chunk = chunk_open(mutator, tail);
+    frozen->slots = memory_new((FRAME_HEADER_SLOTS + chunk_depth_slots(&chunk)) * sizeof *frozen->slots);
     struct frame_anchor mark = {frozen->slots + FRAME_HEADER_SLOTS, ""};
     frame_link(mark.slots, (struct frame_anchor){0}, NULL);
-    struct frame_anchor top = chunk_copy(mutator, chunk, mark, &frozen->locks);
+    struct frame_anchor top = chunk_copy(mutator, &chunk, mark, &frozen->locks);
     /* As on HotSpot, the native method that yielded is no frame of the continuation. */
     frozen->view.frames.next =
         frame_code(top)->method == known.continuation_native_yield_method ? frame_caller(top) : top;
-    const struct waiter *waiter = chunk_cause(mutator, chunk).waiter;
+    const struct waiter *waiter = chunk_cause(&chunk).waiter;
     frozen->awaited = waiter == NULL ? NULL : root_load(waiter->monitor->object);
-    chunk_release(chunk);
+    chunk_release(tail);
     return true;
 }

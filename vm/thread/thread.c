@@ -21,7 +21,7 @@ enum {
 };
 _Static_assert(sizeof(struct thread) <= RECORD_BYTES, "the record must end before the stack begins");
 
-static __thread struct thread *current __attribute__((tls_model("initial-exec")));
+__thread struct thread *thread_of_pthread __attribute__((tls_model("initial-exec")));
 
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
 static VECTOR(struct thread *) list; /* guarded by list_lock; changes only while no pause is under way */
@@ -30,10 +30,6 @@ static VECTOR(struct thread *) list; /* guarded by list_lock; changes only while
 static pthread_mutex_t spare_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct thread *spares[SPARE_LIMIT];
 static size_t spare_count;
-
-struct thread *thread_current(void) {
-    return current;
-}
 
 static size_t handles_offset_bytes(size_t stack_bytes) {
     return RECORD_BYTES + stack_bytes + STACK_RESERVE_BYTES + 2 * STACK_SLACK_BYTES;
@@ -116,6 +112,16 @@ static void fence_c_stack(struct thread *self) {
         self->guard_page = low;
 }
 
+/* Compiled null checks and accesses to mapped files recover from faults, and a fault whose signal is blocked kills the
+ * process. Native libraries often start their threads with every signal blocked. */
+static void unblock_faults(void) {
+    sigset_t faults;
+    sigemptyset(&faults);
+    sigaddset(&faults, SIGSEGV);
+    sigaddset(&faults, SIGBUS);
+    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
+}
+
 /* A crash may be an overflow of the C stack. A thread that native code made keeps a signal stack that it has. */
 static void bind_to_pthread(struct thread *self) {
     fence_c_stack(self);
@@ -124,7 +130,7 @@ static void bind_to_pthread(struct thread *self) {
     if (!(previous.ss_flags & SS_DISABLE))
         sigaltstack(&previous, NULL);
     __atomic_store_n(&self->system_id, gettid(), __ATOMIC_RELAXED); /* A thread dump may be reading it. */
-    current = self;
+    thread_of_pthread = self;
 }
 
 static void unbind_from_pthread(const struct thread *self) {
@@ -134,7 +140,7 @@ static void unbind_from_pthread(const struct thread *self) {
         sigaltstack(&previous, NULL);
     if (self->guard_page != NULL)
         mprotect(self->guard_page, (size_t)getpagesize(), PROT_READ | PROT_WRITE);
-    current = NULL;
+    thread_of_pthread = NULL;
 }
 
 static void enlist(struct thread *thread) {
@@ -144,6 +150,7 @@ static void enlist(struct thread *thread) {
 
 void thread_attach(struct thread *self) {
     self->pthread = pthread_self();
+    unblock_faults(); /* The threads that it starts inherit that. */
     bind_to_pthread(self);
     threads_lock();
     while (__atomic_load_n(&world_is_stopping, __ATOMIC_ACQUIRE)) {

@@ -81,8 +81,12 @@ struct thread {
     struct java_thread *java;         /* the runtime layer's */
 };
 
+extern __thread struct thread *thread_of_pthread __attribute__((tls_model("initial-exec"), visibility("hidden")));
+
 /* NULL on a thread that is not attached. */
-struct thread *thread_current(void);
+ALWAYS_INLINE struct thread *thread_current(void) {
+    return thread_of_pthread;
+}
 
 /* Makes a record, with a Java stack of that size; NULL if the system refuses the memory. */
 struct thread *thread_new(size_t stack_bytes);

@@ -33,6 +33,8 @@ public class Probe {
         Runnable meet = () -> { for (bothHold.countDown(); bothHold.getCount() > 0;) Thread.yield(); };
         Thread left = new Thread(() -> { synchronized (monitor) { meet.run(); lock.lock(); } }, "left");
         Thread right = new Thread(() -> { lock.lock(); meet.run(); synchronized (monitor) { depth++; } }, "right");
+        Thread waiter = new Thread(() -> { synchronized (meet) { try { meet.wait(); } catch (InterruptedException e) { depth++; } } }, "waiter");
+        for (waiter.start(); waiter.getState() != Thread.State.WAITING;) Thread.yield();
         left.start();
         right.start();
         while (!lock.hasQueuedThreads() || left.getState() != Thread.State.WAITING || right.getState() != Thread.State.BLOCKED) Thread.yield();

@@ -28,6 +28,7 @@ struct node_allocation {
     /* If it has a state: its values in the order of node_visit_state; and the references that are live across it. */
     struct location *state_values, *references;
     uint32_t state_value_count, reference_count;
+    const uint32_t *live; /* if it is a call whose frame may be frozen: all the values that are live there */
 
     /* Of its value. */
     uint32_t number; /* its bit in sets of values */

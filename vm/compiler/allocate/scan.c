@@ -1,6 +1,8 @@
 /* The scan itself: which register each value has at each node. See allocation.h. */
 #include "vm/compiler/allocate/allocation.h"
 
+#include "vm/library/known.h"
+
 #include <string.h>
 
 /* A loop starts with this many registers of each class still free, for the values that it makes. */
@@ -151,6 +153,8 @@ static void record_site(struct scan *scan, struct node *node, bool has_lost_inpu
             location->reg = location->value->allocation->reg;
     if (node->kind == NODE_guard || node->kind == NODE_trap)
         return;
+    if (node->kind == NODE_call && known.continuation_class != NULL)
+        site->live = arena_copy(&scan->graph->arena, scan->live, scan->allocation->set_words * sizeof *scan->live);
     for (int pass = 0; pass < 2; pass++) {
         site->references = GRAPH_ARRAY(scan->graph, struct location, site->reference_count);
         site->reference_count = 0;

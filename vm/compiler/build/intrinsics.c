@@ -191,8 +191,10 @@ static struct node *lift(struct builder *builder, const struct method *method, s
         return fold_class_question(builder, method, arguments);
     case INTRINSIC_new_array_of:
         return lift_new_array(builder, a, arguments[1]);
-    case INTRINSIC_current_thread: {
+    case INTRINSIC_current_thread:
+    case INTRINSIC_current_carrier_thread: {
         struct node thread = NODE(current_thread, TYPE_REF);
+        thread.wants_carrier = intrinsic == INTRINSIC_current_carrier_thread;
         thread.is_nonnull = true;
         return add_effect(builder, thread);
     }
@@ -206,6 +208,7 @@ static struct node *lift(struct builder *builder, const struct method *method, s
     case INTRINSIC_unsafe_add_long:
         return add_effect(builder, node_sketch(NODE_fetch_and_add, method->result_type, &arguments[1], 3));
     case INTRINSIC_notify_debugger:
+    case INTRINSIC_tell_debugger:
         return &no_result;
     case INTRINSIC_unsafe_order:
         add_effect(builder, NODE(order, TYPE_VOID));

@@ -61,6 +61,7 @@ void add_store(struct builder *builder, struct node *base, struct node *index, s
     struct node sketch = NODE(store, TYPE_VOID, base, index == NULL ? value : index, value);
     sketch.input_count = index == NULL ? 2 : 3;
     sketch.access = access;
+    builder->compilation->has_volatile_stores |= access.flags & ACCESS_VOLATILE;
     const struct node *store = add_effect(builder, sketch);
     /* A load would give only the bits that were stored. If there is none, the conversion is dropped as dead. */
     if (access.type != value->type && access.type != TYPE_BOOLEAN)

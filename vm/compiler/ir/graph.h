@@ -49,12 +49,12 @@ enum node_trait {
     X(compare_and_set, NODE_EFFECT | NODE_CLOBBERS) /* base, offset, expected, value: 1 if it was set */             \
     X(fetch_and_add, NODE_EFFECT | NODE_CLOBBERS)   /* base, offset, amount */                                       \
     X(order, NODE_EFFECT | NODE_CLOBBERS)       /* no load moves above it */                                         \
-    X(current_thread, 0)                        /* the java.lang.Thread */                                           \
+    X(current_thread, 0)                        /* the java.lang.Thread: `wants_carrier` */                          \
     X(new, NODE_EFFECT)                         /* `bound` */                                                        \
     X(new_array, NODE_EFFECT)                   /* length: `bound` */                                                \
     X(new_multi, NODE_EFFECT)                   /* lengths: `bound` */                                               \
     X(lock, NODE_EFFECT | NODE_CLOBBERS)        /* object */                                                         \
-    X(unlock, NODE_EFFECT)                      /* object */                                                         \
+    X(unlock, NODE_EFFECT)                      /* object: `must_fence` */                                           \
     X(constructed, NODE_EFFECT)                 /* object: makes it finalizable if its class has a finalizer */      \
     X(keep, NODE_EFFECT)                        /* object: it stays reachable until here */                          \
     X(poll, NODE_EFFECT)                        /* at the method's entry, and first after a loop header's phis */    \
@@ -163,7 +163,7 @@ struct node {
     uint8_t type; /* of its value, as an operand's; TYPE_VOID if it has none. An address is a long. */
     union {
         uint8_t variant; /* whichever of these it uses */
-        uint8_t operation, relation, function, element_type, call_kind, action;
+        uint8_t operation, relation, function, element_type, call_kind, action, wants_carrier, must_fence;
         int8_t unordered;
     };
     uint8_t event;    /* enum history: what a guard or a trap notes in the profile when it deoptimises */

@@ -18,6 +18,7 @@ void convert_branches(struct compilation *compilation);
 /* Unrolling and vectorisation. Dead code is left after these two. */
 void add_main_loops(struct compilation *compilation);
 void share_addresses(struct compilation *compilation);
+void drop_fences(struct compilation *compilation);
 void find_fresh_stores(struct compilation *compilation);
 
 /* The node that ends the loop's preheader, but for its jump. Its state is NULL if guards may not be hoisted. */

@@ -82,7 +82,7 @@ static void note_lock(void *context, struct object *object, int32_t depth) {
 
 static void abandon_frame(struct thread *self, const struct rebuilding *rebuilding) {
     struct abandonment abandonment = {self, rebuilding->frame_count};
-    locked_monitors_visit(view_of_current_thread(self), note_lock, &abandonment);
+    locked_monitors_visit(view_of_current_thread(self), NULL, note_lock, &abandonment);
     for (size_t i = 0; i < abandonment.locked.count; i++)
         monitor_exit(self, abandonment.locked.items[i]);
     VECTOR_FREE(&abandonment.locked);

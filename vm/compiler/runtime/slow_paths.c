@@ -183,6 +183,8 @@ struct next_step compiled_slow_path(struct thread *self, union value *slots, con
     union value *saved = slots + stop.code->slot_count;
     memcpy(saved, registers, REGISTER_COUNT * sizeof *saved);
     struct next_step next = serve(self, &stop);
+    if (next.op != NULL || stop.action->action == ACTION_UNLOCK) /* See passes/fences.c. */
+        __atomic_thread_fence(__ATOMIC_SEQ_CST);
     if (next.op == NULL)
         memcpy(registers, saved, XMM0 * sizeof *saved);
     return next;

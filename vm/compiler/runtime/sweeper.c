@@ -5,7 +5,11 @@
 #include "vm/code/frames.h"
 #include "vm/compiler/runtime/records.h"
 #include "vm/compiler/x86/stubs.h"
+#include "vm/heap/pause.h"
 #include "vm/heap/roots.h"
+#include "vm/instruments/survey.h"
+#include "vm/library/known.h"
+#include "vm/runtime/stack_chunk.h"
 #include "vm/thread/safepoint.h"
 
 #include <errno.h>
@@ -16,6 +20,9 @@
 
 /* A sweep stops the world, so it waits until this much, and a quarter of the cache's use, has been retired. */
 enum { MIN_SWEPT_BYTES = 256 * 1024 };
+/* It takes a trace of the heap to learn which code the continuations still need. That waits until the retired code
+ * which they may need has grown by this fraction of the cache. */
+enum { FROZEN_SHARE = 8 };
 
 /* Changed under the records' lock, by a running thread or in a pause. So a stopped world needs no lock to read it. */
 static VECTOR(struct compiled_code *) all_code;
@@ -78,6 +85,40 @@ static bool is_unused(struct compiled_code *code) {
     return code->is_retired && !was_on_a_stack && !code->code.was_frozen;
 }
 
+/* With the world stopped. Returns the size of the retired code that is kept for continuations. */
+static size_t free_unused_code(struct thread *self) {
+    size_t count, frozen_bytes = 0;
+    struct thread *const *threads = threads_all(&count);
+    for (size_t i = 0; i < count; i++)
+        for (struct frame_anchor frame = threads[i]->stack.anchor; frame.slots != NULL; frame = frame_caller(frame))
+            if (frame_is_compiled(frame))
+                compiled_code_of(frame_code(frame))->is_on_a_stack = true;
+    free_where(is_unused, &self->mutator);
+    for (size_t i = 0; i < all_code.count; i++)
+        if (all_code.items[i]->is_retired && all_code.items[i]->code.was_frozen)
+            frozen_bytes += all_code.items[i]->size_bytes;
+    return frozen_bytes;
+}
+
+static void note_frozen_code(void *mutator, enum byte_class kind, char *start,
+                             __attribute__((unused)) size_t size_bytes) {
+    if (kind == BYTES_LIVE && object_class((struct object *)start) == known.stack_chunk_class)
+        chunk_note_code(mutator, (struct object *)start);
+}
+
+static size_t free_thawed_code(struct thread *self) {
+    pause_inspection_begin(self);
+    for (size_t i = 0; i < all_code.count; i++)
+        all_code.items[i]->code.was_frozen = false;
+    survey_heal();
+    survey_begin("search for frozen frames", SURVEY_OBTAINABLE, NULL);
+    survey_visit(note_frozen_code, &self->mutator);
+    survey_end();
+    size_t frozen_bytes = free_unused_code(self);
+    pause_inspection_end(self);
+    return frozen_bytes;
+}
+
 void sweep_code(struct thread *self, bool is_urgent) {
     pthread_mutex_lock(&records_lock);
     bool is_due =
@@ -88,14 +129,12 @@ void sweep_code(struct thread *self, bool is_urgent) {
     if (!is_due)
         return;
     world_stop(self);
-    size_t count;
-    struct thread *const *threads = threads_all(&count);
-    for (size_t i = 0; i < count; i++)
-        for (struct frame_anchor frame = threads[i]->stack.anchor; frame.slots != NULL; frame = frame_caller(frame))
-            if (frame_is_compiled(frame))
-                compiled_code_of(frame_code(frame))->is_on_a_stack = true;
-    free_where(is_unused, &self->mutator);
+    size_t frozen_bytes = free_unused_code(self);
     world_resume(self);
+    static size_t needed_bytes; /* by continuations, when the heap was last searched */
+    if (frozen_bytes > needed_bytes + code_cache.size_bytes / FROZEN_SHARE ||
+        (is_urgent && frozen_bytes > needed_bytes))
+        needed_bytes = free_thawed_code(self);
 }
 
 void write_perf_map(void) {

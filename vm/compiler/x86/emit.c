@@ -248,7 +248,7 @@ static void emit_node(struct emitter *emitter, const struct node *node) {
     else if (node->kind == NODE_class_of)
         emit_class_of(emitter, result, input_register(node, 0));
     else if (node->kind == NODE_current_thread)
-        EMIT(emitter, MOV, r32(result), THREAD_FIELD(object));
+        EMIT(emitter, MOV, r32(result), node->wants_carrier ? THREAD_FIELD(platform_object) : THREAD_FIELD(object));
     else if (node->kind == NODE_reload)
         emit_move_to_register(emitter, result, input_location(node, 0));
     else if (node->kind == NODE_jump || node->kind == NODE_called)

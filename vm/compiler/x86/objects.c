@@ -44,6 +44,10 @@ void emit_memory_load(struct emitter *emitter, const struct node *node) {
     ASSEMBLE(&emitter->assembler, mnemonic, reg(result_register(node), width_of(type)), access_operand(emitter, node));
 }
 
+static void emit_fence(struct emitter *emitter) {
+    EMIT_LOCKED(emitter, ADD, at(4, RSP, -(int)sizeof(void *)), imm(0));
+}
+
 void emit_memory_store(struct emitter *emitter, const struct node *node) {
     if (node->access.type == TYPE_REF) {
         emit_reference_store(emitter, node);
@@ -59,7 +63,7 @@ void emit_memory_store(struct emitter *emitter, const struct node *node) {
         ASSEMBLE(&emitter->assembler, move_of(node->access.type), target, value);
     }
     if (node->access.flags & ACCESS_VOLATILE)
-        EMIT_LOCKED(emitter, ADD, at(4, RSP, -(int)sizeof(void *)), imm(0));
+        emit_fence(emitter);
 }
 
 void emit_atomic(struct emitter *emitter, const struct node *node) {
@@ -210,7 +214,11 @@ void emit_unlock(struct emitter *emitter, const struct node *node) {
     jump(emitter, IF_BELOW, slow.entry);
     skip(emitter, IF_EQUAL, is_last);
     EMIT(emitter, CMP, lock_entry(2), object);
-    skip(emitter, IF_EQUAL, pop);
+    if (node->must_fence) {
+        skip(emitter, IF_NOT_EQUAL, is_last);
+        emit_fence(emitter);
+    }
+    skip(emitter, node->must_fence ? ALWAYS : IF_EQUAL, pop);
     bind(emitter, is_last);
     EMIT(emitter, MOV, r32(temporary(node)), status);
     EMIT(emitter, AND, r32(temporary(node)), imm(~STATUS_LOCK_MASK));

@@ -111,6 +111,17 @@ static void add_map(struct emitter *emitter, const struct node *node) {
     }
 }
 
+/* See `site.idle_from`. */
+static uint16_t first_idle_slot(const struct emitter *emitter, const struct node *node) {
+    if (node->allocation->live == NULL)
+        return 0;
+    int32_t last = 0;
+    FOR_EACH_VALUE(number, emitter->allocation, node->allocation->live)
+    if (emitter->allocation->values.items[number]->allocation->slot > last)
+        last = emitter->allocation->values.items[number]->allocation->slot;
+    return (uint32_t)last < emitter->allocation->slot_count ? (uint16_t)(last + 1) : 0;
+}
+
 void record_site(struct emitter *emitter, const struct node *node, enum action action) {
     struct code_tables *tables = &emitter->tables;
     struct site_action details = {action, node->handling, node->event, node->type == TYPE_REF,
@@ -123,6 +134,7 @@ void record_site(struct emitter *emitter, const struct node *node, enum action a
     VECTOR_PUSH(&tables->sites, (struct site){.offset_bytes = assembler_offset(&emitter->assembler) - 1,
                                               .scope = node->state->scope,
                                               .bci = node->state->bci,
+                                              .idle_from = first_idle_slot(emitter, node),
                                               .state = (uint32_t)tables->states.count});
     add_state(emitter, node);
     add_map(emitter, node);

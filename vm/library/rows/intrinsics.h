@@ -20,7 +20,10 @@
     ROW(X, keep_scoped_value_cache, SINCE_21, THREAD_CLASS, "setScopedValueCache", "([" OBJECT_TYPE ")V")              \
     ROW(X, pin_continuation, SINCE_21, CONTINUATION_CLASS, "pin", "()V")                                               \
     ROW(X, unpin_continuation, SINCE_21, CONTINUATION_CLASS, "unpin", "()V")                                           \
-    ROW(X, notify_debugger, SINCE_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiMount notifyJvmtiUnmount", "(Z)V")             \
+    ROW(X, notify_debugger, SINCE_21, VIRTUAL_THREAD_CLASS,                                                            \
+        "notifyJvmtiMount notifyJvmtiUnmount notifyJvmtiHideFrames notifyJvmtiDisableSuspend", "(Z)V")                 \
+    ROW(X, tell_debugger, SINCE_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiStart notifyJvmtiEnd", "()V")                    \
+    ROW(X, materialize, SINCE_21, THREAD_CLASS, "ensureMaterializedForStackWalk", "(" OBJECT_TYPE ")V")                \
     ROW(X, reference_get, SOME_UPDATES, "java/lang/ref/Reference", "get0", "()" OBJECT_TYPE)                           \
     ROW(X, referent_is, ALL, "java/lang/ref/Reference", "refersTo0", "(" OBJECT_TYPE ")Z")                             \
     ROW(X, reachability_fence, ALL, "java/lang/ref/Reference", "reachabilityFence", "(" OBJECT_TYPE ")V")              \

@@ -101,7 +101,7 @@ static void take_snapshot(struct thread *keeper, const struct thread *thread, co
     stack_trace_capture(keeper, view.frames, request->max_depth < 0 ? SIZE_MAX : (size_t)request->max_depth,
                         &snapshot->trace);
     if (request->with_monitors)
-        locked_monitors_visit(view, add_monitor, snapshot);
+        locked_monitors_visit(view, NULL, add_monitor, snapshot);
 }
 
 static void note_synchronizer(void *by_thread, struct object *synchronizer, struct object *owner) {

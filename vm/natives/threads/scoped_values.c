@@ -18,8 +18,11 @@ BUILTIN(set_scoped_value_cache) {
 }
 
 BUILTIN(find_scoped_value_bindings) {
-    for (struct frame_cursor frame = view_of_current_thread(self).frames; frames_next(&frame);)
-        if (method_binds_scoped_values(frame.method))
-            return value_object(argument_object(frame.slots, 1));
+    for (struct frame_cursor frame = view_of_current_thread(self).frames; frames_next(&frame);) {
+        if (!method_binds_scoped_values(frame.method))
+            continue;
+        const narrow_ref *bindings = frame_root_of(&frame, 1);
+        return value_object(bindings == NULL ? NULL : root_load(bindings));
+    }
     return VALUE_VOID;
 }

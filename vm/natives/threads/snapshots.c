@@ -42,7 +42,7 @@ static void add_lock(void *context, struct object *object, int32_t depth) {
 }
 
 static void record(struct snapshot *snapshot, struct thread_view view, enum thread_status status,
-                   const struct object *blocker) {
+                   struct object *blocker) {
     snapshot->status = status;
     snapshot->frames = view.frames;
     stack_trace_capture(snapshot->keeper, view.frames, SIZE_MAX, &snapshot->trace);
@@ -51,7 +51,7 @@ static void record(struct snapshot *snapshot, struct thread_view view, enum thre
         return;
     if (status != THREAD_RUNNABLE)
         snapshot->blocker = handle_push(&snapshot->keeper->handles, blocker);
-    locked_monitors_visit(view, add_lock, snapshot);
+    locked_monitors_visit(view, status_is_waiting(status) ? blocker : NULL, add_lock, snapshot);
 }
 
 /* These two are false if the thread is not alive. */
@@ -72,7 +72,7 @@ static struct object *field_of(struct thread *thread, struct handle object, uint
 
 /* `awaited` is the object whose monitor it wants, if any. */
 static void record_virtual(struct snapshot *snapshot, struct handle thread_object, struct thread_view view,
-                           enum thread_status status, const struct object *awaited) {
+                           enum thread_status status, struct object *awaited) {
     if (status == THREAD_PARKED || status == THREAD_PARKED_TIMED)
         awaited = field_of(snapshot->keeper, thread_object, known.thread_park_blocker_offset);
     record(snapshot, view, status, awaited);

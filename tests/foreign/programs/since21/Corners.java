@@ -47,6 +47,13 @@ public class Corners {
                     System.out.println(seen[0] + " " + e.getMessage());
                 }
             }
+            case "null" -> {
+                int[][] rows = new int[50_000][1];
+                rows[rows.length - 1] = null;
+                MemorySegment stub = C.pointerTo(i -> { try { return rows[i].length; } catch (NullPointerException e) { return 0; } }, ARENA);
+                System.out.println(C.function("sum_on_new_threads", FunctionDescriptor.of(JAVA_LONG, ADDRESS, JAVA_INT, JAVA_INT, JAVA_INT))
+                        .invoke(stub, 1, rows.length, 0));
+            }
             case "pages" -> {
                 C.apply(next, 1);
                 System.out.println(Files.readAllLines(Path.of("/proc/self/maps")).stream().filter(line -> line.matches("\\S+ .wx. .*")).toList());
