@@ -30,7 +30,7 @@ MODES = {
     "random-profiles": f"{EARLY} -XX:CompilerStressSeed={{seed}}",
     "few-registers": f"{EARLY} -XX:CompilerRegisters=6",
     "narrow-vectors": f"{EARLY} -XX:UseAVX=2 -XX:CompilerStressSeed={{seed}}",
-    "only-unrolling": f"{EARLY} -XX:-UseSuperWord -XX:LoopUnrollLimit=200",
+    "only-unrolling": f"{EARLY} -XX:UseAVX=0 -XX:LoopUnrollLimit=200",
     "not-inlining": f"{EARLY} -XX:-Inline",
     "everything": f"{EARLY} -XX:CompilerStressSeed={{seed}} -XX:CompilerRegisters=7 -XX:+DeoptimizeALot",
     # GCStress turns inline allocation off, which a tiny young generation does not.

@@ -34,6 +34,10 @@ static void optimize(struct compilation *compilation) {
         finish_pass(compilation, "replace_scalars");
         RUN_PASS(compilation, simplify);
     }
+    while (graph->loops.count != 0 && unroll_constant_loops(compilation)) {
+        finish_pass(compilation, "unroll_constant_loops");
+        RUN_PASS(compilation, simplify);
+    }
     if (graph->loops.count != 0) {
         if (compiler_options.hoists)
             RUN_PASS(compilation, hoist_invariants);

@@ -68,7 +68,7 @@ const struct flag compiler_flags[] = {
      1 << 29},
     {"UseSuperWord", FLAG_BOOL, OPTION(vectorizes), "use vector instructions for array loops and integer reductions"},
     {"UseAVX", FLAG_NUMBER, OPTION(avx_level),
-     "the newest vector instructions that such loops may use, if the processor has them: 2 for AVX2, 3 for AVX-512", 0,
+     "the newest instructions to use, if the processor has them: 0 for SSE, 1 for AVX, 2 for AVX2, 3 for AVX-512", 0,
      3},
     {"UseConditionalMoves", FLAG_BOOL, OPTION(selects), "replace a small, unpredictable branch by a conditional move"},
     {"ImplicitNullChecks", FLAG_BOOL, OPTION(has_implicit_null_checks),

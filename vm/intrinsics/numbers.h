@@ -39,6 +39,19 @@ FUNCTION1(bits_float, i, i, a)
 FUNCTION1(double_bits, j, j, a)
 FUNCTION1(bits_double, j, j, a)
 FUNCTION1(double_abs, d, d, fabs(a))
+FUNCTION1(float_abs, i, i, a &INT32_MAX)
+FUNCTION1(long_abs, j, j, a < 0 ? -(uint64_t)a : (uint64_t)a)
+
+/* The first NaN is the result, and -0 is less than 0. `t` names the number and `bits` its bits. */
+#define EXTREME(name, t, bits, beats, wins_tie)                                                                  \
+    INTRINSIC(name) {                                                                                            \
+        union value a = ARGUMENT(0), b = ARGUMENT(1);                                                            \
+        return give_##bits(isnan(a.t) || a.t beats b.t ? a.bits : a.t == b.t ? a.bits wins_tie b.bits : b.bits); \
+    }
+EXTREME(float_min, f, i, <, |)
+EXTREME(float_max, f, i, >, &)
+EXTREME(double_min, d, j, <, |)
+EXTREME(double_max, d, j, >, &)
 
 #define MATH_FUNCTION(name) FUNCTION1(math_##name, d, d, name(a))
 MATH_FUNCTION(sqrt)

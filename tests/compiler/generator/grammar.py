@@ -90,6 +90,7 @@ FLOATING_OPERATIONS = """
      3 Math.#(abs abs signum)($T)
      3 ((T) Math.#(sqrt floor ceil rint)($T))
      1 StrictMath.copySign($T, $T)
+     1 Math.fma($T, $T, $T)
 """
 
 ANY_PRIMITIVE = """
@@ -468,7 +469,8 @@ PARTS["step"] = """
      1 if ($mixed #(< > ==) $const:int) #(break continue);
      1 if (#(start @i limit) #(> ==) #(1 4)) @a[@i] = (~N) $mixed; else @b[@j] = (~N) $mixed;
     .5 if (@i > 4) @s += @a[@i - 5];
-    .5 @c[(int) $mixed & 7]++;
+    .5 @c[(int) $mixed & #(7 15 31 limit)]++;
+     1 for (int @o = #(0 -1 2); @o #(< <= !=) 3; @o++) @b[@j] += @a[@i + @o] #(* +) @o;
 """
 PARTS["mixed"] = """
      8 #(@a @b @c)[#(@i @i @j) + $near]

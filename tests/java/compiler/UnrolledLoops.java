@@ -61,6 +61,12 @@ public class UnrolledLoops {
         show("bubble", (a, b, at) -> { for (int i = 0; i < at - 1; i++) if (a[i] > b[i + 1]) { int t = a[i]; a[i] = b[i + 1]; b[i + 1] = t; } return 0; });
         show("pairs", (a, b, at) -> { int sum = 0; for (int i = at & 1; i < a.length; i += 2) sum += a[i] * b[i + 1]; return sum; });
         show("column", (a, b, at) -> { int sum = 0, stride = at == 70 ? 3 : at % 9 - 4; for (int i = 0; i < 20; i++) b[10 + i * stride] = sum += a[i]; return sum; });
+        show("masked", (a, b, at) -> { for (int i = 0; i < 70; i++) b[a[i] * 3 & (at == 70 ? 63 : at * 2 - 9)]++; return 0; });
+        show("constant", (a, b, at) -> {
+            int sum = 0, i;
+            for (i = 2; i >= -2; i -= 2) for (int j = 0; j != 3; j++) if (i != j) b[at % 70 + 2 + i + j] = sum += 99 / a[(at + j) % 70];
+            return sum + i;
+        });
         show("tested last", (a, b, at) -> { int i = 70 - at; do b[i]++; while (++i < at); return i; });
         collectWhileLooping();
     }

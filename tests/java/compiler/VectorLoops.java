@@ -74,6 +74,19 @@ public class VectorLoops {
             for (int i = from; i < to; i++) { x.f[i] = Math.min(y.f[i], -y.f[i + k]); x.d[i] = Math.max(y.d[i], -y.d[i + 5]); }
             return 0;
         });
+        show("greatest float", (x, y, from, to, k) -> {
+            float most = -0f; double least = k;
+            for (int i = from; i < to; i++) { most = Math.max(most, y.b[i] * 0f * k); least = Math.min(y.d[i], least); }
+            return Float.floatToIntBits(most) + Double.doubleToLongBits(least);
+        });
+        show("whole numbers", (x, y, from, to, k) -> {
+            for (int i = from; i < to; i++) { x.d[i] = Math.fma(Math.floor(y.d[i]), Math.ceil(y.f[i] / 4), Math.rint(y.d[i] / 8)); x.l[i] = Math.abs(y.l[i]); }
+            return 0;
+        });
+        show("window", (x, y, from, to, k) -> {
+            for (int i = from; i < to; i++) { float sum = 0; for (int j = 0; j < 3; j++) sum += y.f[i + j + k] * y.s[j]; x.f[i] = Math.abs(sum); }
+            return 0;
+        });
         show("bits", (x, y, from, to, k) -> {
             for (int i = from; i < to; i++)
                 x.i[i] = Integer.rotateLeft(y.i[i], i) + Long.numberOfLeadingZeros(y.l[i]) + Integer.bitCount(y.s[i]) + y.i[i] % 7

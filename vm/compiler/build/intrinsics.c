@@ -2,6 +2,7 @@
  * The others call the body that the interpreter uses too, or are inlined from their Java code where that is better. */
 #include "vm/compiler/build/builder.h"
 
+#include "vm/compiler/x86/machine.h"
 #include "vm/heap/access.h"
 #include "vm/intrinsics/intrinsics.h"
 #include "vm/library/known.h"
@@ -21,6 +22,10 @@ static const uint8_t functions[INTRINSIC_LIMIT] = {
     [INTRINSIC_math_rint] = FUNCTION_RINT + 1,         [INTRINSIC_multiply_high] = FUNCTION_MULTIPLY_HIGH + 1,
     [INTRINSIC_float_bits] = FUNCTION_SAME_BITS + 1,   [INTRINSIC_bits_float] = FUNCTION_SAME_BITS + 1,
     [INTRINSIC_double_bits] = FUNCTION_SAME_BITS + 1,  [INTRINSIC_bits_double] = FUNCTION_SAME_BITS + 1,
+    [INTRINSIC_float_min] = FUNCTION_MIN + 1,          [INTRINSIC_double_min] = FUNCTION_MIN + 1,
+    [INTRINSIC_float_max] = FUNCTION_MAX + 1,          [INTRINSIC_double_max] = FUNCTION_MAX + 1,
+    [INTRINSIC_float_fma] = FUNCTION_FMA + 1,          [INTRINSIC_double_fma] = FUNCTION_FMA + 1,
+    [INTRINSIC_float_abs] = FUNCTION_ABS + 1,
     BOTH_WIDTHS(leading_zeros, LEADING_ZEROS), BOTH_WIDTHS(trailing_zeros, TRAILING_ZEROS),
     BOTH_WIDTHS(bit_count, BIT_COUNT),         BOTH_WIDTHS(reverse_bytes, REVERSE_BYTES),
     BOTH_WIDTHS(rotate_left, ROTATE_LEFT),     BOTH_WIDTHS(rotate_right, ROTATE_LEFT),
@@ -56,7 +61,10 @@ static const bool often_declines[INTRINSIC_LIMIT] = {
 
 static struct node *lift_function(struct builder *builder, const struct method *method, struct node **arguments) {
     enum intrinsic intrinsic = method_intrinsic(method);
-    struct node *inputs[2] = {arguments[0], arguments[method->argument_count - 1]};
+    if (functions[intrinsic] - 1 == FUNCTION_FMA && !machine_has_fma())
+        return &not_lifted;
+    struct node *inputs[3] = {arguments[0], arguments[method->argument_count / 2],
+                              arguments[method->argument_count - 1]};
     if (intrinsic == INTRINSIC_int_rotate_right || intrinsic == INTRINSIC_long_rotate_right)
         inputs[1] = add_arithmetic(builder, OPERATION_NEG, inputs[1], NULL);
     struct node sketch = node_sketch(NODE_function, method->result_type, inputs, method->argument_count);
@@ -174,7 +182,8 @@ static struct node *lift(struct builder *builder, const struct method *method, s
     case INTRINSIC_long_max:
         return add_selection(builder, (struct condition){RELATION_GT, a, arguments[1]}, a, arguments[1]);
     case INTRINSIC_int_abs:
-        return add_selection(builder, (struct condition){RELATION_LT, a, constant_int(builder->graph, 0)},
+    case INTRINSIC_long_abs:
+        return add_selection(builder, (struct condition){RELATION_LT, a, constant_of(builder->graph, a->type, 0)},
                              add_arithmetic(builder, OPERATION_NEG, a, NULL), a);
     case INTRINSIC_object_get_class:
         return lift_get_class(builder, a);

@@ -4,6 +4,8 @@
 
 #include "vm/library/known.h"
 
+#include <float.h>
+
 static union value value_of(const struct node *constant) {
     return (union value){.bits = constant->bits};
 }
@@ -163,9 +165,21 @@ static void match_rotation(struct node *node, struct node *a, struct node *b) {
     }
 }
 
+/* Dividing by a power of two is multiplying by its reciprocal, if that is a normal number too. */
+static void multiply_if_exact(struct graph *graph, struct node *division) {
+    int exponent;
+    double divisor = floating_value(division->inputs[1]);
+    if (fabs(frexp(divisor, &exponent)) == 0.5 && abs(exponent) < FLT_MAX_EXP - 2) {
+        division->operation = OPERATION_MUL;
+        division->inputs[1] = constant_floating(graph, division->type, 1 / divisor);
+    }
+}
+
 static struct node *fold_arithmetic(struct graph *graph, struct node *node) {
     if (are_inputs_constant(node))
         return evaluate_arithmetic(graph, node);
+    if (type_is_floating(node->type) && node->operation == OPERATION_DIV && node->inputs[1]->kind == NODE_constant)
+        multiply_if_exact(graph, node);
     if (type_is_floating(node->type) || node->input_count == 1)
         return NULL;
     struct node *a = node->inputs[0], *b = node->inputs[1];

@@ -38,7 +38,7 @@ enum node_trait {
     X(arithmetic, NODE_PURE)                    /* one or two numbers: `operation` */                                \
     X(convert, NODE_PURE)                       /* number: to `element_type` */                                      \
     X(compare, NODE_PURE)                       /* left, right: -1, 0 or 1, or `unordered` */                        \
-    X(function, NODE_PURE)                      /* one or two numbers: `function` */                                 \
+    X(function, NODE_PURE)                      /* up to three numbers: `function` */                                \
     X(select, NODE_PURE)                        /* left, right, a, b: a if `relation` holds, else b */               \
     X(class_index, NODE_PURE)                   /* object */                                                         \
     X(class_of, NODE_PURE)                      /* class index: the address of its `struct class` */                 \
@@ -63,7 +63,7 @@ enum node_trait {
     X(leaf_call, NODE_EFFECT)                   /* arguments: `leaf`, a C function that reaches no safepoint */      \
     X(leaf_is_done, 0)                          /* follows the call of an intrinsic: 0 if that declined */           \
     X(vector_loop, NODE_EFFECT)                 /* `kernel`: see kernel.h */                                         \
-    X(vector_total, 0)                          /* follows that: the total that `slot` numbers */                    \
+    X(vector_total, 0)                          /* follows that: the bits of the total numbered `slot` */                \
     X(exception, 0)                             /* starts a landing block: what was thrown */                        \
     X(reload, NODE_EFFECT)                      /* value: the register allocator's move into a register */           \
     X(jump, NODE_EFFECT | NODE_ENDS)                                                                                 \
@@ -83,11 +83,14 @@ enum node_kind { NODE_KINDS(AS_ENUM) NODE_KIND_LIMIT };
 enum { RELATION_INSTANCE = RELATION_LIMIT, RELATION_NOT_INSTANCE, RELATION_CASTABLE, RELATION_NOT_CASTABLE };
 
 enum function {
-    FUNCTION_ABS, /* of a float or a double, as are the next four */
+    FUNCTION_ABS, /* of a float or a double, as are the next seven */
     FUNCTION_SQRT,
     FUNCTION_FLOOR,
     FUNCTION_CEIL,
     FUNCTION_RINT,
+    FUNCTION_MIN,
+    FUNCTION_MAX,
+    FUNCTION_FMA,
     FUNCTION_SAME_BITS, /* between an int and a float, or a long and a double */
     FUNCTION_LEADING_ZEROS,
     FUNCTION_TRAILING_ZEROS,

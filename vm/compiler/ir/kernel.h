@@ -10,7 +10,7 @@
 #include "vm/compiler/ir/graph.h"
 
 enum { KERNEL_MAX_STEPS = 96, KERNEL_MAX_STREAMS = 8, KERNEL_MAX_TOTALS = 3 };
-/* Further operations, on integers. */
+/* Further operations. */
 enum { OPERATION_MIN = OPERATION_LIMIT, OPERATION_MAX, KERNEL_OPERATION_LIMIT };
 
 enum step_kind {
@@ -22,7 +22,7 @@ enum step_kind {
     STEP_ACCUMULATE, /* total, value: that becomes the total */
     STEP_ARITHMETIC, /* a, b: the operation `variant`. A shift's distance is in range, and of the same type. */
     STEP_CONVERT,    /* number */
-    STEP_FUNCTION,   /* one or two numbers: the function `variant` */
+    STEP_FUNCTION,   /* up to three numbers: the function `variant` */
     STEP_SELECT,     /* left, right, a, b: a if the relation `variant` holds, else b */
 };
 

@@ -21,6 +21,8 @@ struct cursor cursor_before_loop(struct graph *graph, const struct loop *loop) {
 static bool is_plain(const struct node *node) {
     switch (node->kind) {
     case NODE_phi:
+    case NODE_pin:
+    case NODE_fact:
     case NODE_guard:
     case NODE_load:
     case NODE_store:

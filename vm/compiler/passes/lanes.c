@@ -111,23 +111,12 @@ static uint8_t translate_conversion(struct lanes *lanes, const struct node *node
     return arithmetic(lanes, OPERATION_SHR, arithmetic(lanes, OPERATION_SHL, value, distance), distance);
 }
 
-static uint8_t translate_function(struct lanes *lanes, const struct node *node, int depth) {
-    uint8_t a = lanes_of(lanes, node->inputs[0], depth);
-    if (node->function == FUNCTION_ABS)
-        return arithmetic(lanes, OPERATION_AND, a, constant(lanes, node->type, sign_bit(node->type) - 1));
-    if (is_narrow(lanes) || node->input_count > 2)
-        return fail(lanes);
-    enum type type = node->function == FUNCTION_SAME_BITS ? node->type : node->inputs[0]->type;
-    struct kernel_step step = {STEP_FUNCTION, type, node->function, node->input_count, {a}};
-    if (node->input_count == 2)
-        step.inputs[1] = converted(lanes, lanes_of(lanes, node->inputs[1], depth), type);
-    return converted(lanes, add_step(lanes, step), node->type);
-}
-
 /* MIN or MAX if the node is one of those, and else its own operation if it has one. */
 static unsigned operation_of(const struct node *node) {
     if (node->kind == NODE_arithmetic)
         return node->operation;
+    if (node->kind == NODE_function && (node->function == FUNCTION_MIN || node->function == FUNCTION_MAX))
+        return node->function == FUNCTION_MIN ? OPERATION_MIN : OPERATION_MAX;
     if (node->kind != NODE_select || node->relation < RELATION_LT || node->relation > RELATION_LE ||
         type_is_floating(node->type))
         return NO_OPERATION;
@@ -138,6 +127,27 @@ static unsigned operation_of(const struct node *node) {
     if (inputs[0] == inputs[3] && inputs[1] == inputs[2])
         return is_less ? OPERATION_MAX : OPERATION_MIN;
     return NO_OPERATION;
+}
+
+static uint8_t translate_function(struct lanes *lanes, const struct node *node, int depth) {
+    uint8_t a = lanes_of(lanes, node->inputs[0], depth);
+    if (node->function == FUNCTION_ABS)
+        return arithmetic(lanes, OPERATION_AND, a, constant(lanes, node->type, sign_bit(node->type) - 1));
+    if (is_narrow(lanes))
+        return fail(lanes);
+    if (node->function == FUNCTION_MIN || node->function == FUNCTION_MAX)
+        return arithmetic(lanes, operation_of(node), a, lanes_of(lanes, node->inputs[1], depth));
+    enum function function = node->function;
+    if (function == FUNCTION_TRAILING_ZEROS) { /* They are the ones of ~a & (a - 1). */
+        uint8_t ones = constant(lanes, node->inputs[0]->type, -1), inverse = arithmetic(lanes, OPERATION_XOR, a, ones);
+        a = arithmetic(lanes, OPERATION_AND, inverse, arithmetic(lanes, OPERATION_ADD, a, ones));
+        function = FUNCTION_BIT_COUNT;
+    }
+    enum type type = node->function == FUNCTION_SAME_BITS ? node->type : node->inputs[0]->type;
+    struct kernel_step step = {STEP_FUNCTION, type, function, node->input_count, {a}};
+    for (uint32_t i = 1; i < node->input_count; i++)
+        step.inputs[i] = converted(lanes, lanes_of(lanes, node->inputs[i], depth), type);
+    return converted(lanes, add_step(lanes, step), node->type);
 }
 
 static uint8_t selection(struct lanes *lanes, const struct node *node, uint8_t a, uint8_t b, int depth) {
@@ -241,7 +251,7 @@ static bool list_access(struct lanes *lanes, struct node *access) {
 }
 
 /* A reduction: the phi goes round the loop through a chain of one operation, and nothing else uses the chain. The
- * operation commutes and associates, which rules out floating point. */
+ * operation commutes and associates, which rules out floating-point sums and products. */
 struct reduction {
     struct node *phi;
     uint8_t total, operation;
@@ -250,7 +260,8 @@ struct reduction {
 static bool is_in_chain(const struct reduction *reduction, const struct node *node, int depth) {
     if (node == reduction->phi)
         return true;
-    if (depth == MAX_CHAIN || (node->kind != NODE_arithmetic && node->kind != NODE_select) || node->input_count == 1)
+    if (depth == MAX_CHAIN || (operation_of(node) == NO_OPERATION && node->kind != NODE_select) ||
+        node->input_count == 1)
         return false;
     return is_in_chain(reduction, node->inputs[node->input_count - 2], depth + 1) ||
            is_in_chain(reduction, node->inputs[node->input_count - 1], depth + 1);
@@ -268,7 +279,7 @@ static uint8_t translate_chain(struct lanes *lanes, struct reduction *reduction,
         uint8_t chosen = translate_chain(lanes, reduction, a, depth + 1);
         return selection(lanes, node, chosen, translate_chain(lanes, reduction, b, depth + 1), 0);
     }
-    if ((kind < OPERATION_LIMIT && !operation_commutes(kind)) ||
+    if ((kind < OPERATION_LIMIT && (!operation_commutes(kind) || type_is_floating(node->type))) ||
         (reduction->operation != NO_OPERATION && reduction->operation != kind))
         return fail(lanes);
     reduction->operation = (uint8_t)kind;
@@ -279,8 +290,7 @@ static uint8_t translate_chain(struct lanes *lanes, struct reduction *reduction,
 
 /* For MIN and MAX every lane starts as the phi. Otherwise it starts as the identity, and the phi is taken in later. */
 static void translate_reduction(struct lanes *lanes, struct node *phi) {
-    if ((phi->type != TYPE_INT && phi->type != TYPE_LONG) || is_narrow(lanes) ||
-        lanes->kernel.total_count == KERNEL_MAX_TOTALS) {
+    if (is_narrow(lanes) || lanes->kernel.total_count == KERNEL_MAX_TOTALS) {
         fail(lanes);
         return;
     }

@@ -95,6 +95,13 @@ void main_loop_leave(struct main_loop *main, struct basic_block *block) {
     VECTOR_PUSH(&main->exits, (struct main_exit){block, values});
 }
 
+void main_loop_precede(const struct main_loop *main, struct basic_block *block) {
+    struct node jump = NODE(jump, TYPE_VOID);
+    block_end(main->counted.graph, block, &jump, 0);
+    block->successors[block->successor_count++] = main->counted.loop->header;
+    main->counted.loop->header->predecessors[0] = block;
+}
+
 /* The exits meet in the original's new preheader. */
 static void join_exits(struct main_loop *main) {
     struct graph *graph = main->counted.graph;
@@ -109,10 +116,7 @@ static void join_exits(struct main_loop *main) {
             values[i] = main->exits.items[i].values[position];
         phi->inputs[0] = values_join(graph, join, values, main->exits.count);
     }
-    struct node jump = NODE(jump, TYPE_VOID);
-    block_end(graph, join, &jump, 0);
-    join->successors[join->successor_count++] = original;
-    original->predecessors[0] = join;
+    main_loop_precede(main, join);
     VECTOR_FREE(&main->exits);
 }
 
@@ -122,49 +126,61 @@ void main_loop_close(struct main_loop *main, struct basic_block *block) {
     join_exits(main);
 }
 
-static bool is_worth_a_main_loop(const struct loop *loop) {
-    return compiler_options.stress_seed != 0 ||
-           (loop_expected_turns(loop) >= MIN_TURNS && loop->header->frequency >= MIN_TURNS);
-}
-
-static void try_adding_main_loop(struct graph *graph, const struct loop *loop, struct node **copies) {
-    struct main_loop main = {.copies = copies};
-    if (!loop_is_plain(graph, loop) || !is_worth_a_main_loop(loop) || !counted_loop_find(&main.counted, graph, loop) ||
-        !is_invariant(loop, main.counted.limit))
+static void try_adding_main_loop(struct main_loop *main) {
+    const struct loop *loop = main->counted.loop;
+    if (!main_loop_expects(main, MIN_TURNS) ||
+        (loop->header->frequency < MIN_TURNS && compiler_options.stress_seed == 0))
         return;
-    for (const struct node *phi = loop->header->first; phi->kind == NODE_phi; phi = phi->next)
-        main.phi_count++;
     float expected_turns = loop_expected_turns(loop);
-    unsigned turns = compiler_options.vectorizes ? vectorize_loop(&main) : 0;
-    if (turns == 0 && (turns = unroll_loop(&main)) == 0)
+    unsigned turns = compiler_options.vectorizes ? vectorize_loop(main) : 0;
+    if (turns == 0 && (turns = unroll_loop(main)) == 0)
         return;
-    FOR_EACH_LOOP_BLOCK (block, graph, loop)
+    FOR_EACH_LOOP_BLOCK (block, main->counted.graph, loop)
         block->frequency *= fminf((1 + (float)turns / 2) / expected_turns, 1);
 }
 
-void add_main_loops(struct compilation *compilation) {
-    struct graph *graph = &compilation->graph;
-    graph_find_loops(graph); /* Blocks may have gone since. */
+/* Offers each plain counted loop to `rewrite`, which may add blocks in front of it and make its own unreachable.
+ * Returns whether it added any. */
+static bool rewrite_loops(struct graph *graph, void (*rewrite)(struct main_loop *main)) {
     size_t old_count = graph->blocks.count;
-    struct node **copies = GRAPH_ARRAY(graph, struct node *, graph->node_count);
+    struct node **copies = NULL;
     /* By block: where the blocks that belong in front of it start and end in the list. */
     struct span {
         size_t start, end;
     } *in_front = GRAPH_ARRAY(graph, struct span, old_count);
     for (size_t i = 0; i < graph->loops.count; i++) {
-        struct span *span = &in_front[graph->loops.items[i]->header->id];
-        span->start = graph->blocks.count;
-        try_adding_main_loop(graph, graph->loops.items[i], copies);
-        span->end = graph->blocks.count;
+        const struct loop *loop = graph->loops.items[i];
+        struct main_loop main = {0};
+        if (!loop_is_plain(graph, loop) || !counted_loop_find(&main.counted, graph, loop) ||
+            !is_invariant(loop, main.counted.limit))
+            continue;
+        main.copies = copies = copies != NULL ? copies : GRAPH_ARRAY(graph, struct node *, graph->node_count);
+        for (const struct node *phi = loop->header->first; phi->kind == NODE_phi; phi = phi->next)
+            main.phi_count++;
+        in_front[loop->header->id].start = graph->blocks.count;
+        rewrite(&main);
+        in_front[loop->header->id].end = graph->blocks.count;
     }
     if (graph->blocks.count == old_count)
-        return;
+        return false;
     struct basic_block **order = GRAPH_ARRAY(graph, struct basic_block *, graph->blocks.count), **end = order;
     for (size_t i = 0; i < old_count; i++) {
         for (size_t added = in_front[i].start; added < in_front[i].end; added++)
             *end++ = graph->blocks.items[added];
-        *end++ = graph->blocks.items[i];
+        if (!graph->blocks.items[i]->is_unreachable)
+            *end++ = graph->blocks.items[i];
     }
+    graph->blocks.count = (size_t)(end - order);
     graph_reorder(graph, order);
     graph_find_loops(graph);
+    return true;
+}
+
+bool unroll_constant_loops(struct compilation *compilation) {
+    return rewrite_loops(&compilation->graph, unroll_fully);
+}
+
+void add_main_loops(struct compilation *compilation) {
+    graph_find_loops(&compilation->graph); /* Blocks may have gone since. */
+    rewrite_loops(&compilation->graph, try_adding_main_loop);
 }

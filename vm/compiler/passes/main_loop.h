@@ -28,7 +28,13 @@ struct main_loop {
 };
 
 static inline struct node *main_loop_copy_of(const struct main_loop *main, struct node *value) {
+    value = node_current(value);
     return is_invariant(main->counted.loop, value) ? value : main->copies[value->id];
+}
+
+/* Whether the profile says that the loop makes that many turns. A stress test takes any loop as long. */
+static inline bool main_loop_expects(const struct main_loop *main, float turns) {
+    return compiler_options.stress_seed != 0 || loop_expected_turns(main->counted.loop) >= turns;
 }
 
 /* Makes the header, whose phis become the copies of the original's. Returns the block that runs if at least that many
@@ -37,13 +43,17 @@ struct basic_block *main_loop_open(struct main_loop *main, struct node *limit, u
 /* The copies of the header's phis say where the next turn starts. Closing also ends the blocks that were left from. */
 void main_loop_leave(struct main_loop *main, struct basic_block *block);
 void main_loop_close(struct main_loop *main, struct basic_block *block);
+/* Without a header: makes the block the original's preheader. */
+void main_loop_precede(const struct main_loop *main, struct basic_block *block);
 /* A copy of the node in no block, which uses the copies of its inputs and of the values in its state. */
 struct node *main_loop_copy(const struct main_loop *main, const struct node *node);
 /* The limit that no counter passes. */
 struct node *main_loop_closed_limit(const struct main_loop *main);
 
-/* Each makes the main loop and returns the fewest turns that it takes at once, or else returns 0. */
+/* Each makes the main loop and returns about twice the turns that it leaves over, or else returns 0. */
 unsigned vectorize_loop(struct main_loop *main);
 unsigned unroll_loop(struct main_loop *main);
+/* If the loop makes a small and constant number of turns, puts copies of them all in its place. */
+void unroll_fully(struct main_loop *main);
 
 #endif

@@ -8,6 +8,8 @@
 void simplify(struct compilation *compilation);
 /* Escape analysis. Returns whether it removed an allocation; another round may then remove more. */
 bool replace_scalars(struct compilation *compilation);
+/* Returns whether it unrolled a loop; the one around that may then be unrolled too. */
+bool unroll_constant_loops(struct compilation *compilation);
 /* Loop-invariant code motion. */
 void hoist_invariants(struct compilation *compilation);
 void eliminate_range_checks(struct compilation *compilation);

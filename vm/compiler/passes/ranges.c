@@ -6,6 +6,8 @@
 
 static const float GUARD_SHARE = 0.3F; /* of the turns, that a check must be on to be worth a guard before the loop */
 static const float MIN_TURNS = 3;
+/* A larger constant is more likely to drop a sign than to be the size of a table. */
+enum { MAX_TABLE_MASK = 0x3FFF };
 
 struct predicate {
     struct counted_loop counted;
@@ -72,6 +74,10 @@ static bool follows_test(const struct counted_loop *counted, const struct node *
     return node != NULL;
 }
 
+static struct node *highest_index(const struct predicate *predicate, const struct node *guard) {
+    return cursor_with_constant(predicate->at, OPERATION_SUB, widened(predicate, node_unpinned(guard->inputs[1])), 1);
+}
+
 static void predicate_check(struct predicate *predicate, const struct node *guard, struct node *stride) {
     struct cursor at = predicate->at;
     if (predicate->last_turn == NULL)
@@ -86,8 +92,7 @@ static void predicate_check(struct predicate *predicate, const struct node *guar
     struct node *first = widened(predicate, affine_value(&predicate->counted, at, guard->inputs[0], NULL));
     struct node *last = cursor_arithmetic(at, OPERATION_ADD, first,
                                           cursor_arithmetic(at, OPERATION_MUL, turn, widened(predicate, stride)));
-    struct node *highest =
-        cursor_with_constant(at, OPERATION_SUB, widened(predicate, node_unpinned(guard->inputs[1])), 1);
+    struct node *highest = highest_index(predicate, guard);
     if (stride->max >= 0) {
         require(predicate, margins, first);
         require(predicate, margins, cursor_arithmetic(at, OPERATION_SUB, highest, last));
@@ -125,15 +130,34 @@ static void note_fences(struct predicate *predicate, const struct basic_block *b
           (is_moving(counted, branch->inputs[0]) || is_moving(counted, branch->inputs[1]))));
 }
 
+/* An index that is masked by an invariant is in range if the mask is. */
+static bool try_predicating_mask(struct predicate *predicate, const struct node *guard) {
+    const struct node *index = node_unpinned(guard->inputs[0]);
+    if (index->kind != NODE_arithmetic || index->operation != OPERATION_AND)
+        return false;
+    struct node *mask = node_unpinned(index->inputs[1]);
+    mask = is_invariant(predicate->counted.loop, mask) ? mask : node_unpinned(index->inputs[0]);
+    if (!is_invariant(predicate->counted.loop, mask) || (mask->kind == NODE_constant && mask->bits > MAX_TABLE_MASK))
+        return false;
+    if (predicate->last_turn == NULL)
+        count_turns(predicate);
+    mask = widened(predicate, mask);
+    require(predicate, &predicate->always, mask);
+    require(predicate, &predicate->always,
+            cursor_arithmetic(predicate->at, OPERATION_SUB, highest_index(predicate, guard), mask));
+    return true;
+}
+
 static bool try_predicating(struct predicate *predicate, const struct node *guard) {
     const struct loop *loop = predicate->counted.loop;
     if (!is_invariant(loop, node_unpinned(guard->inputs[1])) || predicate->is_fenced[guard->block->id] ||
         guard->block->frequency < GUARD_SHARE * loop->header->frequency)
         return false;
     struct node *stride = affine_stride(&predicate->counted, guard->inputs[0]);
-    if (stride != NULL)
-        predicate_check(predicate, guard, stride);
-    return stride != NULL;
+    if (stride == NULL)
+        return try_predicating_mask(predicate, guard);
+    predicate_check(predicate, guard, stride);
+    return true;
 }
 
 /* A counter that cannot wrap stays between its first value and the value that ends the loop. */

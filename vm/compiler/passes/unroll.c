@@ -7,7 +7,7 @@
 
 #include "vm/compiler/ir/memory.h"
 
-enum { MAX_COPIES = 8, REFERENCE_STORE_NODES = 8, DIVISION_NODES = 30 };
+enum { MAX_COPIES = 8, MAX_CONSTANT_TURNS = 16, REFERENCE_STORE_NODES = 8, DIVISION_NODES = 30 };
 
 /* The end of a copied block. */
 struct way {
@@ -21,6 +21,7 @@ struct unrolling {
     const struct loop *loop;
     struct map ways; /* from each of the original's blocks */
     struct way now;
+    bool has_pins; /* Then a value is copied as it is, for `simplify` to fold. */
 };
 
 static unsigned weight_of(const struct node *node) {
@@ -29,11 +30,12 @@ static unsigned weight_of(const struct node *node) {
     if ((node->kind == NODE_arithmetic && (node->operation == OPERATION_DIV || node->operation == OPERATION_REM)) ||
         (node->kind == NODE_function && node->function == FUNCTION_SQRT))
         return DIVISION_NODES; /* Beside it, the loop's own cost is nothing. */
-    return node->kind != NODE_phi && node->kind != NODE_jump && node->kind != NODE_poll;
+    return node->kind != NODE_phi && node->kind != NODE_jump && node->kind != NODE_poll && node->kind != NODE_pin &&
+           node->kind != NODE_fact;
 }
 
 /* The size of the body, or 0 if it cannot be copied. */
-static unsigned measure(const struct counted_loop *counted) {
+static unsigned measure(const struct counted_loop *counted, bool may_leave) {
     unsigned size = 0;
     bool has_stored = false;
     FOR_EACH_LOOP_BLOCK (block, counted->graph, counted->loop)
@@ -43,7 +45,7 @@ static unsigned measure(const struct counted_loop *counted) {
             has_stored |= node->kind == NODE_store;
             bool leaves = node->kind == NODE_branch && !(loop_contains(counted->loop, block->successors[0]) &&
                                                          loop_contains(counted->loop, block->successors[1]));
-            if ((leaves && has_stored) || node->kind == NODE_switch || node_clobbers_memory(node) ||
+            if ((leaves && (has_stored || !may_leave)) || node->kind == NODE_switch || node_clobbers_memory(node) ||
                 (node->kind == NODE_load && (node->access.flags & ~ACCESS_FINAL)))
                 return 0;
             size += weight_of(node);
@@ -79,7 +81,7 @@ static struct node *copy_value(struct unrolling *unrolling, const struct node *n
 static struct node *copy_effect(struct unrolling *unrolling, const struct node *node) {
     struct known_memory *memory = &unrolling->now.memory;
     struct node *copy = main_loop_copy(unrolling->main, node);
-    struct node *known = node->kind == NODE_load ? memory_find(memory, copy) : NULL;
+    struct node *known = node->kind == NODE_load && node->type != TYPE_REF ? memory_find(memory, copy) : NULL;
     if (known != NULL)
         return known;
     node_insert(copy, unrolling->now.block, NULL);
@@ -159,7 +161,7 @@ static void copy_turn(struct unrolling *unrolling) {
                 copy_branch(unrolling, node);
             else if (node->kind == NODE_jump)
                 *way_out_of(unrolling, block) = unrolling->now;
-            else if (node_traits(node) & NODE_PURE)
+            else if ((node_traits(node) & NODE_PURE) && !unrolling->has_pins)
                 main->copies[node->id] = copy_value(unrolling, node);
             else if (node->kind != NODE_phi && node->kind != NODE_poll && node != main->counted.test)
                 main->copies[node->id] = copy_effect(unrolling, node);
@@ -169,9 +171,8 @@ static void copy_turn(struct unrolling *unrolling) {
 
 unsigned unroll_loop(struct main_loop *main) {
     const struct counted_loop *counted = &main->counted;
-    unsigned size = measure(counted), turns = MAX_COPIES;
-    float expected_turns = compiler_options.stress_seed != 0 ? INFINITY : loop_expected_turns(counted->loop);
-    while (turns > 1 && (turns * size > compiler_options.unroll_limit || (float)turns * 2 > expected_turns))
+    unsigned size = measure(counted, true), turns = MAX_COPIES;
+    while (turns > 1 && (turns * size > compiler_options.unroll_limit || !main_loop_expects(main, 2 * (float)turns)))
         turns /= 2;
     if (size == 0 || turns == 1)
         return 0;
@@ -182,4 +183,56 @@ unsigned unroll_loop(struct main_loop *main) {
     main_loop_close(main, unrolling.now.block);
     map_free(&unrolling.ways);
     return turns;
+}
+
+/* 0 unless that is known, and small. */
+static unsigned constant_turns(const struct counted_loop *counted) {
+    const struct node *limit = node_unpinned(counted->limit), *first = counted->counter;
+    if (first->kind != NODE_phi || first->type != TYPE_INT || limit->kind != NODE_constant ||
+        (first = node_unpinned(first->inputs[0]))->kind != NODE_constant)
+        return 0;
+    enum relation relation = counted->step < 0 ? relation_mirrored(counted->relation) : counted->relation;
+    int32_t counter = (int32_t)first->bits;
+    for (unsigned turns = 0; turns <= MAX_CONSTANT_TURNS; turns++) {
+        if (!integers_relate(relation, counter, node_integer(limit)))
+            return turns;
+        counter = int_arithmetic(OPERATION_ADD, counter, counted->step);
+    }
+    return 0;
+}
+
+/* The header stays, as the turn that fails the test. */
+static void drop_loop(const struct main_loop *main) {
+    const struct counted_loop *counted = &main->counted;
+    struct basic_block *header = counted->loop->header;
+    FOR_EACH_LOOP_BLOCK (block, counted->graph, counted->loop)
+        block->is_unreachable = block != header;
+    while (header->first->kind == NODE_phi)
+        node_replace(header->first, main->copies[header->first->id]);
+    node_remove(header->first); /* the poll */
+    counted->test->kind = NODE_jump;
+    counted->test->input_count = 0;
+    header->successors[0] = header->successors[header->successors[0]->is_unreachable];
+    header->successor_count = header->predecessor_count = 1;
+    header->frequency = header->successors[0]->frequency = header->predecessors[0]->frequency;
+}
+
+void unroll_fully(struct main_loop *main) {
+    const struct counted_loop *counted = &main->counted;
+    struct basic_block *header = counted->loop->header, *preheader = header->predecessors[0];
+    unsigned turns = counted->test == header->last ? constant_turns(counted) : 0;
+    unsigned size = turns == 0 ? 0 : measure(counted, false);
+    if (size == 0 || turns * size > 2 * compiler_options.unroll_limit)
+        return;
+    main->share =
+        preheader->frequency / header->successors[!loop_contains(counted->loop, header->successors[0])]->frequency;
+    struct unrolling unrolling = {main, counted->graph, counted->loop, .has_pins = true};
+    unrolling.now.block = preheader->successors[0] = block_new(counted->graph, preheader, preheader->frequency);
+    for (struct node *phi = header->first; phi->kind == NODE_phi; phi = phi->next)
+        main->copies[phi->id] = node_current(phi->inputs[0]);
+    for (unsigned turn = 0; turn < turns; turn++)
+        copy_turn(&unrolling);
+    main_loop_precede(main, unrolling.now.block);
+    drop_loop(main);
+    map_free(&unrolling.ways);
 }

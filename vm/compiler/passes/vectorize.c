@@ -9,7 +9,7 @@
 #include "vm/compiler/x86/machine.h"
 
 /* A batch is what runs between two polls. Fewer turns than the least are quicker one by one. */
-enum { BATCH_TURNS = 8192, LEAST_TURNS = 8, MAX_HAZARDS = 12 };
+enum { BATCH_TURNS = 8192, LEAST_TURNS = 12, MAX_HAZARDS = 12 };
 
 struct vectorizer {
     struct main_loop *main;
@@ -147,7 +147,7 @@ static void add_totals(const struct vectorizer *vectorizer, struct cursor at) {
     const struct lanes *lanes = &vectorizer->lanes;
     struct node *totals[KERNEL_MAX_TOTALS];
     for (unsigned i = 0; i < lanes->kernel.total_count; i++) {
-        struct node sketch = NODE(vector_total, lanes->totals[i]->type);
+        struct node sketch = NODE(vector_total, type_is_wide(lanes->totals[i]->type) ? TYPE_LONG : TYPE_INT);
         sketch.slot = i;
         node_insert(totals[i] = node_new(at.graph, &sketch), at.block, NULL);
     }
@@ -156,14 +156,19 @@ static void add_totals(const struct vectorizer *vectorizer, struct cursor at) {
         while (step->kind != STEP_TOTAL)
             step++;
         struct node **phi = &vectorizer->main->copies[lanes->totals[i]->id];
+        if (type_is_floating(step->type)) {
+            struct node same_bits = NODE(function, step->type, totals[i]);
+            same_bits.function = FUNCTION_SAME_BITS;
+            totals[i] = value_add(at.graph, same_bits, at.block, NULL);
+        }
         *phi = step->variant < OPERATION_LIMIT ? cursor_arithmetic(at, step->variant, *phi, totals[i]) : totals[i];
     }
 }
 
 unsigned vectorize_loop(struct main_loop *main) {
     struct vectorizer vectorizer = {main};
-    if (abs(main->counted.step) != 1 || !is_straight(&main->counted) || !plan(&vectorizer) ||
-        !keep_dependences(&vectorizer))
+    if (abs(main->counted.step) != 1 || !main_loop_expects(main, LEAST_TURNS) || !is_straight(&main->counted) ||
+        !plan(&vectorizer) || !keep_dependences(&vectorizer))
         return 0;
     unsigned granule = vectorizer.lanes.kernel.granule;
     struct cursor at = {main->counted.graph,
@@ -177,5 +182,5 @@ unsigned vectorize_loop(struct main_loop *main) {
     add_totals(&vectorizer, at);
     advance(main, at, is_reversed ? constant_int(at.graph, 1) : turns);
     main_loop_close(main, at.block);
-    return granule;
+    return granule > 2 ? granule : 2;
 }

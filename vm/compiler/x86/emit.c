@@ -170,6 +170,9 @@ static void emit_guard(struct emitter *emitter, const struct node *node) {
 /* The other operand is first moved to the result's register, which must not be a part of the address. */
 static bool folds_into_arithmetic(const struct node *load, const struct node *user) {
     int result = result_register(user);
+    if (load->kind == NODE_load && load->access.type == TYPE_BYTE && load->access.flags == 0 &&
+        user->inputs[0] == load && user->operation == OPERATION_AND && node_is_integer(user->inputs[1], UINT8_MAX))
+        return true;
     unsigned other = user->inputs[0] == load;
     bool takes_memory = operation_commutes(user->operation) ||
                         (other == 0 && (user->operation == OPERATION_SUB ||
@@ -256,7 +259,7 @@ static void emit_node(struct emitter *emitter, const struct node *node) {
 }
 
 static void emit_block(struct emitter *emitter, const struct basic_block *block) {
-    if (block_is_loop_header(block) && block->frequency >= ALIGNED_LOOP_FREQUENCY)
+    if (block_is_loop_header(block) && block->frequency >= ALIGNED_LOOP_FREQUENCY * block->predecessors[0]->frequency)
         assemble_alignment(&emitter->assembler, LOOP_ALIGNMENT_BYTES);
     bind(emitter, block_label(block));
     for (struct node *value = block->allocation->spilled; value != NULL; value = value->allocation->next_spilled)

@@ -114,6 +114,8 @@ void emit_arithmetic(struct emitter *emitter, const struct node *node);
 void emit_numeric_conversion(struct emitter *emitter, const struct node *node);
 void emit_comparison(struct emitter *emitter, const struct node *node);
 void emit_function(struct emitter *emitter, const struct node *node);
+/* The immediate that makes an instruction round as the function does; 0 for other functions. */
+int rounding_mode(enum function function);
 
 /* vectors.c */
 void emit_vector_loop(struct emitter *emitter, const struct node *node);

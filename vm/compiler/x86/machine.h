@@ -55,6 +55,7 @@ bool machine_needs_register(const struct node *node, uint32_t position);
 /* Where the node would like that input to be, or NO_REGISTER. */
 int8_t machine_input_hint(const struct node *node, uint32_t position);
 uint32_t machine_usable_registers(void);
+bool machine_has_fma(void);
 /* Makes the machine's choices for the kernel. False if this processor cannot run it. */
 bool machine_plan_kernel(struct kernel *kernel);
 

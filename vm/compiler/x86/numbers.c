@@ -7,6 +7,11 @@ static ZydisMnemonic by_width(enum type type, ZydisMnemonic narrow, ZydisMnemoni
 
 #define SCALAR(type, name) by_width(type, ZYDIS_MNEMONIC_##name##SS, ZYDIS_MNEMONIC_##name##SD)
 
+/* Its instructions overwrite no input. */
+static bool has_avx(void) {
+    return compiler_options.avx_level != 0 && __builtin_cpu_supports("avx");
+}
+
 static struct x86_operand result_operand(const struct node *node) {
     return reg(result_register(node), width_of(node->type));
 }
@@ -49,10 +54,10 @@ static void emit_shift(struct emitter *emitter, const struct node *node, ZydisMn
                  reg(distance.base, size_bytes));
     } else {
         copy_first_input(emitter, node, SCRATCH);
-        EMIT(emitter, MOVQ, r64(FLOATING_SCRATCH), r64(RCX));
+        EMIT(emitter, PUSH, r64(RCX));
         emit_move_to_register(emitter, RCX, input_location(node, 1));
         ASSEMBLE(&emitter->assembler, mnemonic, reg(SCRATCH, size_bytes), reg(RCX, 1));
-        EMIT(emitter, MOVQ, r64(RCX), r64(FLOATING_SCRATCH));
+        EMIT(emitter, POP, r64(RCX));
         EMIT(emitter, MOV, result_operand(node), reg(SCRATCH, size_bytes));
     }
 }
@@ -89,15 +94,24 @@ static void emit_sign_operation(struct emitter *emitter, const struct node *node
 }
 
 static void emit_floating_arithmetic(struct emitter *emitter, const struct node *node) {
-    enum type type = node->type;
+#define BOTH_FORMS(name)                                           \
+    {                                                              \
+        {ZYDIS_MNEMONIC_##name##SS, ZYDIS_MNEMONIC_##name##SD}, {  \
+            ZYDIS_MNEMONIC_V##name##SS, ZYDIS_MNEMONIC_V##name##SD \
+        }                                                          \
+    }
+    static const ZydisMnemonic mnemonics[][2][2] = {[OPERATION_ADD] = BOTH_FORMS(ADD),
+                                                    [OPERATION_SUB] = BOTH_FORMS(SUB),
+                                                    [OPERATION_MUL] = BOTH_FORMS(MUL),
+                                                    [OPERATION_DIV] = BOTH_FORMS(DIV)};
+    bool is_swapped = node->inputs[0] == emitter->folded;
     if (node->operation == OPERATION_NEG)
         emit_sign_operation(emitter, node, ZYDIS_MNEMONIC_XORPS, false);
+    else if (has_avx())
+        ASSEMBLE(&emitter->assembler, mnemonics[node->operation][1][type_is_wide(node->type)], result_operand(node),
+                 input_operand(emitter, node, is_swapped), input_operand(emitter, node, !is_swapped));
     else
-        emit_two_address(emitter, node,
-                         node->operation == OPERATION_ADD   ? SCALAR(type, ADD)
-                         : node->operation == OPERATION_SUB ? SCALAR(type, SUB)
-                         : node->operation == OPERATION_MUL ? SCALAR(type, MUL)
-                                                            : SCALAR(type, DIV));
+        emit_two_address(emitter, node, mnemonics[node->operation][0][type_is_wide(node->type)]);
 }
 
 /* A multiplication takes three cycles, and these forms take one or two. */
@@ -131,6 +145,10 @@ void emit_arithmetic(struct emitter *emitter, const struct node *node) {
     enum operation operation = node->operation;
     if (type_is_floating(node->type)) {
         emit_floating_arithmetic(emitter, node);
+        return;
+    }
+    if (emitter->folded != NULL && emitter->folded->access.type == TYPE_BYTE) { /* b & 0xff */
+        EMIT(emitter, MOVZX, result_operand(node), input_operand(emitter, node, 0));
         return;
     }
     if (emitter->folded != NULL) {
@@ -225,6 +243,11 @@ void emit_comparison(struct emitter *emitter, const struct node *node) {
 static void emit_zero_count(struct emitter *emitter, const struct node *node, bool is_leading) {
     unsigned size_bytes = width_of(node->inputs[0]->type);
     int result = result_register(node);
+    if (__builtin_cpu_supports("bmi2")) { /* Every processor that has it has these two. */
+        ASSEMBLE(&emitter->assembler, is_leading ? ZYDIS_MNEMONIC_LZCNT : ZYDIS_MNEMONIC_TZCNT, reg(result, size_bytes),
+                 input_operand(emitter, node, 0));
+        return;
+    }
     EMIT(emitter, MOV, r32(SCRATCH), imm(is_leading ? -1 : (int)size_bytes * 8));
     ASSEMBLE(&emitter->assembler, is_leading ? ZYDIS_MNEMONIC_BSR : ZYDIS_MNEMONIC_BSF, reg(result, size_bytes),
              input_operand(emitter, node, 0));
@@ -235,8 +258,47 @@ static void emit_zero_count(struct emitter *emitter, const struct node *node, bo
     }
 }
 
+/* The two are equal or unordered. Equal ones differ at most in the sign of a zero; else the first NaN is the result. */
+static void emit_tied_extreme(struct emitter *emitter, const struct deferred *deferred) {
+    const struct node *node = deferred->node;
+    struct x86_operand first = r64(FLOATING_SCRATCH), second = r64(input_register(node, 1));
+    uint32_t unordered = new_label(emitter);
+    skip(emitter, IF_PARITY, unordered);
+    ASSEMBLE(&emitter->assembler, node->function == FUNCTION_MIN ? ZYDIS_MNEMONIC_ORPS : ZYDIS_MNEMONIC_ANDPS, first,
+             second);
+    jump(emitter, ALWAYS, deferred->resume);
+    bind(emitter, unordered);
+    ASSEMBLE(&emitter->assembler, SCALAR(node->type, UCOMI), first, first);
+    jump(emitter, IF_PARITY, deferred->resume);
+    EMIT(emitter, MOVAPS, first, second);
+    jump(emitter, ALWAYS, deferred->resume);
+}
+
+static void emit_extreme(struct emitter *emitter, const struct node *node) {
+    struct deferred tie = *defer(emitter, node, emit_tied_extreme);
+    struct x86_operand first = r64(FLOATING_SCRATCH), second = r64(input_register(node, 1));
+    copy_first_input(emitter, node, FLOATING_SCRATCH);
+    ASSEMBLE(&emitter->assembler, SCALAR(node->type, UCOMI), first, second);
+    jump(emitter, IF_EQUAL, tie.entry);
+    ASSEMBLE(&emitter->assembler, node->function == FUNCTION_MIN ? SCALAR(node->type, MIN) : SCALAR(node->type, MAX),
+             first, second);
+    bind(emitter, tie.resume);
+    EMIT(emitter, MOVAPS, result_operand(node), first);
+}
+
+int rounding_mode(enum function function) {
+    enum { TO_NEAREST = 8, DOWNWARDS, UPWARDS }; /* with no inexact exception */
+    return function == FUNCTION_FLOOR  ? DOWNWARDS
+           : function == FUNCTION_CEIL ? UPWARDS
+           : function == FUNCTION_RINT ? TO_NEAREST
+                                       : 0;
+}
+
+bool machine_has_fma(void) {
+    return has_avx() && __builtin_cpu_supports("fma");
+}
+
 void emit_function(struct emitter *emitter, const struct node *node) {
-    enum { TO_NEAREST = 8, DOWNWARDS, UPWARDS }; /* roundsd's modes, with no inexact exception */
     struct x86_operand result = result_operand(node);
     switch (node->function) {
     case FUNCTION_ABS:
@@ -250,10 +312,17 @@ void emit_function(struct emitter *emitter, const struct node *node) {
     case FUNCTION_CEIL:
     case FUNCTION_RINT:
         copy_first_input(emitter, node, result.base);
-        EMIT(emitter, ROUNDSD, result, result,
-             imm(node->function == FUNCTION_FLOOR  ? DOWNWARDS
-                 : node->function == FUNCTION_CEIL ? UPWARDS
-                                                   : TO_NEAREST));
+        EMIT(emitter, ROUNDSD, result, result, imm(rounding_mode(node->function)));
+        break;
+    case FUNCTION_MIN:
+    case FUNCTION_MAX:
+        emit_extreme(emitter, node);
+        break;
+    case FUNCTION_FMA:
+        emit_move_to_register(emitter, FLOATING_SCRATCH, input_location(node, 2));
+        ASSEMBLE(&emitter->assembler, SCALAR(node->type, VFMADD231), r64(FLOATING_SCRATCH),
+                 input_operand(emitter, node, 0), input_operand(emitter, node, 1));
+        EMIT(emitter, MOVAPS, result, r64(FLOATING_SCRATCH));
         break;
     case FUNCTION_SAME_BITS:
         copy_first_input(emitter, node, result.base);

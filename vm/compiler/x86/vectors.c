@@ -5,10 +5,16 @@
  * one stream with the cache's lines. */
 #include "vm/compiler/x86/emitter.h"
 
-#include "vm/code/cache.h"
-
 enum level { NO_VECTORS, AVX2 = 2, AVX512 };
-enum { TURN = RAX, WORK = RCX, END = RDX, VECTOR_SCRATCH = FLOATING_SCRATCH, ALIGNED_RUN_VECTORS = 16 };
+enum {
+    TURN = RAX,
+    WORK = RCX,
+    END = RDX,
+    VECTOR_SCRATCH = FLOATING_SCRATCH,
+    ALIGNED_RUN_VECTORS = 16,
+    LOOP_ALIGNMENT_BYTES = 32
+};
+enum { LESS = 1, UNORDERED = 3, ORDERED = 7, GREATER = 30 }; /* comparisons */
 enum { ACTIVE_LANES = K0 + 1, TESTED_LANES };
 
 static const int8_t stream_registers[KERNEL_MAX_STREAMS] = {R10, R9, R8, RDI, RSI, R14, R13, R12};
@@ -34,8 +40,8 @@ static const instruction operations[KERNEL_OPERATION_LIMIT][LANE_LIMIT] = {
     [OPERATION_SHL]  = {[INTS] = V(PSLLVD), V(PSLLVQ)},
     [OPERATION_SHR]  = {[INTS] = V(PSRAVD), Z(PSRAVQ)},
     [OPERATION_USHR] = {[INTS] = V(PSRLVD), V(PSRLVQ)},
-    [OPERATION_MIN]  = {[INTS] = V(PMINSD), Z(PMINSQ)},
-    [OPERATION_MAX]  = {[INTS] = V(PMAXSD), Z(PMAXSQ)},
+    [OPERATION_MIN]  = {[INTS] = V(PMINSD), Z(PMINSQ), Z(RANGEPS), Z(RANGEPD)},
+    [OPERATION_MAX]  = {[INTS] = V(PMAXSD), Z(PMAXSQ), Z(RANGEPS), Z(RANGEPD)},
     [OPERATION_AND]  = BITWISE(AND), [OPERATION_OR] = BITWISE(OR), [OPERATION_XOR] = BITWISE(XOR),
 };
 
@@ -50,6 +56,10 @@ static const instruction conversions[LANE_LIMIT][LANE_LIMIT] = { /* from, to */
 
 static const instruction functions[][LANE_LIMIT] = {
     [FUNCTION_SQRT]          = {[FLOATS] = V(SQRTPS), V(SQRTPD)},
+    [FUNCTION_FLOOR]         = {[DOUBLES] = Z(RNDSCALEPD)},
+    [FUNCTION_CEIL]          = {[DOUBLES] = Z(RNDSCALEPD)},
+    [FUNCTION_RINT]          = {[DOUBLES] = Z(RNDSCALEPD)},
+    [FUNCTION_FMA]           = {[FLOATS] = V(FMADD231PS), V(FMADD231PD)},
     [FUNCTION_SAME_BITS]     = {[INTS] = V(MOVAPS), V(MOVAPS), V(MOVAPS), V(MOVAPS)},
     [FUNCTION_LEADING_ZEROS] = {[INTS] = Z(PLZCNTD), Z(PLZCNTQ)},
     [FUNCTION_BIT_COUNT]     = {[INTS] = Z(POPCNTD), Z(POPCNTQ)},
@@ -207,7 +217,7 @@ static void emit_broadcast(const struct vector_emitter *vectors, const struct ke
 
 /* The processor gives the least integer for NaN and for all that is out of range. */
 static void emit_truncation(const struct vector_emitter *vectors, const struct kernel_step *step) {
-    enum { ORDERED = 7, GREATER = 30, LESS = 1, NOT_THIRD = 0x55 };
+    enum { NOT_THIRD = 0x55 };
     enum type from = input_type(vectors->kernel, step, 0);
     instruction compare = from == TYPE_FLOAT ? Z(CMPPS) : Z(CMPPD);
     struct x86_operand input = step_input(vectors, step, 0), result = vector(vectors, step->reg, step->type);
@@ -240,10 +250,40 @@ static void emit_turn_numbers(const struct vector_emitter *vectors, const struct
     EMIT_VECTOR(vectors, V(PADDD), result, result, at(result.size_bytes, SCRATCH, 0));
 }
 
+/* The result may be `a`. vrange orders the zeros as Java does, but passes over a NaN. */
+static void emit_operation(const struct vector_emitter *vectors, const struct kernel_step *step,
+                           struct x86_operand result, struct x86_operand a, struct x86_operand b) {
+    enum { LESSER = 4, GREATER_ONE = 5 };
+    instruction main = operations[step->variant][lane_of(step->type)], move = plain_move(step->type);
+    if (step->variant < OPERATION_LIMIT || !type_is_floating(step->type)) {
+        EMIT_VECTOR(vectors, main, result, a, b);
+        return;
+    }
+    instruction compare = step->type == TYPE_FLOAT ? Z(CMPPS) : Z(CMPPD);
+    struct x86_operand tested = r64(TESTED_LANES);
+    EMIT_VECTOR(vectors, move, result, a);
+    EMIT_VECTOR(vectors, compare, tested, a, a, imm(ORDERED));
+    EMIT_MASKED(vectors, main, TESTED_LANES, false, result, a, b,
+                imm(step->variant == OPERATION_MIN ? LESSER : GREATER_ONE));
+    EMIT_MASKED(vectors, compare, TESTED_LANES, false, tested, b, b, imm(UNORDERED));
+    EMIT_MASKED(vectors, move, TESTED_LANES, false, result, b);
+}
+
+static void emit_lane_function(const struct vector_emitter *vectors, const struct kernel_step *step) {
+    struct x86_operand result = vector(vectors, step->reg, step->type), last = {0};
+    if (step->variant == FUNCTION_FMA)
+        EMIT_VECTOR(vectors, V(MOVAPS), result, step_input(vectors, step, 2));
+    if (step->input_count > 1)
+        last = step_input(vectors, step, 1);
+    else if (rounding_mode(step->variant) != 0)
+        last = imm(rounding_mode(step->variant));
+    EMIT_VECTOR(vectors, instruction_of(vectors->kernel, step), result, step_input(vectors, step, 0), last);
+}
+
 /* Only the lanes in the mask are read, written, or added to a total. */
 static void emit_step(const struct vector_emitter *vectors, const struct kernel_step *step, int8_t mask) {
     instruction main = instruction_of(vectors->kernel, step);
-    struct x86_operand result = vector(vectors, step->reg, step->type), none = {0};
+    struct x86_operand result = vector(vectors, step->reg, step->type);
     if (step->kind == STEP_TURN) {
         emit_turn_numbers(vectors, step);
     } else if (step->kind == STEP_LOAD) {
@@ -259,9 +299,12 @@ static void emit_step(const struct vector_emitter *vectors, const struct kernel_
     } else if (step->kind == STEP_CONVERT && type_is_floating(input_type(vectors->kernel, step, 0)) &&
                !type_is_floating(step->type)) {
         emit_truncation(vectors, step);
-    } else if (!lasts_throughout(step)) {
-        EMIT_VECTOR(vectors, main, result, step_input(vectors, step, 0),
-                    step->input_count == 2 ? step_input(vectors, step, 1) : none);
+    } else if (step->kind == STEP_CONVERT) {
+        EMIT_VECTOR(vectors, main, result, step_input(vectors, step, 0));
+    } else if (step->kind == STEP_FUNCTION) {
+        emit_lane_function(vectors, step);
+    } else if (step->kind == STEP_ARITHMETIC) {
+        emit_operation(vectors, step, result, step_input(vectors, step, 0), step_input(vectors, step, 1));
     }
 }
 
@@ -337,7 +380,7 @@ static void emit_turns(const struct vector_emitter *vectors) {
         EMIT(emitter, CMP, r32(TURN), r32(END));
         jump(emitter, IF_GREATER, rest);
     }
-    assemble_alignment(&emitter->assembler, CODE_SEGMENT_BYTES);
+    assemble_alignment(&emitter->assembler, LOOP_ALIGNMENT_BYTES);
     bind(emitter, again);
     emit_steps(vectors, vectors->all_lanes);
     EMIT(emitter, ADD, r32(TURN), imm(lane_count));
@@ -363,7 +406,7 @@ static void emit_total(const struct vector_emitter *vectors, const struct kernel
             EMIT(vectors->emitter, VEXTRACTI128, high, reg(total->reg, 32), imm(1));
         else
             EMIT(vectors->emitter, VPSHUFD, high, low, imm(bytes == 8 ? HIGH_LONG : SECOND_INT));
-        EMIT_VECTOR(vectors, operations[total->variant][lane_of(total->type)], low, low, high);
+        emit_operation(vectors, total, low, low, high);
     }
     ASSEMBLE(&vectors->emitter->assembler, lane_bytes == 8 ? V(MOVQ) : V(MOVD), reg(to, lane_bytes), r64(total->reg));
 }

@@ -80,6 +80,12 @@
     ROW(X, long_max, ALL, "java/lang/Math", "max", "(JJ)J")                                                            \
     ROW(X, multiply_high, ALL, "java/lang/Math", "multiplyHigh", "(JJ)J")                                              \
     ROW(X, double_abs, ALL, "java/lang/Math", "abs", "(D)D")                                                           \
+    ROW(X, float_abs, ALL, "java/lang/Math", "abs", "(F)F")                                                            \
+    ROW(X, long_abs, ALL, "java/lang/Math", "abs", "(J)J")                                                             \
+    ROW(X, float_min, ALL, "java/lang/Math", "min", "(FF)F")                                                           \
+    ROW(X, float_max, ALL, "java/lang/Math", "max", "(FF)F")                                                           \
+    ROW(X, double_min, ALL, "java/lang/Math", "min", "(DD)D")                                                          \
+    ROW(X, double_max, ALL, "java/lang/Math", "max", "(DD)D")                                                          \
     ROW(X, math_sqrt, ALL, "java/lang/Math", "sqrt", "(D)D")                                                           \
     ROW(X, math_floor, ALL, "java/lang/Math", "floor", "(D)D")                                                         \
     ROW(X, math_ceil, ALL, "java/lang/Math", "ceil", "(D)D")                                                           \
