@@ -13,14 +13,17 @@ static struct barriers *barriers;
 static struct tracer tracer;
 static size_t marked_bytes;
 
-/* The objects that mutators have marked, on their way to the work list. */
+/* The objects that mutators have read weakly during this marking, as a list and as a set. Mutators leave the marks
+ * alone, so the trace needs no atomic operation for each object. The lock guards the list. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static object_list loaded;
+static struct bitmap loaded_bits;
+static size_t taken_count; /* of that list: those that the trace has shaded */
 
 /* A mutator has read a referent or a weak root, and so may now hold an object that the snapshot did not. */
-static void shade_loaded(struct mutator *mutator, struct object *object) {
+static void note_loaded(struct mutator *mutator, struct object *object) {
     (void)mutator;
-    if (!bitmap_set_atomic(backup_trace.marks, object))
+    if (!bitmap_set_atomic(loaded_bits, object))
         return;
     pthread_mutex_lock(&lock);
     ARRAY_PUSH(&loaded, ref_encode(object));
@@ -29,11 +32,18 @@ static void shade_loaded(struct mutator *mutator, struct object *object) {
 
 static bool take_loaded(void) {
     pthread_mutex_lock(&lock);
-    bool has_any = loaded.count > 0;
-    while (loaded.count > 0)
-        worklist_push(&tracer.grey, ref_decode(loaded.items[--loaded.count]));
+    bool has_any = taken_count < loaded.count;
+    while (taken_count < loaded.count)
+        backup_trace_shade(ref_decode(loaded.items[taken_count++]));
     pthread_mutex_unlock(&lock);
     return has_any;
+}
+
+/* In a pause. */
+static void forget_loaded(void) {
+    while (loaded.count > 0)
+        bitmap_clear(loaded_bits, ref_decode(loaded.items[--loaded.count]));
+    taken_count = 0;
 }
 
 static void become_idle(void) {
@@ -43,11 +53,12 @@ static void become_idle(void) {
 
 void backup_trace_initialize(struct barriers *vm_barriers) {
     backup_trace.marks = bitmap_new();
+    loaded_bits = bitmap_new();
     become_idle();
     tracer_initialize(&tracer, true);
     barriers = vm_barriers;
     barriers->kinds |= BARRIER_WEAK_LOAD;
-    barriers->shade = shade_loaded;
+    barriers->shade = note_loaded;
 }
 
 /* Mark */
@@ -58,7 +69,7 @@ ALWAYS_INLINE bool is_traced(const struct object *object) {
 }
 
 void backup_trace_shade(struct object *object) {
-    marker_set_grey_atomic(backup_trace.marks, &tracer.grey, object);
+    marker_set_grey(backup_trace.marks, &tracer.grey, object);
 }
 
 /* Relaxed: a mutator may be storing into the slot, but only mature objects are read, and they are older than a pause.
@@ -69,7 +80,7 @@ ALWAYS_INLINE void shade(void *context, narrow_ref *slot) {
     if (object == NULL || !is_traced(object))
         return;
     evacuation_note_slot(slot, object);
-    marker_set_grey_atomic(backup_trace.marks, &tracer.grey, object);
+    marker_set_grey(backup_trace.marks, &tracer.grey, object);
 }
 
 ALWAYS_INLINE bool before_scan(struct tracer *unused, struct object *object, size_t size_bytes) {
@@ -174,7 +185,8 @@ static void complete(void *context) {
 }
 
 static void stop_marking(void) {
-    ASSERT(worklist_is_empty(&tracer.grey) && tracer.reference_count == 0 && loaded.count == 0);
+    ASSERT(worklist_is_empty(&tracer.grey) && tracer.reference_count == 0 && taken_count == loaded.count);
+    forget_loaded();
     barriers->marking = false;
     gc_host->work->marked_bytes += marked_bytes;
     marked_bytes = 0;

@@ -45,8 +45,7 @@ ALWAYS_INLINE struct object *promote(struct object *object) {
     promoted_bytes += size_bytes;
     mature_add(object, size_bytes);
     backup_trace_note_new(object);
-    if (has_counted_slots(layout))
-        worklist_push(&promoted.grey, object);
+    worklist_push_if(&promoted.grey, object, has_counted_slots(layout));
     if (UNLIKELY(layout->traits & LAYOUT_REFERENCE)) /* Its constructor may not have stored the referent yet. */
         log_bit_set(referent_slot(object));
     return object;

@@ -55,15 +55,18 @@ ALWAYS_INLINE void scan_counted_slots(struct object *object, slot_visitor *visit
 }
 
 ALWAYS_INLINE bool has_counted_slots(const struct layout *layout) {
-    return layout_has_slots(layout) || (layout->traits & LAYOUT_REFERENCE);
+    return layout_has_slots(layout) | ((layout->traits & LAYOUT_REFERENCE) != 0);
 }
 
-/* True if that leaves one of the object's lines empty. */
+/* True if that leaves one of the object's lines empty. No processor can predict whether a small object spans two lines,
+ * so that takes no branch. */
 ALWAYS_INLINE bool add_to_lines(const struct object *object, size_t size_bytes, int change) {
-    uintptr_t start = (uintptr_t)object;
-    bool has_emptied = false;
-    for (size_t line = start >> LINE_SHIFT; line <= (start + size_bytes - 1) >> LINE_SHIFT; line++)
-        has_emptied |= (line_objects[line] += change) == 0;
+    uint8_t *first = &line_objects[(uintptr_t)object >> LINE_SHIFT];
+    uint8_t *last = &line_objects[((uintptr_t)object + size_bytes - 1) >> LINE_SHIFT];
+    bool has_emptied = (*first += change) == 0;
+    has_emptied |= (*last += change * (last != first)) == 0;
+    for (uint8_t *line = first + 1; line < last; line++)
+        has_emptied |= (*line += change) == 0;
     return has_emptied;
 }
 

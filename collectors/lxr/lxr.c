@@ -36,10 +36,12 @@ enum { SHORT_DIVISOR = 24 };
 enum { REMARK_BUDGET_OBJECTS = 8 * KB };
 /* The background thread has fallen behind when it has left this many decrements undone. */
 enum { BACKLOG_DECREMENTS = MB };
+enum { REPORT_BYTES = 8 * KB };
 
 struct thread_state {
     struct update_log log; /* first: see common/update_log.h */
     struct immix_allocator allocator;
+    size_t unreported_bytes; /* allocated, but not yet counted towards the next pause */
 };
 
 static struct sizer sizer;
@@ -50,6 +52,14 @@ static struct immix_allocator *allocator_of(struct mutator *mutator) {
     return &((struct thread_state *)mutator->collector_state)->allocator;
 }
 
+/* Holes can be small, and threads that reported each one would fight over the counter. */
+static void note_allocation(struct thread_state *state, size_t size_bytes) {
+    if ((state->unreported_bytes += size_bytes) < REPORT_BYTES)
+        return;
+    pacing_note_allocation(state->unreported_bytes);
+    state->unreported_bytes = 0;
+}
+
 /* Called when the object does not fit in the thread's present hole. NULL asks for a pause. */
 static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
     if (pacing_is_pause_due())
@@ -57,8 +67,8 @@ static struct object *allocate(struct mutator *mutator, size_t size_bytes) {
     const char *old_limit = mutator->limit;
     struct object *object = immix_allocate(allocator_of(mutator), mutator, size_bytes);
     if (object != NULL)
-        pacing_note_allocation(size_bytes +
-                               (mutator->limit != old_limit ? (size_t)(mutator->limit - mutator->top) : 0));
+        note_allocation(mutator->collector_state,
+                        size_bytes + (mutator->limit != old_limit ? (size_t)(mutator->limit - mutator->top) : 0));
     return object;
 }
 

@@ -17,6 +17,7 @@ endif()
 
 set(compile_early -Xbatch -XX:RetranslateThreshold=10 -XX:CompileThreshold=100 -XX:+VerifyIR)
 set(deoptimize_a_lot -XX:RetranslateThreshold=2 -XX:CompileThreshold=20 -XX:+DeoptimizeALot)
+set(always_moving -XX:InitiatingHeapOccupancyPercent=0 -XX:ShenandoahGarbageThreshold=0 -XX:ShenandoahRegionSize=16k)
 
 function(read_directive source name result)
     file(STRINGS ${source} line REGEX "^// ${name}:" LIMIT_COUNT 1)
@@ -111,8 +112,8 @@ foreach(area ${areas})
         endif()
         add_java_run("" appel "")
         if(NOT area STREQUAL gc)
-            add_java_run(.moving shenandoah long -XX:InitiatingHeapOccupancyPercent=0 -XX:ShenandoahGarbageThreshold=0
-                         -XX:ShenandoahRegionSize=16k)
+            add_java_run(.moving shenandoah long ${always_moving})
+            add_java_run(.moving.deoptimized shenandoah long ${always_moving} ${deoptimize_a_lot})
             add_java_run(.retranslated appel "" -Xint -XX:RetranslateThreshold=1)
             add_java_run(.stress appel long -XX:GCStress=997 -XX:RetranslateThreshold=1)
         endif()

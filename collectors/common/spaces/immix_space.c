@@ -210,12 +210,14 @@ void immix_sweep(size_t large_bytes) {
     immix_count_blocks(large_bytes);
 }
 
+/* Sixteen lines at a time: a comparison of vectors gives all ones where it holds. */
 void immix_sweep_counted_block(char *start, const uint8_t *line_objects) {
-    uint8_t *restrict lines = line_of(start);
-    const uint8_t *restrict objects = &line_objects[(uintptr_t)start >> LINE_SHIFT];
+    typedef int8_t bytes __attribute__((vector_size(16), may_alias, aligned(1)));
+    bytes *lines = (bytes *)line_of(start);
+    const bytes *objects = (const bytes *)&line_objects[(uintptr_t)start >> LINE_SHIFT];
     if (block_of(start)->live_bytes != 0)
-        for (size_t i = 0; i < BLOCK_LINES; i++)
-            lines[i] |= objects[i] != 0 ? LINE_MARKED : 0;
+        for (size_t i = 0; i < BLOCK_LINES / sizeof *lines; i++)
+            lines[i] |= (objects[i] != 0) & LINE_MARKED;
     sweep_block(start);
 }
 
