@@ -44,8 +44,6 @@ foreach(release ${MIDDEN_TESTED_RELEASES})
         add_virtual_run(.interpreted appel long -Xint)
         add_virtual_run(.deoptimized appel "${label}" -Xbatch -XX:+DeoptimizeALot)
         add_virtual_run(.compiled appel long -Xcomp)
-        add_virtual_run(.moving shenandoah long -XX:InitiatingHeapOccupancyPercent=0 -XX:ShenandoahGarbageThreshold=0
-                        -XX:ShenandoahRegionSize=16k)
         add_virtual_run(.stress appel long -XX:GCStress=9973)
         add_virtual_run(.moving shenandoah long -XX:InitiatingHeapOccupancyPercent=0 -XX:ShenandoahGarbageThreshold=0
                         -XX:ShenandoahRegionSize=16k)
