@@ -2,6 +2,7 @@
 #include "vm/compiler/x86/assembler.h"
 
 #include "vm/code/cache.h"
+#include "vm/compiler/options.h"
 
 #include <Zydis/Zydis.h>
 
@@ -63,8 +64,41 @@ static ZydisEncoderOperand zydis_operand(struct x86_operand operand) {
     }
 }
 
+bool has_avx(void) {
+    return compiler_options.avx_level != 0 && __builtin_cpu_supports("avx");
+}
+
+/* An instruction of SSE keeps the upper half of its register. Once a library has left those halves in use, even a load
+ * waits for the register's last value, and a loop of floats can run at a quarter of its speed. */
+static struct request in_avx_form(struct request request) {
+#define MOVES(name)                                \
+    case ZYDIS_MNEMONIC_##name:                    \
+        request.mnemonic = ZYDIS_MNEMONIC_V##name; \
+        return request;
+#define COMBINES(name)                             \
+    case ZYDIS_MNEMONIC_##name:                    \
+        request.mnemonic = ZYDIS_MNEMONIC_V##name; \
+        break;
+#define BOTH(form, name) form(name##SS) form(name##SD)
+    /* clang-format off */
+    switch (request.mnemonic) {
+    MOVES(MOVAPS) MOVES(MOVD) MOVES(MOVQ) BOTH(MOVES, MOV) BOTH(MOVES, UCOMI)
+    MOVES(CVTTSS2SI) MOVES(CVTTSD2SI) MOVES(ROUNDPD)
+    BOTH(COMBINES, ADD) BOTH(COMBINES, SUB) BOTH(COMBINES, MUL) BOTH(COMBINES, DIV) BOTH(COMBINES, SQRT)
+    BOTH(COMBINES, MIN) BOTH(COMBINES, MAX) BOTH(COMBINES, CVTSI2) COMBINES(CVTSS2SD) COMBINES(CVTSD2SS)
+    COMBINES(ANDPS) COMBINES(ORPS) COMBINES(XORPS)
+    default: return request;
+    }
+    /* clang-format on */
+    if (request.operands[2].kind == X86_NONE) {
+        request.operands[2] = request.operands[1];
+        request.operands[1] = request.operands[0];
+    }
+    return request;
+}
+
 static void encode(struct encoding *encoding) {
-    const struct request *request = &encoding->request;
+    struct request chosen = has_avx() ? in_avx_form(encoding->request) : encoding->request, *request = &chosen;
     ZydisEncoderRequest zydis = {.machine_mode = ZYDIS_MACHINE_MODE_LONG_64, .mnemonic = request->mnemonic};
     zydis.prefixes = request->form == FORM_LOCKED ? ZYDIS_ATTRIB_HAS_LOCK : 0;
     if (request->form == FORM_SHORT_BRANCH || request->form == FORM_NEAR_BRANCH)

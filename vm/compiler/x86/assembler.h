@@ -87,6 +87,10 @@ static inline struct x86_operand at_label(uint32_t label) {
 /* Whether a 32-bit displacement reaches it from anywhere in the code cache. All of this library's addresses do. */
 bool is_within_reach(const void *address);
 
+/* If so, an instruction of SSE is assembled in its AVX form, and one that has two inputs may be given a third operand.
+ */
+bool has_avx(void);
+
 void assemble(struct assembler *assembler, ZydisMnemonic mnemonic, const struct x86_operand operands[3],
               bool is_locked);
 #define ASSEMBLE(assembler, mnemonic, ...) \

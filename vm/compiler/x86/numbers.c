@@ -7,11 +7,6 @@ static ZydisMnemonic by_width(enum type type, ZydisMnemonic narrow, ZydisMnemoni
 
 #define SCALAR(type, name) by_width(type, ZYDIS_MNEMONIC_##name##SS, ZYDIS_MNEMONIC_##name##SD)
 
-/* Its instructions overwrite no input. */
-static bool has_avx(void) {
-    return compiler_options.avx_level != 0 && __builtin_cpu_supports("avx");
-}
-
 static struct x86_operand result_operand(const struct node *node) {
     return reg(result_register(node), width_of(node->type));
 }
@@ -94,24 +89,19 @@ static void emit_sign_operation(struct emitter *emitter, const struct node *node
 }
 
 static void emit_floating_arithmetic(struct emitter *emitter, const struct node *node) {
-#define BOTH_FORMS(name)                                           \
-    {                                                              \
-        {ZYDIS_MNEMONIC_##name##SS, ZYDIS_MNEMONIC_##name##SD}, {  \
-            ZYDIS_MNEMONIC_V##name##SS, ZYDIS_MNEMONIC_V##name##SD \
-        }                                                          \
-    }
-    static const ZydisMnemonic mnemonics[][2][2] = {[OPERATION_ADD] = BOTH_FORMS(ADD),
-                                                    [OPERATION_SUB] = BOTH_FORMS(SUB),
-                                                    [OPERATION_MUL] = BOTH_FORMS(MUL),
-                                                    [OPERATION_DIV] = BOTH_FORMS(DIV)};
+    enum type type = node->type;
+    ZydisMnemonic mnemonic = node->operation == OPERATION_ADD   ? SCALAR(type, ADD)
+                             : node->operation == OPERATION_SUB ? SCALAR(type, SUB)
+                             : node->operation == OPERATION_MUL ? SCALAR(type, MUL)
+                                                                : SCALAR(type, DIV);
     bool is_swapped = node->inputs[0] == emitter->folded;
     if (node->operation == OPERATION_NEG)
         emit_sign_operation(emitter, node, ZYDIS_MNEMONIC_XORPS, false);
     else if (has_avx())
-        ASSEMBLE(&emitter->assembler, mnemonics[node->operation][1][type_is_wide(node->type)], result_operand(node),
-                 input_operand(emitter, node, is_swapped), input_operand(emitter, node, !is_swapped));
+        ASSEMBLE(&emitter->assembler, mnemonic, result_operand(node), input_operand(emitter, node, is_swapped),
+                 input_operand(emitter, node, !is_swapped));
     else
-        emit_two_address(emitter, node, mnemonics[node->operation][0][type_is_wide(node->type)]);
+        emit_two_address(emitter, node, mnemonic);
 }
 
 /* A multiplication takes three cycles, and these forms take one or two. */
@@ -312,7 +302,7 @@ void emit_function(struct emitter *emitter, const struct node *node) {
     case FUNCTION_CEIL:
     case FUNCTION_RINT:
         copy_first_input(emitter, node, result.base);
-        EMIT(emitter, ROUNDSD, result, result, imm(rounding_mode(node->function)));
+        EMIT(emitter, ROUNDPD, result, result, imm(rounding_mode(node->function)));
         break;
     case FUNCTION_MIN:
     case FUNCTION_MAX:

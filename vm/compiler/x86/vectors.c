@@ -420,5 +420,5 @@ void emit_vector_loop(struct emitter *emitter, const struct node *node) {
     for (const struct kernel_step *step = kernel->steps; step < kernel->steps + kernel->step_count; step++)
         if (step->kind == STEP_TOTAL)
             emit_total(&vectors, step, *result++);
-    EMIT(emitter, VZEROUPPER, {0}); /* All other code uses SSE, which is slow while the upper halves are in use. */
+    EMIT(emitter, VZEROUPPER, {0}); /* The rest of the VM uses SSE, which is slow while the upper halves are in use. */
 }

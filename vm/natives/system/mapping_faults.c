@@ -43,8 +43,14 @@ static const uint8_t *skip_access(const uint8_t *pc) {
     while (is_prefix(*pc))
         pc++;
     unsigned opcode = *pc++;
-    if (opcode == 0x0F)
-        opcode = opcode << 8 | *pc++;
+    if (opcode == 0xC5) /* AVX's two prefixes stand for the escape. */
+        pc += 1;
+    else if (opcode == 0xC4 && (*pc & 0x1F) == 1)
+        pc += 2;
+    else if (opcode == 0xC4)
+        return NULL;
+    if (opcode == 0x0F || opcode == 0xC4 || opcode == 0xC5)
+        opcode = 0x0F00 | *pc++;
     if (!is_plain_access(opcode))
         return NULL;
     unsigned mode = *pc >> 6, base = *pc & 7;
