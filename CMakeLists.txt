@@ -46,7 +46,7 @@ install(DIRECTORY docs DESTINATION share/doc/midden)
 install(DIRECTORY plots/figures DESTINATION share/doc/midden/plots OPTIONAL)
 install(FILES README.md CHANGELOG.md DESTINATION share/doc/midden OPTIONAL)
 
-# The target `package` makes a .deb. dpkg-shlibdeps finds what is linked; hwloc and libunwind are opened at run time.
+# The target `package` makes a .deb. dpkg-shlibdeps finds what is linked; GMP, hwloc and libunwind are opened at run time.
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "The midden project")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
@@ -55,7 +55,7 @@ set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "Runs unmodified Java programs under a coll
 midden-lab, which compares collectors, and the kit for writing new ones.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "openjdk-17-jdk-headless | openjdk-21-jdk-headless | openjdk-25-jdk-headless, \
-libhwloc15, libunwind8, gnuplot-nox | gnuplot, \
+libgmp10, libhwloc15, libunwind8, gnuplot-nox | gnuplot, \
 python3 (>= 3.11), python3-numpy, python3-scipy, python3-jinja2, python3-tqdm, python3-ujson")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ecj, libh2-java, jython, liblucene8-java, libxalan2-java")
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gcc | clang, pkg-config, cmake, slurm-client")

@@ -4,6 +4,7 @@ find_path(MIDDEN_JDK include/jni.h PATHS ${jdk_candidates} ENV JAVA_HOME NO_DEFA
           DOC "The JDK (17, 21 or 25) to build against, and to run on by default")
 pkg_check_modules(FFI REQUIRED IMPORTED_TARGET libffi)
 pkg_check_modules(ISAL REQUIRED IMPORTED_TARGET libisal)
+pkg_check_modules(GMP REQUIRED gmp)
 pkg_check_modules(HWLOC REQUIRED hwloc)
 pkg_check_modules(UNWIND REQUIRED libunwind)
 

@@ -58,7 +58,7 @@ def test_the_package_names_its_dependencies_and_works_where_it_is_unpacked(tmp_p
     subprocess.run(["cpack", "-B", tmp_path], cwd=BUILD, check=True)
     [package] = tmp_path.glob("midden_*_amd64.deb")
     depends = re.split("[ ,\n]", subprocess.check_output(["dpkg-deb", "--field", package, "Depends"], text=True))
-    assert {"libc6", "libffi8", "libisal2", "libjemalloc2", "libhwloc15"} <= set(depends)
+    assert {"libc6", "libffi8", "libisal2", "libjemalloc2", "libhwloc15", "libgmp10"} <= set(depends)
     assert " | ".join(f"openjdk-{release}-jdk-headless" for release in (17, 21, 25)) in " ".join(depends)
     subprocess.run(["dpkg-deb", "--extract", package, tmp_path / "root"], check=True)
     outsider = Outsider(tmp_path / "root/usr", tmp_path)

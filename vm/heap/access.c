@@ -2,6 +2,7 @@
  * then copies, then runs those that come after. That is sound because no pause can fall in between. */
 #include "vm/heap/access.h"
 
+#include "vm/base/bytes.h"
 #include "vm/model/class.h"
 #include "vm/thread/thread.h"
 
@@ -71,7 +72,7 @@ static void remember_copies(struct mutator *mutator, narrow_ref *slot, narrow_re
 }
 
 /* Not memmove, which may move bytes: a racing thread must never see half a reference. */
-static void move_slots(narrow_ref *to, const narrow_ref *from, size_t count) {
+static void move_many_slots(narrow_ref *to, const narrow_ref *from, size_t count) {
 #ifdef __SANITIZE_THREAD__
     typedef narrow_ref block;
 #define MOVE_BLOCK(index) MOVE_SLOT(index)
@@ -84,16 +85,28 @@ static void move_slots(narrow_ref *to, const narrow_ref *from, size_t count) {
     const size_t step = sizeof(block) / sizeof *to;
     if (to < from || to >= from + count) {
         size_t i = 0;
+#pragma GCC unroll 4
         for (; i + step <= count; i += step)
             MOVE_BLOCK(i);
         for (; i < count; i++)
             MOVE_SLOT(i);
     } else {
+#pragma GCC unroll 4
         for (; count >= step; count -= step)
             MOVE_BLOCK(count - step);
         for (; count > 0; count--)
             MOVE_SLOT(count - 1);
     }
+}
+
+ALWAYS_INLINE void move_slots(narrow_ref *to, const narrow_ref *from, size_t count) {
+#ifndef __SANITIZE_THREAD__
+    if (LIKELY(count * sizeof *to <= SHORT_MOVE_BYTES)) {
+        bytes_move_short(to, from, count * sizeof *to);
+        return;
+    }
+#endif
+    move_many_slots(to, from, count);
 }
 
 static bool has_work_at_read(void) {
@@ -126,6 +139,13 @@ static void before_writes(struct mutator *mutator, struct object *array, narrow_
     }
 }
 
+ALWAYS_INLINE void dirty_cards(const narrow_ref *slots, size_t count) {
+    const struct card_table table = heap_barriers.card_table; /* A copy, which the stores cannot change. */
+    uintptr_t last_card = (uintptr_t)(slots + count - 1) >> CARD_SHIFT;
+    for (uintptr_t card = (uintptr_t)slots >> CARD_SHIFT; card <= last_card; card++)
+        card_table_dirty(&table, (void *)(card << CARD_SHIFT));
+}
+
 void array_write_refs(struct mutator *mutator, struct object *array, size_t index, const narrow_ref *values,
                       size_t count) {
     if (count == 0)
@@ -134,18 +154,29 @@ void array_write_refs(struct mutator *mutator, struct object *array, size_t inde
     if (has_work_before_write())
         before_writes(mutator, array, target, values, count);
     move_slots(target, values, count);
-    if (heap_barriers.kinds & BARRIER_CROSS_REGION) {
+    if (heap_barriers.kinds & BARRIER_CROSS_REGION)
         remember_copies(mutator, target, target + count);
-    } else if (heap_barriers.kinds & BARRIER_CARD_MARK) {
-        uintptr_t last_card = (uintptr_t)(target + count - 1) >> CARD_SHIFT;
-        for (uintptr_t card = (uintptr_t)target >> CARD_SHIFT; card <= last_card; card++)
-            card_table_dirty(&heap_barriers.card_table, (void *)(card << CARD_SHIFT));
-    }
+    else if (heap_barriers.kinds & BARRIER_CARD_MARK)
+        dirty_cards(target, count);
 }
 
+static __attribute__((noinline)) void copy_with_barriers(struct mutator *mutator, struct object *from,
+                                                         size_t from_index, struct object *to, size_t to_index,
+                                                         size_t count) {
+    array_write_refs(mutator, to, to_index, read_slots(mutator, from, from_index, count), count);
+}
+
+/* Most copies are short, and under many collectors they only mark cards. Those make no call. */
 void array_copy_refs(struct mutator *mutator, struct object *from, size_t from_index, struct object *to,
                      size_t to_index, size_t count) {
-    array_write_refs(mutator, to, to_index, read_slots(mutator, from, from_index, count), count);
+    if (count - 1 >= SHORT_MOVE_BYTES / sizeof(narrow_ref) ||
+        (heap_barriers.kinds & ~(uint32_t)(BARRIER_CARD_MARK | BARRIER_WEAK_LOAD))) {
+        copy_with_barriers(mutator, from, from_index, to, to_index, count);
+        return;
+    }
+    move_slots(array_slots(to) + to_index, array_slots(from) + from_index, count);
+    if (heap_barriers.kinds & BARRIER_CARD_MARK)
+        dirty_cards(array_slots(to) + to_index, count);
 }
 
 /* The elements wait in a buffer, so that a racing store to the source cannot slip in one that was not checked. */
@@ -195,8 +226,8 @@ void object_copy_body(struct mutator *mutator, struct object *from, struct objec
         return;
     }
     if (layout->traits & LAYOUT_ARRAY) {
-        memcpy(array_elements(layout, to), array_elements(layout, from),
-               (size_t)array_length(from) << layout->element_shift);
+        bytes_move(array_elements(layout, to), array_elements(layout, from),
+                   (size_t)array_length(from) << layout->element_shift);
         return;
     }
     CHECK(!(layout->traits & LAYOUT_REFERENCE));

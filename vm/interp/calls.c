@@ -4,7 +4,7 @@
 #include "vm/interp/binder/binder.h"
 #include "vm/interp/steps/calls.h"
 #include "vm/interp/tiers.h"
-#include "vm/intrinsics/intrinsics.h"
+#include "vm/intrinsics/slices.h"
 #include "vm/loader/resolving/resolve.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/continuation.h"
@@ -22,7 +22,7 @@ DEFINE_HANDLER(call_chosen, RUN_STEP(chosen, 0))
 HANDLER(slow_call) {
     if (!(pc->method->access & ACC_STATIC) && fp[pc->slots[0]].ref == 0)
         GO(slow_null, pc, fp, self, last);
-    GO(call_chosen, pc, fp, self, (uintptr_t)pc->method);
+    GO(call_chosen, pc, fp, self, (uintptr_t)intrinsic_fallback(pc->method));
 }
 
 HANDLER(slow_select) {

@@ -2,9 +2,8 @@
 #ifndef VM_INTRINSICS_ARRAYS_H
 #define VM_INTRINSICS_ARRAYS_H
 
+#include "vm/base/bytes.h"
 #include "vm/intrinsics/body.h"
-
-#include <string.h>
 
 ALWAYS_INLINE uint8_t *bytes_of(struct object *array) {
     return &FIELD_AT(uint8_t, array, ARRAY_WIDE_BASE_OFFSET);
@@ -19,30 +18,54 @@ ALWAYS_INLINE bool array_has_range(const struct object *array, int32_t start, in
     return LIKELY(array != NULL && (start | count) >= 0 && (uint32_t)start + (uint32_t)count <= array_length(array));
 }
 
+ALWAYS_INLINE uint32_t *ints_of(struct object *array) {
+    return &FIELD_AT(uint32_t, array, ARRAY_BASE_OFFSET);
+}
+
+ALWAYS_INLINE uint64_t *longs_of(struct object *array) {
+    return &FIELD_AT(uint64_t, array, ARRAY_WIDE_BASE_OFFSET);
+}
+
+/* These are apart so that the usual copy, of a few numbers, needs no frame. The ranges have been checked. */
+struct intrinsic_result copy_references(struct object *from, size_t from_index, struct object *to, size_t to_index,
+                                        size_t count, struct thread *thread);
+struct intrinsic_result copy_long_run(void *to, const void *from, size_t size_bytes);
+struct intrinsic_result compare_long_runs(const void *left, const void *right, size_t size_bytes);
+
 INTRINSIC(array_copy) {
     struct object *from = OBJECT_ARGUMENT(0), *to = OBJECT_ARGUMENT(2);
-    int32_t from_index = ARGUMENT(1).i, to_index = ARGUMENT(3).i, count = ARGUMENT(4).i;
+    size_t from_index = (uint32_t)ARGUMENT(1).i, to_index = (uint32_t)ARGUMENT(3).i, count = (uint32_t)ARGUMENT(4).i;
     if (UNLIKELY(from == NULL || to == NULL))
         return DECLINED;
     const struct layout *layout = layout_of(layout_table, from);
-    bool fits = object_class_index(from) == object_class_index(to) ||
-                ((layout->traits & LAYOUT_REF_ARRAY) && object_class(to) == known.arrays[TYPE_REF]);
-    if (UNLIKELY(!fits || !(layout->traits & LAYOUT_ARRAY)) || !array_has_range(from, from_index, count) ||
-        !array_has_range(to, to_index, count))
+    bool fits = object_class_index(from) == object_class_index(to)
+                    ? layout->traits & LAYOUT_ARRAY
+                    : layout->traits & layout_of(layout_table, to)->traits & LAYOUT_REF_ARRAY;
+    /* A negative number has become too large. */
+    if (UNLIKELY(!fits || from_index + count > array_length(from) || to_index + count > array_length(to)))
         return DECLINED;
     if (layout->traits & LAYOUT_REF_ARRAY)
-        array_copy_refs(&call.self->mutator, from, from_index, to, to_index, count);
-    else
-        memmove((char *)array_elements(layout, to) + ((size_t)to_index << layout->element_shift),
-                (char *)array_elements(layout, from) + ((size_t)from_index << layout->element_shift),
-                (size_t)count << layout->element_shift);
+        return copy_references(from, from_index, to, to_index, count, call.self);
+    char *source = (char *)array_elements(layout, from) + (from_index << layout->element_shift);
+    char *target = (char *)array_elements(layout, to) + (to_index << layout->element_shift);
+    size_t size_bytes = count << layout->element_shift;
+    if (size_bytes > SHORT_MOVE_BYTES)
+        return copy_long_run(target, source, size_bytes);
+    bytes_move_short(target, source, size_bytes);
     return give_nothing();
 }
 
+/* Repeats eight bytes over a run of at least VECTOR_BYTES, which is a whole number of the pattern's elements. */
+void fill_long_run(char *start, size_t size_bytes, uint64_t pattern);
+
 #define FILL_INTRINSICS(name, type)                                                                                 \
     ALWAYS_INLINE struct intrinsic_result fill_##name(struct object *array, size_t start, size_t end, type value) { \
-        for (size_t index = start; index < end; index++)                                                            \
-            FIELD_AT(type, array, array_element_offset(sizeof(type), index)) = value;                               \
+        type *elements = &FIELD_AT(type, array, array_element_offset(sizeof(type), start));                         \
+        if (end - start >= VECTOR_BYTES / sizeof(type))                                                             \
+            fill_long_run((char *)elements, (end - start) * sizeof(type), UINT64_MAX / (type)~0ULL * value);        \
+        else                                                                                                        \
+            for (size_t index = 0; index < end - start; index++)                                                    \
+                elements[index] = value;                                                                            \
         return give_nothing();                                                                                      \
     }                                                                                                               \
     INTRINSIC(fill_##name) {                                                                                        \
@@ -62,17 +85,45 @@ FILL_INTRINSICS(chars, uint16_t)
 FILL_INTRINSICS(ints, uint32_t)
 FILL_INTRINSICS(longs, uint64_t)
 
-/* The position of the first byte that differs, or `size_bytes`. */
-ALWAYS_INLINE size_t first_difference(const uint8_t *left, const uint8_t *right, size_t size_bytes) {
-    size_t position = 0;
-    for (; position + sizeof(uint64_t) <= size_bytes; position += sizeof(uint64_t)) {
-        uint64_t difference = FIELD_AT(uint64_t, left, position) ^ FIELD_AT(uint64_t, right, position);
-        if (difference != 0)
-            return position + __builtin_ctzll(difference) / 8;
-    }
-    while (position < size_bytes && left[position] == right[position])
-        position++;
-    return position;
+/* Declines if the value may not be stored there. */
+struct intrinsic_result fill_references(struct object *array, size_t start, size_t end, struct object *value,
+                                        struct thread *thread);
+
+INTRINSIC(fill_references) {
+    struct object *array = OBJECT_ARGUMENT(0);
+    return UNLIKELY(array == NULL) ? DECLINED
+                                   : fill_references(array, 0, array_length(array), OBJECT_ARGUMENT(1), call.self);
+}
+
+INTRINSIC(fill_range_references) {
+    struct object *array = OBJECT_ARGUMENT(0);
+    int32_t start = ARGUMENT(1).i, end = ARGUMENT(2).i;
+    bool is_legal = start >= 0 && start <= end && array_has_range(array, 0, end);
+    return is_legal ? fill_references(array, start, end, OBJECT_ARGUMENT(3), call.self) : DECLINED;
+}
+
+/* Declines for null. The elements of both arrays are `1 << shift` bytes wide. */
+ALWAYS_INLINE struct intrinsic_result give_equality(struct object *left, struct object *right, unsigned shift) {
+    if (UNLIKELY(left == NULL || right == NULL))
+        return DECLINED;
+    if (array_length(left) != array_length(right))
+        return give_i(false);
+    size_t size_bytes = (size_t)array_length(left) << shift, offset_bytes = array_element_offset(1U << shift, 0);
+    const uint8_t *a = (uint8_t *)left + offset_bytes, *b = (uint8_t *)right + offset_bytes;
+    return size_bytes > SHORT_MOVE_BYTES ? compare_long_runs(a, b, size_bytes)
+                                         : give_i(bytes_mismatch(a, b, size_bytes) == size_bytes);
+}
+
+INTRINSIC(bytes_equal) {
+    return give_equality(OBJECT_ARGUMENT(0), OBJECT_ARGUMENT(1), 0);
+}
+
+INTRINSIC(byte_arrays_equal) {
+    return intrinsic_bytes_equal(call);
+}
+
+INTRINSIC(char_arrays_equal) {
+    return give_equality(OBJECT_ARGUMENT(0), OBJECT_ARGUMENT(1), 1);
 }
 
 /* With no mismatch, the result is the complement of how many elements are left to check: none. */
@@ -81,7 +132,7 @@ INTRINSIC(mismatch) {
     const uint8_t *right = (uint8_t *)((uintptr_t)OBJECT_ARGUMENT(2) + ARGUMENT(3).j);
     if (UNLIKELY(ARGUMENT(4).i < 0))
         return DECLINED;
-    size_t size_bytes = (size_t)ARGUMENT(4).i << ARGUMENT(5).i, position = first_difference(left, right, size_bytes);
+    size_t size_bytes = (size_t)ARGUMENT(4).i << ARGUMENT(5).i, position = bytes_mismatch(left, right, size_bytes);
     return give_i(position == size_bytes ? ~0U : position >> ARGUMENT(5).i);
 }
 

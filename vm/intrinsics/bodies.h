@@ -3,7 +3,12 @@
 #define VM_INTRINSICS_BODIES_H
 
 #include "vm/intrinsics/arrays.h"
+#include "vm/intrinsics/big_integers.h"
+#include "vm/intrinsics/builders.h"
 #include "vm/intrinsics/checksums.h"
+#include "vm/intrinsics/codings.h"
+#include "vm/intrinsics/cryptography.h"
+#include "vm/intrinsics/hashes.h"
 #include "vm/intrinsics/numbers.h"
 #include "vm/intrinsics/objects.h"
 #include "vm/intrinsics/strings.h"

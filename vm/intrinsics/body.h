@@ -5,17 +5,38 @@
 #define VM_INTRINSICS_BODY_H
 
 #include "vm/heap/access.h"
+#include "vm/heap/heap.h"
 #include "vm/intrinsics/intrinsics.h"
 #include "vm/library/known.h"
 #include "vm/thread/thread.h"
 
 struct intrinsic_call {
-    struct thread *self;
+    struct thread *self; /* only for a method that has fewer than INTRINSIC_MAX_ARGUMENTS */
     union value arguments[INTRINSIC_MAX_ARGUMENTS];
 };
 
 #define INTRINSIC(name) \
     ALWAYS_INLINE struct intrinsic_result intrinsic_##name(__attribute__((unused)) struct intrinsic_call call)
+
+/* A body that is long, or that has a buffer, would slow the interpreter's handlers down. So its header only declares
+ * it, with the count of its arguments, and a C file holds it, as a LONG_BODY. */
+#define LONG_INTRINSIC(name, count)                                                                          \
+    intrinsic_function outlined_##name;                                                                      \
+    INTRINSIC(name) {                                                                                        \
+        return outlined_##name(ARGUMENT(0).bits, ARGUMENT(1).bits, ARGUMENT(2).bits, ARGUMENT(3).bits,       \
+                               ARGUMENT(4).bits,                                                             \
+                               (count) < INTRINSIC_MAX_ARGUMENTS ? (uintptr_t)call.self : ARGUMENT(5).bits); \
+    }
+
+#define LONG_BODY(name)                                                   \
+    INTRINSIC(outlined_##name);                                           \
+    DEFINE_INTRINSIC_FUNCTION(outlined_##name, intrinsic_outlined_##name) \
+    INTRINSIC(outlined_##name)
+
+#define DEFINE_INTRINSIC_FUNCTION(function, body)                                                              \
+    struct intrinsic_result function(uint64_t a, uint64_t b, uint64_t c, uint64_t d, uint64_t e, uint64_t f) { \
+        return body((struct intrinsic_call){(struct thread *)f, {{a}, {b}, {c}, {d}, {e}, {f}}});              \
+    }
 
 #define DECLINED ((struct intrinsic_result){0, false})
 
@@ -38,6 +59,19 @@ ALWAYS_INLINE struct intrinsic_result give_nothing(void) {
 /* The load barrier, with no call: NULL for a stale reference. The body then declines, and the real method heals it. */
 ALWAYS_INLINE struct object *unless_stale(narrow_ref loaded) {
     return barrier_is_stale(&heap_barriers, loaded) ? NULL : ref_decode(loaded);
+}
+
+/* By the inline path alone; NULL if that has no room. `length` is ignored unless it is an array. */
+ALWAYS_INLINE struct object *try_allocating(struct thread *thread, uint32_t class_index, uint32_t length) {
+    const struct layout *layout = &layout_table[class_index];
+    size_t size_bytes = layout->traits & LAYOUT_ARRAY ? layout_array_bytes(layout, length) : layout->base_bytes;
+    struct object *object = heap_allocates_inline ? mutator_try_allocate(&thread->mutator, size_bytes) : NULL;
+    if (LIKELY(object != NULL)) {
+        *object = (struct object){class_index << STATUS_CLASS_SHIFT};
+        if (layout->traits & LAYOUT_ARRAY)
+            array_set_length(object, length);
+    }
+    return object;
 }
 
 #define ARGUMENT(position) (call.arguments[position])

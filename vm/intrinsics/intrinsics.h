@@ -12,7 +12,8 @@ struct intrinsic_result {
     uint64_t is_done; /* 0 if it declined */
 };
 
-/* A body as a function that compiled code can call. Each argument is a `union value`. */
+/* A body as a function that compiled code can call. Each argument is a `union value`; if they leave the last
+ * parameter free, that is the thread. */
 typedef struct intrinsic_result intrinsic_function(uint64_t, uint64_t, uint64_t, uint64_t, uint64_t, uint64_t);
 
 extern intrinsic_function *const intrinsic_functions[INTRINSIC_LIMIT];

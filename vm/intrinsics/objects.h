@@ -2,7 +2,6 @@
 #ifndef VM_INTRINSICS_OBJECTS_H
 #define VM_INTRINSICS_OBJECTS_H
 
-#include "vm/heap/heap.h"
 #include "vm/intrinsics/body.h"
 
 INTRINSIC(object_get_class) {
@@ -65,19 +64,6 @@ INTRINSIC(class_is_assignable_from) {
     return give_i(class_is_subtype(class, target));
 }
 
-/* By the inline path alone; NULL if that has no room. `length` is ignored unless it is an array. */
-ALWAYS_INLINE struct object *try_allocating(struct thread *thread, uint32_t class_index, uint32_t length) {
-    const struct layout *layout = &layout_table[class_index];
-    size_t size_bytes = layout->traits & LAYOUT_ARRAY ? layout_array_bytes(layout, length) : layout->base_bytes;
-    struct object *object = heap_allocates_inline ? mutator_try_allocate(&thread->mutator, size_bytes) : NULL;
-    if (LIKELY(object != NULL)) {
-        *object = (struct object){class_index << STATUS_CLASS_SHIFT};
-        if (layout->traits & LAYOUT_ARRAY)
-            array_set_length(object, length);
-    }
-    return object;
-}
-
 INTRINSIC(object_clone) {
     struct object *object = OBJECT_ARGUMENT(0);
     const struct class *class = UNLIKELY(object == NULL) ? NULL : object_class(object);
@@ -89,6 +75,12 @@ INTRINSIC(object_clone) {
         return DECLINED;
     object_copy_body(&call.self->mutator, object, copy);
     return give_i(ref_encode(copy));
+}
+
+INTRINSIC(length_of_array) {
+    const struct object *array = OBJECT_ARGUMENT(0);
+    bool is_array = array != NULL && (layout_of(layout_table, array)->traits & LAYOUT_ARRAY);
+    return LIKELY(is_array) ? give_i(array_length(array)) : DECLINED;
 }
 
 INTRINSIC(new_array_of) {

@@ -1,19 +1,13 @@
-/* Intrinsics for strings and their builders. Like those for arrays, they do not poll. */
+/* Intrinsics that read, compare and search strings. Like those for arrays, they do not poll. */
 #ifndef VM_INTRINSICS_STRINGS_H
 #define VM_INTRINSICS_STRINGS_H
 
 #include "vm/intrinsics/arrays.h"
 
-/* Declines for null. */
-ALWAYS_INLINE struct intrinsic_result give_equality(struct object *left, struct object *right) {
-    if (UNLIKELY(left == NULL || right == NULL))
-        return DECLINED;
-    size_t length = array_length(left);
-    return give_i(length == array_length(right) && first_difference(bytes_of(left), bytes_of(right), length) == length);
-}
-
-INTRINSIC(bytes_equal) {
-    return give_equality(OBJECT_ARGUMENT(0), OBJECT_ARGUMENT(1));
+/* As `array_has_range`, for a byte[] that holds characters of `1 << shift` bytes. */
+ALWAYS_INLINE bool text_has_range(const struct object *bytes, unsigned shift, int32_t start, int32_t count) {
+    return LIKELY(bytes != NULL && (start | count) >= 0 &&
+                  (uint32_t)start + (uint32_t)count <= array_length(bytes) >> shift);
 }
 
 /* 0 for Latin-1 and 1 for UTF-16: log2 of a character's size. */
@@ -56,7 +50,7 @@ INTRINSIC(string_equals) {
     if (other == NULL || object_class_index(other) != object_class_index(string) ||
         string_coder(other) != string_coder(string))
         return give_i(false);
-    return give_equality(string_bytes(string), string_bytes(other));
+    return give_equality(string_bytes(string), string_bytes(other), 0);
 }
 
 INTRINSIC(string_starts_with) {
@@ -65,61 +59,33 @@ INTRINSIC(string_starts_with) {
         return DECLINED;
     int32_t start = ARGUMENT(2).i, length = (int32_t)array_length(wanted);
     return give_i(array_has_range(bytes, start, length) &&
-                  first_difference(bytes_of(bytes) + start, bytes_of(wanted), length) == (size_t)length);
+                  bytes_mismatch(bytes_of(bytes) + start, bytes_of(wanted), length) == (size_t)length);
 }
 
-/* Counts that many more characters in a Latin-1 builder, and returns where they go; NULL if it has no room. */
-ALWAYS_INLINE uint8_t *builder_extend(struct object *builder, int32_t length) {
-    if (UNLIKELY(builder == NULL || FIELD_AT(uint8_t, builder, known.builder_coder_offset) != 0))
-        return NULL;
-    struct object *buffer = unless_stale(HEAP_LOAD(narrow_ref, builder, known.builder_value_offset));
-    int32_t count = HEAP_LOAD(int32_t, builder, known.builder_count_offset);
-    if (!array_has_range(buffer, count, length))
-        return NULL;
-    FIELD_AT(int32_t, builder, known.builder_count_offset) = count + length;
-    return bytes_of(buffer) + count;
-}
-
-INTRINSIC(builder_append_char) {
-    uint32_t character = ARGUMENT(1).i;
-    uint8_t *room = LIKELY(character <= UINT8_MAX) ? builder_extend(OBJECT_ARGUMENT(0), 1) : NULL;
-    if (UNLIKELY(room == NULL))
+/* For the methods that take (left, right, left_length, right_length), with lengths in characters. */
+ALWAYS_INLINE struct intrinsic_result give_order(struct intrinsic_call call, unsigned left_shift,
+                                                 unsigned right_shift) {
+    struct object *left = OBJECT_ARGUMENT(0), *right = OBJECT_ARGUMENT(1);
+    int32_t left_length = ARGUMENT(2).i, right_length = ARGUMENT(3).i;
+    if (!text_has_range(left, left_shift, 0, left_length) || !text_has_range(right, right_shift, 0, right_length))
         return DECLINED;
-    *room = (uint8_t)character;
-    return give_i(ARGUMENT(0).ref);
-}
-
-INTRINSIC(builder_append_string) {
-    struct object *bytes = latin1_bytes(OBJECT_ARGUMENT(1));
-    uint8_t *room = LIKELY(bytes != NULL) ? builder_extend(OBJECT_ARGUMENT(0), (int32_t)array_length(bytes)) : NULL;
-    if (UNLIKELY(room == NULL))
-        return DECLINED;
-    memcpy(room, bytes_of(bytes), array_length(bytes));
-    return give_i(ARGUMENT(0).ref);
-}
-
-INTRINSIC(latin1_hash) {
-    struct object *array = OBJECT_ARGUMENT(0);
-    if (UNLIKELY(array == NULL))
-        return DECLINED;
-    uint32_t hash = 0;
-    const uint8_t *byte = bytes_of(array), *end = byte + array_length(array);
-    for (; end - byte >= 4; byte += 4) /* Four at a time, so that each need not wait for the last multiplication. */
-        hash = 31 * 31 * 31 * 31 * hash + (31 * 31 * 31 * byte[0] + 31 * 31 * byte[1] + (31 * byte[2] + byte[3]));
-    for (; byte < end; byte++)
-        hash = 31 * hash + *byte;
-    return give_i(hash);
+    size_t common = left_length < right_length ? left_length : right_length;
+    size_t index = chars_mismatch(bytes_of(left), left_shift, bytes_of(right), right_shift, common);
+    return give_i(index < common
+                      ? char_at(bytes_of(left), left_shift, index) - char_at(bytes_of(right), right_shift, index)
+                      : left_length - right_length);
 }
 
 INTRINSIC(latin1_compare) {
-    struct object *left = OBJECT_ARGUMENT(0), *right = OBJECT_ARGUMENT(1);
-    int32_t left_length = ARGUMENT(2).i, right_length = ARGUMENT(3).i;
-    if (!array_has_range(left, 0, left_length) || !array_has_range(right, 0, right_length))
-        return DECLINED;
-    size_t common = left_length < right_length ? left_length : right_length;
-    size_t position = first_difference(bytes_of(left), bytes_of(right), common);
-    return give_i(position < common ? bytes_of(left)[position] - bytes_of(right)[position]
-                                    : left_length - right_length);
+    return give_order(call, 0, 0);
+}
+
+INTRINSIC(utf16_compare) {
+    return give_order(call, 1, 1);
+}
+
+INTRINSIC(mixed_compare) {
+    return give_order(call, 0, 1);
 }
 
 ALWAYS_INLINE struct intrinsic_result give_position(struct object *array, const uint8_t *found) {
@@ -150,47 +116,11 @@ INTRINSIC(latin1_find_last_char) {
     return give_position(array, memrchr(bytes_of(array), (int)character, ARGUMENT(2).i + 1));
 }
 
-INTRINSIC(latin1_find) {
-    struct object *array = OBJECT_ARGUMENT(0), *wanted = OBJECT_ARGUMENT(2);
-    int32_t length = ARGUMENT(1).i, wanted_length = ARGUMENT(3).i, start = ARGUMENT(4).i;
-    if (!array_has_range(array, 0, length) || !array_has_range(wanted, 0, wanted_length) ||
-        UNLIKELY(wanted_length == 0 || start < 0 || start > length))
-        return DECLINED;
-    return give_position(array, memmem(bytes_of(array) + start, length - start, bytes_of(wanted), wanted_length));
-}
-
-/* For the methods that take (from, from_index, to, to_index, count). */
-ALWAYS_INLINE bool transfer_fits(struct intrinsic_call call) {
-    return array_has_range(OBJECT_ARGUMENT(0), ARGUMENT(1).i, ARGUMENT(4).i) &&
-           array_has_range(OBJECT_ARGUMENT(2), ARGUMENT(3).i, ARGUMENT(4).i);
-}
-
-INTRINSIC(latin1_inflate) {
-    if (!transfer_fits(call))
-        return DECLINED;
-    const uint8_t *from = bytes_of(OBJECT_ARGUMENT(0)) + ARGUMENT(1).i;
-    uint16_t *to = chars_of(OBJECT_ARGUMENT(2)) + ARGUMENT(3).i;
-    for (int32_t i = 0; i < ARGUMENT(4).i; i++)
-        to[i] = from[i];
-    return give_nothing();
-}
-
-/* It looks before it writes, since the destination may be in use. Two plain loops can each be vectorised. */
-INTRINSIC(utf16_compress) {
-    if (!transfer_fits(call))
-        return DECLINED;
-    const uint16_t *from = chars_of(OBJECT_ARGUMENT(0)) + ARGUMENT(1).i;
-    uint8_t *to = bytes_of(OBJECT_ARGUMENT(2)) + ARGUMENT(3).i;
-    int32_t length = ARGUMENT(4).i;
-    uint16_t all_bits = 0;
-    for (int32_t i = 0; i < length; i++)
-        all_bits |= from[i];
-    if (UNLIKELY(all_bits > UINT8_MAX))
-        return DECLINED;
-    for (int32_t i = 0; i < length; i++)
-        to[i] = (uint8_t)from[i];
-    return give_i(length);
-}
+/* In search.c. The first takes (text, character, start, end); the others (text, length, wanted, its length, start). */
+LONG_INTRINSIC(utf16_find_char, 4)
+LONG_INTRINSIC(latin1_find, 5)
+LONG_INTRINSIC(utf16_find, 5)
+LONG_INTRINSIC(utf16_find_latin1, 5)
 
 /* The character that (bytes, index) name, or NULL. */
 ALWAYS_INLINE uint16_t *utf16_element(struct intrinsic_call call) {
@@ -210,24 +140,6 @@ INTRINSIC(utf16_put_char) {
         return DECLINED;
     *element = (uint16_t)ARGUMENT(2).i;
     return give_nothing();
-}
-
-/* How many of (bytes, start, count) come before the first negative one. */
-INTRINSIC(count_positives) {
-    int32_t count = ARGUMENT(2).i, i = 0;
-    if (!array_has_range(OBJECT_ARGUMENT(0), ARGUMENT(1).i, count))
-        return DECLINED;
-    const uint8_t *bytes = bytes_of(OBJECT_ARGUMENT(0)) + ARGUMENT(1).i;
-    while (count - i >= 8 && (FIELD_AT(uint64_t, bytes, i) & 0x8080808080808080U) == 0)
-        i += 8;
-    while (i < count && bytes[i] <= INT8_MAX)
-        i++;
-    return give_i(i);
-}
-
-INTRINSIC(has_negatives) {
-    struct intrinsic_result positives = intrinsic_count_positives(call);
-    return positives.is_done ? give_i((int32_t)positives.bits < ARGUMENT(2).i) : DECLINED;
 }
 
 #endif

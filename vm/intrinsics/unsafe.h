@@ -3,6 +3,7 @@
 #ifndef VM_INTRINSICS_UNSAFE_H
 #define VM_INTRINSICS_UNSAFE_H
 
+#include "vm/base/bytes.h"
 #include "vm/intrinsics/body.h"
 
 ALWAYS_INLINE bool lacks_receiver(struct intrinsic_call call) {
@@ -84,6 +85,14 @@ INTRINSIC(unsafe_swap_reference) {
     struct object *expected = OBJECT_ARGUMENT(3);
     return give_i(field_compare_exchange_ref(&call.self->mutator, OBJECT_ARGUMENT(1), ARGUMENT(2).j, expected,
                                              OBJECT_ARGUMENT(4)) == expected);
+}
+
+/* Short copies only: the handler of SIGBUS can step over these moves, but not over those of the C library. */
+INTRINSIC(unsafe_copy) {
+    if (lacks_receiver(call) || ARGUMENT(5).bits > SHORT_MOVE_BYTES)
+        return DECLINED;
+    bytes_move_short((void *)((uintptr_t)OBJECT_ARGUMENT(3) + ARGUMENT(4).j), unsafe_address(call), ARGUMENT(5).bits);
+    return give_nothing();
 }
 
 /* Every access is an acquire or a release already. */

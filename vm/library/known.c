@@ -90,7 +90,7 @@ void known_bind(struct class *class) {
         return;
     ASSERT(*rows->entry == NULL || *rows->entry == class);
     for (const struct known_member **member = rows->members; *member != NULL; member++)
-        if (!bind_member(class, *member))
+        if (!bind_member(class, *member) && (*member)->releases != SOME_UPDATES)
             refuse("this class library's %s has no member %s, which OpenJDK %s has", class->external_name,
                    (*member)->name, jdk_release->name);
     /* Release: whoever sees the class sees its members' entries. */

@@ -10,6 +10,7 @@
 
 #include "vm/library/rows/continuations.h"
 #include "vm/library/rows/core.h"
+#include "vm/library/rows/cryptography.h"
 #include "vm/library/rows/reflection.h"
 #include "vm/library/rows/runtime.h"
 #include "vm/library/rows/system.h"
@@ -21,6 +22,7 @@
     JDK_CORE(CLASS, FIELD, INJECT, METHOD)          \
     JDK_RUNTIME(CLASS, FIELD, INJECT, METHOD)       \
     JDK_CONTINUATIONS(CLASS, FIELD, INJECT, METHOD) \
+    JDK_CRYPTOGRAPHY(CLASS, FIELD, INJECT, METHOD)  \
     JDK_REFLECTION(CLASS, FIELD, INJECT, METHOD) JDK_SYSTEM(CLASS, FIELD, INJECT, METHOD)
 
 #define AS_EXCEPTION(id, name) EXC_##id,
@@ -64,7 +66,8 @@ struct known_class {
 void known_initialize(void);
 const struct known_class *known_class_named(const struct symbol *name); /* NULL if the VM does not know it */
 const char *known_class_name(struct class *const *entry);               /* NULL if this release has no such class */
-/* Fills the entries of a class of the boot loader, if it has any. Refuses a class that lacks a member. */
+/* Fills the entries of a class of the boot loader, if it has any. Refuses a class that lacks a member,
+ * unless the row is for SOME_UPDATES. */
 void known_bind(struct class *class);
 
 static inline bool known_member_is_injected(const struct known_member *member) {

@@ -17,7 +17,8 @@ enum releases {
     SINCE_25 = 1 << 2,
     UNTIL_21 = ONLY_17 | ONLY_21,
     SINCE_21 = ONLY_21 | SINCE_25,
-    /* For an intrinsic whose method came with an update, so that a JDK of any release may have it or not. */
+    /* For a member that only an intrinsic uses, and that updates add or rename, so that a JDK of any release may have
+       it or not. */
     SOME_UPDATES = ONLY_17 | SINCE_21 | 1 << 3,
 };
 

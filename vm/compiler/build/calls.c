@@ -2,6 +2,7 @@
  * from the class hierarchy, from the profile, or from a constant method handle. */
 #include "vm/compiler/build/builder.h"
 
+#include "vm/intrinsics/slices.h"
 #include "vm/library/known.h"
 #include "vm/library/methods.h"
 #include "vm/model/dispatch.h"
@@ -61,7 +62,7 @@ static void build_exact_call(struct builder *builder, struct call call, struct m
     if (build_intrinsic(builder, method, call.arguments, &declined)) {
         builder->path = declined;
         if (path_is_live(declined))
-            add_call(builder, call, CALL_DIRECT, method);
+            add_call(builder, call, CALL_DIRECT, intrinsic_fallback(method));
     } else if (!try_inlining(builder, method, call.arguments)) {
         add_call(builder, call, CALL_DIRECT, method);
     }

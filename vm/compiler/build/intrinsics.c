@@ -4,7 +4,7 @@
 
 #include "vm/compiler/x86/machine.h"
 #include "vm/heap/access.h"
-#include "vm/intrinsics/intrinsics.h"
+#include "vm/intrinsics/slices.h"
 #include "vm/library/known.h"
 #include "vm/library/methods.h"
 
@@ -40,22 +40,25 @@ static const uint8_t unsafe_types[INTRINSIC_LIMIT] = {
     [INTRINSIC_unsafe_put_volatile_reference] = TYPE_REF,
 };
 
-/* The bodies that write to the heap. */
-static const bool writes[INTRINSIC_LIMIT] = {
-    [INTRINSIC_array_copy] = true,       [INTRINSIC_builder_append_string] = true, [INTRINSIC_latin1_inflate] = true,
-    [INTRINSIC_utf16_compress] = true,   [INTRINSIC_fill_bytes] = true,            [INTRINSIC_fill_range_bytes] = true,
-    [INTRINSIC_fill_chars] = true,       [INTRINSIC_fill_range_chars] = true,      [INTRINSIC_fill_ints] = true,
-    [INTRINSIC_fill_range_ints] = true,  [INTRINSIC_fill_longs] = true,            [INTRINSIC_fill_range_longs] = true,
-    [INTRINSIC_utf16_put_char] = true,   [INTRINSIC_unsafe_put_reference] = true,  [INTRINSIC_unsafe_swap_reference] = true,
-    [INTRINSIC_unsafe_get_reference] = true, /* It may acquire. */
-    [INTRINSIC_builder_append_char] = true, [INTRINSIC_keep_scoped_value_cache] = true,
-    [INTRINSIC_unsafe_put_volatile_reference] = true,
+#define IS(name) [INTRINSIC_##name] = true
+/* The bodies that neither write to an object that exists nor order accesses, so that loads can be kept across them. */
+static const bool only_reads[INTRINSIC_LIMIT] = {
+    IS(object_hash), IS(identity_hash), IS(referent_is), IS(object_clone), IS(new_array_of), IS(length_of_array),
+    IS(class_is_array), IS(class_is_primitive), IS(class_is_interface), IS(class_is_assignable_from), IS(class_get_superclass),
+    IS(string_equals), IS(string_starts_with), IS(bytes_equal), IS(byte_arrays_equal), IS(char_arrays_equal), IS(mismatch),
+    IS(latin1_compare), IS(utf16_compare), IS(mixed_compare), IS(utf16_char), IS(utf16_from_chars),
+    IS(latin1_find_char), IS(latin1_find_char_before), IS(latin1_find_last_char), IS(latin1_find),
+    IS(utf16_find_char), IS(utf16_find), IS(utf16_find_latin1), IS(has_negatives), IS(count_positives),
+    IS(latin1_hash), IS(utf16_hash), IS(bytes_hash), IS(chars_hash), IS(shorts_hash), IS(ints_hash), IS(range_hash),
+    IS(math_sin), IS(math_cos), IS(math_tan), IS(math_exp), IS(math_log), IS(math_log10), IS(math_pow),
+    IS(double_fma), IS(float_fma), IS(current_carrier_thread), IS(scoped_value_cache),
 };
 
-/* The bodies that decline as a matter of course, when a buffer is full or a hash is asked for the first time. */
+/* The bodies that decline as a matter of course: when a buffer is full, say, or a hash is asked for the first time. */
 static const bool often_declines[INTRINSIC_LIMIT] = {
-    [INTRINSIC_builder_append_char] = true, [INTRINSIC_builder_append_string] = true, [INTRINSIC_object_clone] = true,
-    [INTRINSIC_new_array_of] = true,        [INTRINSIC_identity_hash] = true,
+    IS(builder_append_char), IS(builder_append_string), IS(builder_append_int), IS(builder_append_long),
+    IS(builder_append_chars), IS(builder_append_all_chars), IS(object_clone), IS(new_array_of), IS(identity_hash),
+    IS(utf16_from_chars), IS(unsafe_copy), IS(big_multiply),
 };
 /* clang-format on */
 
@@ -232,17 +235,39 @@ static bool is_better_inlined(enum intrinsic intrinsic) {
     return intrinsic == INTRINSIC_string_length || intrinsic == INTRINSIC_string_char_at;
 }
 
+/* `*is_done` holds unless the body has declined. */
+static struct node *add_body_call(struct builder *builder, enum intrinsic intrinsic, struct node sketch,
+                                  struct condition *is_done) {
+    sketch.leaf = intrinsic_functions[intrinsic];
+    sketch.clobbers = !only_reads[intrinsic];
+    struct node *result = add_effect(builder, sketch);
+    *is_done = (struct condition){RELATION_NE, add_effect(builder, NODE(leaf_is_done, TYPE_INT)),
+                                  constant_int(builder->graph, 0)};
+    return result;
+}
+
+/* The body would decline whenever the mutator's buffer is full, and the real method is slow. */
+static void lift_from_chars(struct builder *builder, struct node *chars, struct node *start, struct node *count) {
+    struct node *zero = constant_int(builder->graph, 0), *end = add_arithmetic(builder, OPERATION_ADD, start, count);
+    add_guard(builder, (struct condition){RELATION_BELOW, count, constant_int(builder->graph, INT32_MAX / 4)},
+              HISTORY_DECLINED);
+    struct node *bytes =
+        add_allocation(builder, known.arrays[TYPE_BYTE], add_arithmetic(builder, OPERATION_ADD, count, count));
+    struct condition is_done;
+    add_body_call(builder, INTRINSIC_utf16_put_chars, NODE(leaf_call, TYPE_VOID, bytes, zero, chars, start, end),
+                  &is_done);
+    add_guard(builder, is_done, HISTORY_DECLINED);
+    finish_insn(builder, bytes);
+}
+
 static struct path *call_body(struct builder *builder, const struct method *method, struct node **arguments) {
     enum intrinsic intrinsic = method_intrinsic(method);
-    struct node sketch =
-        node_sketch(NODE_leaf_call, type_on_stack(method->result_type), arguments, method->argument_count);
-    sketch.leaf = intrinsic_functions[intrinsic];
-    sketch.clobbers = writes[intrinsic];
-    struct node *result = add_effect(builder, sketch);
-    struct condition is_done = {RELATION_NE, add_effect(builder, NODE(leaf_is_done, TYPE_INT)),
-                                constant_int(builder->graph, 0)};
+    struct condition is_done;
+    struct node *result = add_body_call(
+        builder, intrinsic,
+        node_sketch(NODE_leaf_call, type_on_stack(method->result_type), arguments, method->argument_count), &is_done);
     struct path *declined = NULL;
-    if (!often_declines[intrinsic] && may_speculate(builder, HISTORY_DECLINED))
+    if (!often_declines[intrinsic] && !intrinsic_is_sliced(intrinsic) && may_speculate(builder, HISTORY_DECLINED))
         add_guard(builder, is_done, HISTORY_DECLINED);
     else
         declined = add_branch(builder, is_done, 1 - DECLINING_PROBABILITY);
@@ -258,6 +283,10 @@ bool build_intrinsic(struct builder *builder, struct method *method, struct node
         return lift_is_instance(builder, arguments);
     if ((intrinsic == INTRINSIC_object_hash || intrinsic == INTRINSIC_identity_hash) && arguments[0]->is_nonnull) {
         *declined = lift_hash(builder, arguments[0]);
+        return true;
+    }
+    if (intrinsic == INTRINSIC_utf16_from_chars && may_speculate(builder, HISTORY_DECLINED)) {
+        lift_from_chars(builder, arguments[0], arguments[1], arguments[2]);
         return true;
     }
     struct node *result = lift(builder, method, arguments);

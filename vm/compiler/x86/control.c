@@ -219,6 +219,8 @@ void emit_java_call(struct emitter *emitter, const struct node *node) {
 
 void emit_leaf_call(struct emitter *emitter, const struct node *node) {
     pass_arguments(emitter, node);
+    if (node->input_count < ARGUMENT_REGISTER_COUNT)
+        EMIT(emitter, MOV, r64(argument_registers[ARGUMENT_REGISTER_COUNT - 1]), r64(THREAD));
     assemble_call(&emitter->assembler, node->leaf);
     take_result(emitter, node);
 }

@@ -4,9 +4,16 @@
 #ifndef VM_LIBRARY_ROWS_INTRINSICS_H
 #define VM_LIBRARY_ROWS_INTRINSICS_H
 
+#include "vm/library/rows/cryptography.h"
 #include "vm/library/rows/natives.h"
 
 #define LATIN1_CLASS "java/lang/StringLatin1"
+#define UTF16_CLASS "java/lang/StringUTF16"
+#define CODING_CLASS "java/lang/StringCoding"
+#define ARRAYS_CLASS "java/util/Arrays"
+#define BIG_CLASS "java/math/BigInteger"
+#define BUILDER_CLASS "java/lang/StringBuilder"
+#define BUILDER_TYPE "L" BUILDER_CLASS ";"
 
 #define INTRINSICS(ROW, X) /* id, releases, class, names of the methods, descriptor */                                 \
     ROW(X, object_get_class, ALL, "java/lang/Object", "getClass", "()Ljava/lang/Class;")                               \
@@ -43,9 +50,8 @@
     ROW(X, string_char_at, ALL, "java/lang/String", "charAt", "(I)C")                                                  \
     ROW(X, string_equals, ALL, "java/lang/String", "equals", "(" OBJECT_TYPE ")Z")                                     \
     ROW(X, string_starts_with, ALL, "java/lang/String", "startsWith", "(Ljava/lang/String;I)Z")                        \
-    ROW(X, builder_append_char, ALL, "java/lang/StringBuilder", "append", "(C)Ljava/lang/StringBuilder;")              \
-    ROW(X, builder_append_string, ALL, "java/lang/StringBuilder", "append",                                            \
-        "(Ljava/lang/String;)Ljava/lang/StringBuilder;")                                                               \
+    ROW(X, builder_append_char, ALL, BUILDER_CLASS, "append", "(C)" BUILDER_TYPE)                                      \
+    ROW(X, builder_append_string, ALL, BUILDER_CLASS, "append", "(Ljava/lang/String;)" BUILDER_TYPE)                   \
     ROW(X, bytes_equal, ALL, LATIN1_CLASS, "equals", "([B[B)Z")                                                        \
     ROW(X, latin1_hash, ALL, LATIN1_CLASS, "hashCode", "([B)I")                                                        \
     ROW(X, latin1_compare, ALL, LATIN1_CLASS, "compareTo", "([B[BII)I")                                                \
@@ -54,25 +60,76 @@
     ROW(X, latin1_find_last_char, ALL, LATIN1_CLASS, "lastIndexOf", "([BII)I")                                         \
     ROW(X, latin1_find, ALL, LATIN1_CLASS, "indexOf", "([BI[BII)I")                                                    \
     ROW(X, latin1_inflate, ALL, LATIN1_CLASS, "inflate", "([BI[CII)V")                                                 \
-    ROW(X, utf16_compress, ALL, "java/lang/StringUTF16", "compress", "([CI[BII)I")                                     \
-    ROW(X, utf16_char, ALL, "java/lang/StringUTF16", "getChar", "([BI)C")                                              \
-    ROW(X, utf16_put_char, ALL, "java/lang/StringUTF16", "putChar", "([BII)V")                                         \
-    ROW(X, has_negatives, ALL, "java/lang/StringCoding", "hasNegatives", "([BII)Z")                                    \
-    ROW(X, count_positives, SINCE_21, "java/lang/StringCoding", "countPositives", "([BII)I")                           \
+    ROW(X, utf16_compress, ALL, UTF16_CLASS, "compress", "([CI[BII)I")                                                 \
+    ROW(X, utf16_char, ALL, UTF16_CLASS, "getChar", "([BI)C")                                                          \
+    ROW(X, utf16_put_char, ALL, UTF16_CLASS, "putChar", "([BII)V")                                                     \
+    ROW(X, has_negatives, ALL, CODING_CLASS, "hasNegatives", "([BII)Z")                                                \
+    ROW(X, count_positives, SINCE_21, CODING_CLASS, "countPositives", "([BII)I")                                       \
     ROW(X, mismatch, ALL, "jdk/internal/util/ArraysSupport", "vectorizedMismatch",                                     \
         "(" OBJECT_TYPE "J" OBJECT_TYPE "JII)I")                                                                       \
     ROW(X, crc32_array, ALL, "java/util/zip/CRC32", "updateBytes", "(I[BII)I")                                         \
     ROW(X, crc32_memory, ALL, "java/util/zip/CRC32", "updateByteBuffer", "(IJII)I")                                    \
     ROW(X, crc32c_array, ALL, "java/util/zip/CRC32C", "updateBytes", "(I[BII)I")                                       \
     ROW(X, crc32c_memory, ALL, "java/util/zip/CRC32C", "updateDirectByteBuffer", "(IJII)I")                            \
-    ROW(X, fill_bytes, ALL, "java/util/Arrays", "fill", "([BB)V")                                                      \
-    ROW(X, fill_range_bytes, ALL, "java/util/Arrays", "fill", "([BIIB)V")                                              \
-    ROW(X, fill_chars, ALL, "java/util/Arrays", "fill", "([CC)V")                                                      \
-    ROW(X, fill_range_chars, ALL, "java/util/Arrays", "fill", "([CIIC)V")                                              \
-    ROW(X, fill_ints, ALL, "java/util/Arrays", "fill", "([II)V")                                                       \
-    ROW(X, fill_range_ints, ALL, "java/util/Arrays", "fill", "([IIII)V")                                               \
-    ROW(X, fill_longs, ALL, "java/util/Arrays", "fill", "([JJ)V")                                                      \
-    ROW(X, fill_range_longs, ALL, "java/util/Arrays", "fill", "([JIIJ)V")                                              \
+    ROW(X, fill_bytes, ALL, ARRAYS_CLASS, "fill", "([BB)V")                                                            \
+    ROW(X, fill_range_bytes, ALL, ARRAYS_CLASS, "fill", "([BIIB)V")                                                    \
+    ROW(X, fill_chars, ALL, ARRAYS_CLASS, "fill", "([CC)V")                                                            \
+    ROW(X, fill_range_chars, ALL, ARRAYS_CLASS, "fill", "([CIIC)V")                                                    \
+    ROW(X, fill_ints, ALL, ARRAYS_CLASS, "fill", "([II)V")                                                             \
+    ROW(X, fill_range_ints, ALL, ARRAYS_CLASS, "fill", "([IIII)V")                                                     \
+    ROW(X, fill_longs, ALL, ARRAYS_CLASS, "fill", "([JJ)V")                                                            \
+    ROW(X, fill_range_longs, ALL, ARRAYS_CLASS, "fill", "([JIIJ)V")                                                    \
+    ROW(X, fill_references, ALL, ARRAYS_CLASS, "fill", "([" OBJECT_TYPE OBJECT_TYPE ")V")                              \
+    ROW(X, fill_range_references, ALL, ARRAYS_CLASS, "fill", "([" OBJECT_TYPE "II" OBJECT_TYPE ")V")                   \
+    ROW(X, byte_arrays_equal, ALL, ARRAYS_CLASS, "equals", "([B[B)Z")                                                  \
+    ROW(X, char_arrays_equal, ALL, ARRAYS_CLASS, "equals", "([C[C)Z")                                                  \
+    ROW(X, length_of_array, ALL, ARRAY_CLASS, "getLength", "(" OBJECT_TYPE ")I")                                       \
+    ROW(X, unsafe_copy, ALL, UNSAFE_CLASS, "copyMemory0", "(" OBJECT_TYPE "J" OBJECT_TYPE "JJ)V")                      \
+    ROW(X, builder_append_int, ALL, BUILDER_CLASS, "append", "(I)" BUILDER_TYPE)                                       \
+    ROW(X, builder_append_long, ALL, BUILDER_CLASS, "append", "(J)" BUILDER_TYPE)                                      \
+    ROW(X, builder_append_chars, ALL, BUILDER_CLASS, "append", "([CII)" BUILDER_TYPE)                                  \
+    ROW(X, builder_append_all_chars, ALL, BUILDER_CLASS, "append", "([C)" BUILDER_TYPE)                                \
+    ROW(X, utf16_compare, ALL, UTF16_CLASS, "compareValues", "([B[BII)I")                                              \
+    ROW(X, mixed_compare, ALL, LATIN1_CLASS, "compareToUTF16Values", "([B[BII)I")                                      \
+    ROW(X, utf16_find_char, ALL, UTF16_CLASS, "indexOfChar", "([BIII)I")                                               \
+    ROW(X, utf16_find, ALL, UTF16_CLASS, "indexOfUnsafe", "([BI[BII)I")                                                \
+    ROW(X, utf16_find_latin1, ALL, UTF16_CLASS, "indexOfLatin1Unsafe", "([BI[BII)I")                                   \
+    ROW(X, latin1_inflate_to_bytes, ALL, LATIN1_CLASS, "inflate", "([BI[BII)V")                                        \
+    ROW(X, utf16_compress_bytes, ALL, UTF16_CLASS, "compress", "([BI[BII)I")                                           \
+    ROW(X, utf16_get_chars, ALL, UTF16_CLASS, "getChars", "([BII[CI)V")                                                \
+    ROW(X, utf16_put_chars, ALL, UTF16_CLASS, "putChars", "([BI[CII)V")                                                \
+    ROW(X, utf16_from_chars, ALL, UTF16_CLASS, "toBytes", "([CII)[B")                                                  \
+    ROW(X, encode_ascii, ALL, CODING_CLASS, "implEncodeAsciiArray", "([CI[BII)I")                                      \
+    ROW(X, encode_latin1_bytes, ALL, CODING_CLASS, "implEncodeISOArray", "([BI[BII)I")                                 \
+    ROW(X, encode_latin1, ALL, "sun/nio/cs/ISO_8859_1$Encoder", "implEncodeISOArray", "([CI[BII)I")                    \
+    ROW(X, utf16_hash, ALL, UTF16_CLASS, "hashCode", "([B)I")                                                          \
+    ROW(X, bytes_hash, ALL, ARRAYS_CLASS, "hashCode", "([B)I")                                                         \
+    ROW(X, chars_hash, ALL, ARRAYS_CLASS, "hashCode", "([C)I")                                                         \
+    ROW(X, shorts_hash, ALL, ARRAYS_CLASS, "hashCode", "([S)I")                                                        \
+    ROW(X, ints_hash, ALL, ARRAYS_CLASS, "hashCode", "([I)I")                                                          \
+    ROW(X, range_hash, SINCE_21, "jdk/internal/util/ArraysSupport", "vectorizedHashCode", "(" OBJECT_TYPE "IIII)I")    \
+    ROW(X, adler32_array, ALL, "java/util/zip/Adler32", "updateBytes", "(I[BII)I")                                     \
+    ROW(X, adler32_memory, ALL, "java/util/zip/Adler32", "updateByteBuffer", "(IJII)I")                                \
+    ROW(X, big_multiply, ALL, BIG_CLASS, "implMultiplyToLen", "([II[II[I)[I")                                          \
+    ROW(X, big_square, ALL, BIG_CLASS, "implSquareToLen", "([II[II)[I")                                                \
+    ROW(X, montgomery_multiply, ALL, BIG_CLASS, "implMontgomeryMultiply", "([I[I[IIJ[I)[I")                            \
+    ROW(X, montgomery_square, ALL, BIG_CLASS, "implMontgomerySquare", "([I[IIJ[I)[I")                                  \
+    ROW(X, big_shift_left, ALL, BIG_CLASS, "shiftLeftImplWorker", "([I[IIII)V")                                        \
+    ROW(X, big_shift_right, ALL, BIG_CLASS, "shiftRightImplWorker", "([I[IIII)V")                                      \
+    ROW(X, sha1_block, ALL, SHA1_CLASS, "implCompress0", "([BI)V")                                                     \
+    ROW(X, sha256_block, ALL, SHA256_CLASS, "implCompress0", "([BI)V")                                                 \
+    ROW(X, aes_encrypt, ALL, CIPHER_PACKAGE "AESCrypt", "implEncryptBlock", "([BI[BI)V")                               \
+    ROW(X, aes_decrypt, ALL, CIPHER_PACKAGE "AESCrypt", "implDecryptBlock", "([BI[BI)V")                               \
+    ROW(X, ecb_encrypt, ALL, CIPHER_PACKAGE "ElectronicCodeBook", "implECBEncrypt", "([BII[BI)I")                      \
+    ROW(X, ecb_decrypt, ALL, CIPHER_PACKAGE "ElectronicCodeBook", "implECBDecrypt", "([BII[BI)I")                      \
+    ROW(X, cbc_encrypt, ALL, CIPHER_PACKAGE "CipherBlockChaining", "implEncrypt", "([BII[BI)I")                        \
+    ROW(X, cbc_decrypt, ALL, CIPHER_PACKAGE "CipherBlockChaining", "implDecrypt", "([BII[BI)I")                        \
+    ROW(X, ctr_crypt, ALL, CIPHER_PACKAGE "CounterMode", "implCrypt", "([BII[BI)I")                                    \
+    ROW(X, ghash_blocks, ALL, CIPHER_PACKAGE "GHASH", "processBlocks", "([BII[J[J)V")                                  \
+    ROW(X, chacha20_blocks, SINCE_21, CIPHER_PACKAGE "ChaCha20Cipher", "implChaCha20Block", "([I[B)I")                 \
+    ROW(X, poly1305_blocks, SINCE_21, CIPHER_PACKAGE "Poly1305", "processMultipleBlocks", "([BII[J[J)V")               \
+    ROW(X, base64_encode, ALL, BASE64_CLASS "$Encoder", "encode0", "([BII[B)I")                                        \
+    ROW(X, base64_decode, ALL, BASE64_CLASS "$Decoder", "decode0", "([BII[B)I")                                        \
     ROW(X, int_min, ALL, "java/lang/Math", "min", "(II)I")                                                             \
     ROW(X, int_max, ALL, "java/lang/Math", "max", "(II)I")                                                             \
     ROW(X, int_abs, ALL, "java/lang/Math", "abs", "(I)I")                                                              \

@@ -29,8 +29,9 @@ static bool is_prefix(uint8_t byte) {
 
 /* The moves, widening loads and atomic updates of x86-64 that take no immediate. An escaped one has 0x0F on top. */
 static bool is_plain_access(unsigned opcode) {
-    static const uint16_t opcodes[] = {0x63,   0x86,   0x87,   0x88,   0x89,   0x8A,   0x8B,   0x0F10, 0x0F11, 0x0F6E,
-                                       0x0F7E, 0x0FB0, 0x0FB1, 0x0FB6, 0x0FB7, 0x0FBE, 0x0FBF, 0x0FC0, 0x0FC1, 0x0FD6};
+    static const uint16_t opcodes[] = {0x63,   0x86,   0x87,   0x88,   0x89,   0x8A,   0x8B,   0x0F10,
+                                       0x0F11, 0x0F6E, 0x0F6F, 0x0F7F, 0x0F7E, 0x0FB0, 0x0FB1, 0x0FB6,
+                                       0x0FB7, 0x0FBE, 0x0FBF, 0x0FC0, 0x0FC1, 0x0FD6};
     for (size_t i = 0; i < COUNT_OF(opcodes); i++) {
         if (opcodes[i] == opcode)
             return true;
