@@ -40,6 +40,18 @@ double sum_pairs(int count, ...) {
     return sum;
 }
 
+double weigh(float a, const int *b, double c, signed char d, const int *e) {
+    return a + 2 * *b + 4 * c + 8 * d + 16 * *e;
+}
+
+float half(float value) {
+    return value / 2;
+}
+
+void put(int *place, int value) {
+    *place = value;
+}
+
 /* The last two pointers are passed on the stack. */
 void add_arrays(const int *a, const int *b, const int *c, const int *d, const int *e, int count, const int *f,
                 int *sums) {

@@ -87,6 +87,15 @@ def test_a_compiled_null_check_works_on_a_thread_that_blocks_signals():
     assert output(MIDDEN, "-Xbatch", "Corners", "null") == "49999\n"
 
 
+@pytest.mark.skipif(RELEASE < 25, reason="21 passes no arrays")
+@pytest.mark.parametrize("collector", ["appel", "shenandoah"])
+def test_compiled_critical_calls_need_no_native_method(collector):
+    lines = output(MIDDEN, f"-XX:GC={collector}", "-Xmx8m", "-Xbatch", "-XX:+VerifyIR",
+                   "-XX:CompileCommand=print,CompiledCritical::wrong", "CompiledCritical").splitlines()
+    assert lines[-1] == "wrong 0" and any("leaf_call" in line for line in lines)
+    assert not any("linkToNative" in line for line in lines)
+
+
 def test_no_page_is_both_writable_and_executable():
     assert output(MIDDEN, "Corners", "pages").strip() == "[]"
 

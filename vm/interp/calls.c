@@ -76,7 +76,8 @@ OUT_OF_LINE bool may_use_reserve(struct thread *thread, union value *fp) {
 }
 
 HANDLER(slow_enter) {
-    if (frame_header(fp)->code->method == NULL) /* a stub, which sees to the rest */
+    /* A stub has no method, and sees to the rest itself. */
+    if (!must_poll(&(struct machine){.fp = fp, .self = self}) || frame_header(fp)->code->method == NULL)
         GO(op_handler(pc), pc, fp, self, last);
     GO(fp > self->stack.end && !may_use_reserve(self, fp) ? slow_overflow : slow_poll, pc, fp, self, last);
 }

@@ -9,9 +9,10 @@ enum { PC_BITS = 47 };
 struct transfer {
     struct packed_frames packed;
     union value *slot;       /* the first that is still to be moved */
-    struct mutator *mutator; /* these three for unpacking */
+    struct mutator *mutator; /* the rest are for unpacking */
     struct object *references;
     bool takes_references;
+    bool is_plain; /* the collector need not see those loads and stores */
 };
 
 /* Threads keep stopping at the same few sites, so the search for one starts with a guess, which is shared by the pcs of
@@ -90,6 +91,11 @@ ALWAYS_INLINE void unpack_words_before(struct transfer *transfer, const union va
 
 /* One that is taken is cleared, or it would keep alive what the running frames let go. */
 ALWAYS_INLINE struct object *next_reference(struct transfer *transfer) {
+    if (transfer->is_plain) {
+        narrow_ref value = *transfer->packed.references;
+        __atomic_store_n(transfer->packed.references++, 0, __ATOMIC_RELAXED); /* A marker may be reading it. */
+        return ref_decode(value);
+    }
     size_t offset_bytes = (size_t)((char *)transfer->packed.references++ - (char *)transfer->references);
     struct object *object = field_load_ref(transfer->mutator, transfer->references, offset_bytes);
     if (transfer->takes_references)
@@ -111,9 +117,10 @@ ALWAYS_INLINE struct frame_anchor read_anchor(uint64_t word, union value *callee
     return (struct frame_anchor){callee - (word >> PC_BITS), pc_in(word)};
 }
 
-struct frame_anchor frames_unpack(struct unpacking *unpacking, size_t max_count, struct frame_anchor mark) {
+ALWAYS_INLINE struct frame_anchor unpack(struct unpacking *unpacking, size_t max_count, struct frame_anchor mark,
+                                         bool is_plain) {
     struct transfer transfer = {unpacking->next, .mutator = unpacking->mutator, .references = unpacking->references,
-                                .takes_references = unpacking->takes_references};
+                                .takes_references = unpacking->takes_references, .is_plain = is_plain};
     union value *callee = unpacking->callee;
     const struct frame_anchor top = read_anchor(*transfer.packed.words++, callee);
     for (struct frame_anchor frame = top, caller; frame.slots != mark.slots; frame = caller) {
@@ -131,4 +138,10 @@ struct frame_anchor frames_unpack(struct unpacking *unpacking, size_t max_count,
     unpacking->next = transfer.packed;
     unpacking->callee = callee;
     return top;
+}
+
+struct frame_anchor frames_unpack(struct unpacking *unpacking, size_t max_count, struct frame_anchor mark) {
+    if (unpacking->takes_references && (heap_barriers.kinds & ~(BARRIER_CARD_MARK | BARRIER_CROSS_REGION)) == 0)
+        return unpack(unpacking, max_count, mark, true);
+    return unpack(unpacking, max_count, mark, false);
 }

@@ -156,6 +156,8 @@ struct node *add_allocation(struct builder *builder, struct class *class, struct
 void build_call(struct builder *builder);
 /* False if it is left to be called or inlined. Else the current path has finished the instruction, or has ended; and
  * `*declined` may be a path that still has to make the call. */
+/* False, with nothing built, if the method is not linkToNative or its downcall needs the native method. */
+bool build_critical_call(struct builder *builder, const struct method *method, struct node **arguments);
 bool build_intrinsic(struct builder *builder, struct method *method, struct node **arguments, struct path **declined);
 
 /* inlining.c. False if it is not inlined. */

@@ -2,6 +2,7 @@
  * method like any other, whose last argument leads to a plan of where the other arguments go. */
 #include "vm/base/memory.h"
 #include "vm/heap/access.h"
+#include "vm/intrinsics/critical_calls.h"
 #include "vm/library/known.h"
 #include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
@@ -12,6 +13,7 @@
 
 /* A NativeEntryPoint owns one, and its cleaner frees it. During a call that object is a root, as an argument. */
 struct downcall {
+    struct critical_call compiled; /* first, for the compiler */
     struct result_places result;
     uint16_t stack_word_count;
     bool captures_errno;
@@ -24,6 +26,26 @@ struct downcall {
 
 JVM_EXPORT(jboolean, JVM_IsForeignLinkerSupported, void) {
     return JNI_TRUE;
+}
+
+/* The library gives out the registers of each kind in order. */
+static void plan_compiled_call(struct downcall *plan, unsigned count) {
+    if (!plan->is_critical || plan->captures_errno || plan->result.count == 2 || plan->stack_word_count != 0 ||
+        count > COUNT_OF(plan->compiled.words))
+        return;
+    unsigned integer_count = 0, floating_count = 0;
+    for (unsigned i = 0; i < count; i++) {
+        word_position word = plan->words[i];
+        if (i > 0 && word == plan->words[i - 1])
+            plan->compiled.words[i] = plan->compiled.words[i - 1];
+        else if (word == WORD_FUNCTION || word == WORD_RAX)
+            plan->compiled.words[i] = word == WORD_FUNCTION ? CRITICAL_FUNCTION_WORD : CRITICAL_UNUSED_WORD;
+        else
+            plan->compiled.words[i] = word < WORD_XMM0 ? integer_count++ : CRITICAL_FUNCTION_WORD - ++floating_count;
+    }
+    if (integer_count + floating_count <= CRITICAL_FUNCTION_WORD)
+        plan->compiled.caller =
+            plan->result.words[0] < WORD_XMM0 ? critical_call_for_integer : critical_call_for_floating;
 }
 
 BUILTIN(make_downcall) {
@@ -41,6 +63,7 @@ BUILTIN(make_downcall) {
             plan->stack_word_count = plan->words[i] - WORD_STACK + 1;
     }
     CHECK(plan->is_critical || !plan->has_split_pointers);
+    plan_compiled_call(plan, array_length(storages));
     return value_long((intptr_t)plan);
 }
 
