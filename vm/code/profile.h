@@ -17,13 +17,14 @@ struct class_profile {
 
 /* What has happened at one bytecode. The compiler does not speculate twice against the same event. */
 enum history {
-    HISTORY_THREW = 1 << 0,     /* it threw an exception, or passed one on */
-    HISTORY_CAUGHT = 1 << 1,    /* the handler that starts here has run */
-    HISTORY_UNTAKEN = 1 << 2,   /* compiled code went a way that it had left out */
-    HISTORY_CLASS = 1 << 3,     /* compiled code met a class, or a null, that it did not expect */
-    HISTORY_DECLINED = 1 << 4,  /* an intrinsic met a case that it leaves to the real method */
-    HISTORY_HOISTED = 1 << 5,   /* a check that was moved out of the loop which starts here has failed */
-    HISTORY_UNRESOLVED = 1 << 6 /* compiled code reached it before it was resolved */
+    HISTORY_THREW = 1 << 0,      /* it threw an exception, or passed one on */
+    HISTORY_CAUGHT = 1 << 1,     /* the handler that starts here has run */
+    HISTORY_UNTAKEN = 1 << 2,    /* compiled code went a way that it had left out */
+    HISTORY_CLASS = 1 << 3,      /* compiled code met a class, or a null, that it did not expect */
+    HISTORY_DECLINED = 1 << 4,   /* an intrinsic met a case that it leaves to the real method */
+    HISTORY_HOISTED = 1 << 5,    /* a check that was moved out of the loop which starts here has failed */
+    HISTORY_UNRESOLVED = 1 << 6, /* compiled code reached it before it was resolved */
+    HISTORY_GUESSED = 1 << 7,    /* as HOISTED, but of a guess from the profile; the other checks may still move */
 };
 
 /* A call counts as much towards compilation as this many turns of a loop. */

@@ -50,6 +50,9 @@ static void optimize(struct compilation *compilation) {
     if (compiler_options.selects)
         RUN_PASS(compilation, convert_branches);
     if (graph->loops.count != 0) {
+        graph_find_loops(graph); /* Blocks may have gone. */
+        if (compiler_options.unswitches && unswitch_loops(compilation))
+            RUN_PASS(compilation, eliminate_dead_code);
         RUN_PASS(compilation, add_main_loops);
         RUN_PASS(compilation, share_addresses);
         RUN_PASS(compilation, eliminate_dead_code);

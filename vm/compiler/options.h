@@ -13,7 +13,7 @@ struct compiler_options {
     uint64_t inline_bytes, hot_inline_bytes, inline_depth;
     bool analyzes_escapes, eliminates_allocations, eliminates_locks;
     bool hoists, eliminates_range_checks, selects, has_implicit_null_checks;
-    bool vectorizes;
+    bool unswitches, vectorizes;
     uint64_t unroll_limit, avx_level;
 
     bool prints_compilations, prints_inlining, prints_traps, writes_perf_map;

@@ -67,6 +67,13 @@ public class UnrolledLoops {
             for (i = 2; i >= -2; i -= 2) for (int j = 0; j != 3; j++) if (i != j) b[at % 70 + 2 + i + j] = sum += 99 / a[(at + j) % 70];
             return sum + i;
         });
+        show("invariant test", (a, b, at) -> {
+            int i, end = at - 1;
+            for (i = 0; i <= end; i++) if (a == b) a[i] += 2; else if (a[i] == 0) break; else b[i] *= 3;
+            for (int j = 0; j < end; j++) if ((a[1] & 1) == 0 ^ a == b) i += j; else i ^= j;
+            for (int j = end; j >= 0; j--) if (a != b) b[j] -= j; else b[j] ^= 5;
+            return i;
+        });
         show("tested last", (a, b, at) -> { int i = 70 - at; do b[i]++; while (++i < at); return i; });
         collectWhileLooping();
     }

@@ -83,6 +83,7 @@ static void open_loop(struct builder *builder, uint32_t number, const uint32_t *
     struct node entry = NODE(loop_entry, TYPE_VOID), jump = NODE(jump, TYPE_VOID), poll = NODE(poll, TYPE_VOID);
     if (may_speculate(builder, HISTORY_HOISTED))
         entry.state = state_before(builder);
+    entry.event = has_seen(builder, HISTORY_GUESSED) ? HISTORY_GUESSED : 0;
     add_effect(builder, entry);
     block_end(builder->graph, path->block, &jump, 1);
     path->block = path->block->successors[0];

@@ -19,11 +19,15 @@ struct hoisting {
     struct known_memory hoisted; /* the loads that have moved */
 };
 
+static bool is_guess(const struct node *guard) {
+    return guard->event & (HISTORY_UNTAKEN | HISTORY_CLASS | HISTORY_GUESSED);
+}
+
 void guard_before_loop(const struct loop *loop, struct node *guard) {
     const struct node *entry = loop_entry_of(loop);
     guard->state = entry->state;
     guard->virtuals = entry->virtuals;
-    guard->event = HISTORY_HOISTED;
+    guard->event = is_guess(guard) ? HISTORY_GUESSED : HISTORY_HOISTED;
 }
 
 static void note_writes(struct hoisting *hoisting, const struct basic_block *block) {
@@ -37,7 +41,7 @@ static void note_writes(struct hoisting *hoisting, const struct basic_block *blo
 
 static bool may_move(const struct hoisting *hoisting, const struct node *node) {
     if (node->kind == NODE_guard)
-        return hoisting->entry->state != NULL &&
+        return hoisting->entry->state != NULL && !(is_guess(node) && hoisting->entry->event == HISTORY_GUESSED) &&
                node->block->frequency >= GUARD_SHARE * hoisting->loop->header->frequency;
     if (node->kind != NODE_load)
         return node->kind == NODE_pin || (node_traits(node) & NODE_PURE);
@@ -68,7 +72,7 @@ static void try_hoisting(struct hoisting *hoisting, struct node *node) {
         guard_before_loop(hoisting->loop, node);
 }
 
-static void hoist_from(struct graph *graph, const struct loop *loop) {
+void hoist_from(struct graph *graph, const struct loop *loop) {
     struct hoisting hoisting = {.graph = graph, .loop = loop, .entry = loop_entry_of(loop)};
     struct basic_block **first = &graph->blocks.items[loop->header->id],
                        **end = &graph->blocks.items[loop->last_id + 1];

@@ -126,17 +126,22 @@ void main_loop_close(struct main_loop *main, struct basic_block *block) {
     join_exits(main);
 }
 
+bool main_loop_is_worthwhile(const struct main_loop *main) {
+    return compiler_options.stress_seed != 0 ||
+           (main_loop_expects(main, MIN_TURNS) && main->counted.loop->header->frequency >= MIN_TURNS);
+}
+
+void main_loop_leave_over(const struct main_loop *main, float turns) {
+    float share = fminf((1 + turns) / loop_expected_turns(main->counted.loop), 1);
+    FOR_EACH_LOOP_BLOCK (block, main->counted.graph, main->counted.loop)
+        block->frequency *= share;
+}
+
 static void try_adding_main_loop(struct main_loop *main) {
-    const struct loop *loop = main->counted.loop;
-    if (!main_loop_expects(main, MIN_TURNS) ||
-        (loop->header->frequency < MIN_TURNS && compiler_options.stress_seed == 0))
+    if (!main_loop_is_worthwhile(main))
         return;
-    float expected_turns = loop_expected_turns(loop);
-    unsigned turns = compiler_options.vectorizes ? vectorize_loop(main) : 0;
-    if (turns == 0 && (turns = unroll_loop(main)) == 0)
-        return;
-    FOR_EACH_LOOP_BLOCK (block, main->counted.graph, loop)
-        block->frequency *= fminf((1 + (float)turns / 2) / expected_turns, 1);
+    if (!compiler_options.vectorizes || !vectorize_loop(main))
+        unroll_loop(main);
 }
 
 /* Offers each plain counted loop to `rewrite`, which may add blocks in front of it and make its own unreachable.
@@ -180,7 +185,10 @@ bool unroll_constant_loops(struct compilation *compilation) {
     return rewrite_loops(&compilation->graph, unroll_fully);
 }
 
+bool unswitch_loops(struct compilation *compilation) {
+    return rewrite_loops(&compilation->graph, unswitch_loop);
+}
+
 void add_main_loops(struct compilation *compilation) {
-    graph_find_loops(&compilation->graph); /* Blocks may have gone since. */
     rewrite_loops(&compilation->graph, try_adding_main_loop);
 }

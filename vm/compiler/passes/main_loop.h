@@ -50,9 +50,15 @@ struct node *main_loop_copy(const struct main_loop *main, const struct node *nod
 /* The limit that no counter passes. */
 struct node *main_loop_closed_limit(const struct main_loop *main);
 
-/* Each makes the main loop and returns about twice the turns that it leaves over, or else returns 0. */
-unsigned vectorize_loop(struct main_loop *main);
-unsigned unroll_loop(struct main_loop *main);
+bool main_loop_is_worthwhile(const struct main_loop *main);
+/* Notes that the original now makes about that many turns. */
+void main_loop_leave_over(const struct main_loop *main, float turns);
+
+/* Each of these changes nothing if the loop does not suit it. */
+bool vectorize_loop(struct main_loop *main);
+void unroll_loop(struct main_loop *main);
+/* Makes two main loops, one for each outcome of an invariant branch. Each may later get a main loop of its own. */
+void unswitch_loop(struct main_loop *main);
 /* If the loop makes a small and constant number of turns, puts copies of them all in its place. */
 void unroll_fully(struct main_loop *main);
 

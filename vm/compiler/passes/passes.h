@@ -12,18 +12,22 @@ bool replace_scalars(struct compilation *compilation);
 bool unroll_constant_loops(struct compilation *compilation);
 /* Loop-invariant code motion. */
 void hoist_invariants(struct compilation *compilation);
+void hoist_from(struct graph *graph, const struct loop *loop);
 void eliminate_range_checks(struct compilation *compilation);
 void reduce_divisions(struct compilation *compilation);
 /* Also drops the pins and the facts, which have done their work. */
 void eliminate_dead_code(struct compilation *compilation);
 void convert_branches(struct compilation *compilation);
+/* Returns whether it made a version of a loop for each outcome of an invariant branch. */
+bool unswitch_loops(struct compilation *compilation);
 /* Unrolling and vectorisation. Dead code is left after these two. */
 void add_main_loops(struct compilation *compilation);
 void share_addresses(struct compilation *compilation);
 void drop_fences(struct compilation *compilation);
 void find_fresh_stores(struct compilation *compilation);
 
-/* The node that ends the loop's preheader, but for its jump. Its state is NULL if guards may not be hoisted. */
+/* The node that ends the loop's preheader, but for its jump. Its state is NULL if guards may not be hoisted, and its
+ * event is HISTORY_GUESSED if those that only guess may not. */
 static inline struct node *loop_entry_of(const struct loop *loop) {
     return loop->header->predecessors[0]->last->previous;
 }

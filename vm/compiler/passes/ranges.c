@@ -74,8 +74,13 @@ static bool follows_test(const struct counted_loop *counted, const struct node *
     return node != NULL;
 }
 
-static struct node *highest_index(const struct predicate *predicate, const struct node *guard) {
-    return cursor_with_constant(predicate->at, OPERATION_SUB, widened(predicate, node_unpinned(guard->inputs[1])), 1);
+/* That `index + excess` is less than the guard's length. */
+static void require_room(struct predicate *predicate, struct node **margins, const struct node *guard,
+                         struct node *index, struct node *excess) {
+    struct cursor at = predicate->at;
+    struct node *end = cursor_arithmetic(at, OPERATION_ADD, index, cursor_with_constant(at, OPERATION_ADD, excess, 1));
+    require(predicate, margins,
+            cursor_arithmetic(at, OPERATION_SUB, widened(predicate, node_unpinned(guard->inputs[1])), end));
 }
 
 static void predicate_check(struct predicate *predicate, const struct node *guard, struct node *stride) {
@@ -89,17 +94,16 @@ static void predicate_check(struct predicate *predicate, const struct node *guar
         turn = cursor_select(at, (struct condition){RELATION_GT, next, zero}, next, zero);
         margins = &predicate->always;
     }
-    struct node *first = widened(predicate, affine_value(&predicate->counted, at, guard->inputs[0], NULL));
-    struct node *last = cursor_arithmetic(at, OPERATION_ADD, first,
-                                          cursor_arithmetic(at, OPERATION_MUL, turn, widened(predicate, stride)));
-    struct node *highest = highest_index(predicate, guard);
-    if (stride->max >= 0) {
+    struct node *start = affine_value(&predicate->counted, at, guard->inputs[0], NULL),
+                *first = widened(predicate, start);
+    struct node *change = cursor_arithmetic(at, OPERATION_MUL, turn, widened(predicate, stride));
+    if (stride->max >= 0 && start->min < 0)
         require(predicate, margins, first);
-        require(predicate, margins, cursor_arithmetic(at, OPERATION_SUB, highest, last));
-    }
+    if (stride->max >= 0)
+        require_room(predicate, margins, guard, first, change);
     if (stride->min < 0) {
-        require(predicate, margins, last);
-        require(predicate, margins, cursor_arithmetic(at, OPERATION_SUB, highest, first));
+        require(predicate, margins, cursor_arithmetic(at, OPERATION_ADD, first, change));
+        require_room(predicate, margins, guard, first, constant_of(at.graph, TYPE_LONG, 0));
     }
 }
 
@@ -143,8 +147,7 @@ static bool try_predicating_mask(struct predicate *predicate, const struct node 
         count_turns(predicate);
     mask = widened(predicate, mask);
     require(predicate, &predicate->always, mask);
-    require(predicate, &predicate->always,
-            cursor_arithmetic(predicate->at, OPERATION_SUB, highest_index(predicate, guard), mask));
+    require_room(predicate, &predicate->always, guard, mask, constant_of(predicate->at.graph, TYPE_LONG, 0));
     return true;
 }
 
@@ -201,9 +204,15 @@ static void eliminate_checks(struct predicate *predicate) {
 void eliminate_range_checks(struct compilation *compilation) {
     struct graph *graph = &compilation->graph;
     bool *is_fenced = GRAPH_ARRAY(graph, bool, graph->blocks.count);
+    bool *has_new_guards = GRAPH_ARRAY(graph, bool, graph->blocks.count); /* by loop header */
     for (size_t i = 0; i < graph->loops.count; i++) {
-        struct predicate predicate = {.at = cursor_before_loop(graph, graph->loops.items[i]), .is_fenced = is_fenced};
-        if (counted_loop_find(&predicate.counted, graph, graph->loops.items[i]))
+        const struct loop *loop = graph->loops.items[i];
+        if (has_new_guards[loop->header->id] && compiler_options.hoists)
+            hoist_from(graph, loop);
+        struct predicate predicate = {.at = cursor_before_loop(graph, loop), .is_fenced = is_fenced};
+        if (counted_loop_find(&predicate.counted, graph, loop))
             eliminate_checks(&predicate);
+        if (predicate.last_turn != NULL && loop->outer != NULL)
+            has_new_guards[loop->outer->header->id] = true;
     }
 }

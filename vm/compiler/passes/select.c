@@ -47,6 +47,10 @@ static void convert(struct graph *graph, struct basic_block *block, struct basic
             struct node *node = block->successors[i]->first;
             node_remove(node);
             node_insert(node, block, branch);
+            if (node->type == TYPE_INT) { /* Its range may have held on that side only. */
+                node->min = INT32_MIN;
+                node->max = INT32_MAX;
+            }
         }
     unsigned taken = join->predecessors[1] == block->successors[0];
     for (struct node *phi = join->first; phi->kind == NODE_phi; phi = phi->next) {

@@ -9,7 +9,7 @@
 
 enum { MAX_COPIES = 8, MAX_CONSTANT_TURNS = 16, REFERENCE_STORE_NODES = 8, DIVISION_NODES = 30 };
 
-/* The end of a copied block. */
+/* The end of a copied block. The block is NULL if this turn cannot get there. */
 struct way {
     struct basic_block *block;
     struct known_memory memory;
@@ -21,7 +21,9 @@ struct unrolling {
     const struct loop *loop;
     struct map ways; /* from each of the original's blocks */
     struct way now;
-    bool has_pins; /* Then a value is copied as it is, for `simplify` to fold. */
+    const struct node *decided; /* a branch that is known to take */
+    int decided_side;           /* this successor */
+    bool has_pins;              /* Then a value is copied as it is, for `simplify` to fold. */
 };
 
 static unsigned weight_of(const struct node *node) {
@@ -34,6 +36,11 @@ static unsigned weight_of(const struct node *node) {
            node->kind != NODE_fact;
 }
 
+static bool leaves(const struct loop *loop, const struct node *node) {
+    return node->kind == NODE_branch &&
+           !(loop_contains(loop, node->block->successors[0]) && loop_contains(loop, node->block->successors[1]));
+}
+
 /* The size of the body, or 0 if it cannot be copied. */
 static unsigned measure(const struct counted_loop *counted, bool may_leave) {
     unsigned size = 0;
@@ -43,10 +50,8 @@ static unsigned measure(const struct counted_loop *counted, bool may_leave) {
             if (node == counted->test)
                 continue;
             has_stored |= node->kind == NODE_store;
-            bool leaves = node->kind == NODE_branch && !(loop_contains(counted->loop, block->successors[0]) &&
-                                                         loop_contains(counted->loop, block->successors[1]));
-            if ((leaves && (has_stored || !may_leave)) || node->kind == NODE_switch || node_clobbers_memory(node) ||
-                (node->kind == NODE_load && (node->access.flags & ~ACCESS_FINAL)))
+            if ((leaves(counted->loop, node) && (has_stored || !may_leave)) || node->kind == NODE_switch ||
+                node_clobbers_memory(node) || (node->kind == NODE_load && (node->access.flags & ~ACCESS_FINAL)))
                 return 0;
             size += weight_of(node);
         }
@@ -105,48 +110,75 @@ static void copy_exit(struct unrolling *unrolling, struct basic_block *block) {
             node_insert(*value = node_new(unrolling->graph, *value), block, NULL);
 }
 
-/* A successor is entered from the way out of its predecessor, or from its own if that ends with a branch. */
+/* The successor that the copy of the branch would take, or -1 if that is not known. */
+static int known_side(const struct unrolling *unrolling, const struct node *branch) {
+    if (branch == unrolling->main->counted.test)
+        return !loop_contains(unrolling->loop, branch->block->successors[0]);
+    if (branch == unrolling->decided)
+        return unrolling->decided_side;
+    struct condition condition = {branch->relation, main_loop_copy_of(unrolling->main, branch->inputs[0]),
+                                  main_loop_copy_of(unrolling->main, branch->inputs[1])};
+    if (condition.left->kind != NODE_constant || condition.right->kind != NODE_constant ||
+        leaves(unrolling->loop, branch))
+        return -1;
+    return condition_folded(condition) == TRUTH_NEVER;
+}
+
+/* Until a successor is copied, its way out holds the way into it. */
 static void copy_branch(struct unrolling *unrolling, const struct node *branch) {
     struct basic_block *from = unrolling->now.block;
-    if (branch != unrolling->main->counted.test)
+    int side = from == NULL ? 0 : known_side(unrolling, branch);
+    if (side < 0)
         block_end(unrolling->graph, from, main_loop_copy(unrolling->main, branch), 2);
     for (int i = 0; i < 2; i++) {
         const struct basic_block *original = branch->block->successors[i];
-        if (from->successor_count != 0) {
-            unrolling->now.block = from->successors[i];
+        unrolling->now.block = side < 0 ? from->successors[i] : side == i ? from : NULL;
+        if (side < 0)
             unrolling->now.block->frequency = original->frequency * unrolling->main->share;
-        }
         if (loop_contains(unrolling->loop, original))
             *way_out_of(unrolling, original) = unrolling->now;
-        else if (from->successor_count != 0)
+        else if (side < 0)
             copy_exit(unrolling, unrolling->now.block);
     }
 }
 
 /* Joins the copies of the block's predecessors from `first` on, and copies its phis, all at once. */
 static void copy_join(struct unrolling *unrolling, const struct basic_block *original, uint32_t first) {
-    uint32_t count = original->predecessor_count - first, phi_count = 0;
-    struct basic_block *ways[count];
-    for (uint32_t i = 0; i < count; i++) {
-        const struct way *way = way_out_of(unrolling, original->predecessors[first + i]);
-        ways[i] = way->block;
-        if (i == 0)
+    struct basic_block *ways[original->predecessor_count];
+    uint32_t positions[original->predecessor_count], count = 0, phi_count = 0;
+    unrolling->now.block = NULL;
+    for (uint32_t i = first; i < original->predecessor_count; i++) {
+        const struct way *way = way_out_of(unrolling, original->predecessors[i]);
+        if (way->block == NULL)
+            continue;
+        if (count == 0)
             unrolling->now = *way;
         else
             memory_meet(&unrolling->now.memory, &way->memory);
+        positions[count] = i;
+        ways[count++] = way->block;
     }
+    if (count == 0)
+        return;
     unrolling->now.block = blocks_join(unrolling->graph, ways, count, original->frequency * unrolling->main->share);
     for (const struct node *phi = original->first; phi->kind == NODE_phi; phi = phi->next)
         phi_count++;
     struct node *joined[phi_count + 1], *values[count], **next = joined;
     for (const struct node *phi = original->first; phi->kind == NODE_phi; phi = phi->next) {
         for (uint32_t i = 0; i < count; i++)
-            values[i] = main_loop_copy_of(unrolling->main, phi->inputs[first + i]);
+            values[i] = main_loop_copy_of(unrolling->main, phi->inputs[positions[i]]);
         *next++ = values_join(unrolling->graph, unrolling->now.block, values, count);
     }
     next = joined;
     for (const struct node *phi = original->first; phi->kind == NODE_phi; phi = phi->next)
         unrolling->main->copies[phi->id] = *next++;
+}
+
+static bool may_fold(const struct unrolling *unrolling, const struct node *node) {
+    for (uint32_t i = 0; unrolling->has_pins && i < node->input_count; i++)
+        if (main_loop_copy_of(unrolling->main, node->inputs[i])->kind != NODE_constant)
+            return false;
+    return node_traits(node) & NODE_PURE;
 }
 
 static void copy_turn(struct unrolling *unrolling) {
@@ -156,33 +188,64 @@ static void copy_turn(struct unrolling *unrolling) {
             unrolling->now = *way_out_of(unrolling, block);
         else if (block != unrolling->loop->header)
             copy_join(unrolling, block, 0);
-        FOR_EACH_NODE (node, block)
-            if (node->kind == NODE_branch)
-                copy_branch(unrolling, node);
-            else if (node->kind == NODE_jump)
-                *way_out_of(unrolling, block) = unrolling->now;
-            else if ((node_traits(node) & NODE_PURE) && !unrolling->has_pins)
-                main->copies[node->id] = copy_value(unrolling, node);
-            else if (node->kind != NODE_phi && node->kind != NODE_poll && node != main->counted.test)
-                main->copies[node->id] = copy_effect(unrolling, node);
+        for (const struct node *node = block->first; unrolling->now.block != NULL && node != block->last;
+             node = node->next)
+            if (node->kind != NODE_phi && node->kind != NODE_poll && node != main->counted.test)
+                main->copies[node->id] =
+                    may_fold(unrolling, node) ? copy_value(unrolling, node) : copy_effect(unrolling, node);
+        if (block->last->kind == NODE_branch)
+            copy_branch(unrolling, block->last);
+        else
+            *way_out_of(unrolling, block) = unrolling->now;
     }
     copy_join(unrolling, unrolling->loop->header, 1);
 }
 
-unsigned unroll_loop(struct main_loop *main) {
+void unroll_loop(struct main_loop *main) {
     const struct counted_loop *counted = &main->counted;
     unsigned size = measure(counted, true), turns = MAX_COPIES;
     while (turns > 1 && (turns * size > compiler_options.unroll_limit || !main_loop_expects(main, 2 * (float)turns)))
         turns /= 2;
     if (size == 0 || turns == 1)
-        return 0;
+        return;
     struct unrolling unrolling = {main, counted->graph, counted->loop};
     unrolling.now.block = main_loop_open(main, counted->limit, turns);
     for (unsigned turn = 0; turn < turns; turn++)
         copy_turn(&unrolling);
     main_loop_close(main, unrolling.now.block);
+    main_loop_leave_over(main, (float)turns / 2);
     map_free(&unrolling.ways);
-    return turns;
+}
+
+static const struct node *invariant_branch(const struct counted_loop *counted) {
+    FOR_EACH_LOOP_BLOCK (block, counted->graph, counted->loop) {
+        const struct node *branch = block->last;
+        if (branch->kind == NODE_branch && branch->relation < RELATION_LIMIT && !leaves(counted->loop, branch) &&
+            !type_is_floating(branch->inputs[0]->type) && is_invariant(counted->loop, branch->inputs[0]) &&
+            is_invariant(counted->loop, branch->inputs[1]) && 2 * block->frequency > counted->loop->header->frequency)
+            return branch;
+    }
+    return NULL;
+}
+
+void unswitch_loop(struct main_loop *main) {
+    const struct counted_loop *counted = &main->counted;
+    const struct node *branch = main_loop_is_worthwhile(main) ? invariant_branch(counted) : NULL;
+    unsigned size = branch == NULL ? 0 : measure(counted, true);
+    if (size == 0 || 2 * size > compiler_options.unroll_limit)
+        return;
+    for (int side = 0; side < 2; side++) {
+        struct node *limits[2] = {counted->limit, main_loop_closed_limit(main)};
+        struct node *limit = cursor_select(cursor_before_loop(counted->graph, counted->loop), node_condition(branch),
+                                           limits[side], limits[!side]);
+        struct unrolling unrolling = {main, counted->graph, counted->loop, .decided = branch, .decided_side = side};
+        /* A test of <= becomes one of <, which leaves the last turn to the original. */
+        unrolling.now.block = main_loop_open(main, limit, 1 + (counted->relation == RELATION_LE));
+        copy_turn(&unrolling);
+        main_loop_close(main, unrolling.now.block);
+        map_free(&unrolling.ways);
+    }
+    main_loop_leave_over(main, 0);
 }
 
 /* 0 unless that is known, and small. */

@@ -165,11 +165,11 @@ static void add_totals(const struct vectorizer *vectorizer, struct cursor at) {
     }
 }
 
-unsigned vectorize_loop(struct main_loop *main) {
+bool vectorize_loop(struct main_loop *main) {
     struct vectorizer vectorizer = {main};
     if (abs(main->counted.step) != 1 || !main_loop_expects(main, LEAST_TURNS) || !is_straight(&main->counted) ||
         !plan(&vectorizer) || !keep_dependences(&vectorizer))
-        return 0;
+        return false;
     unsigned granule = vectorizer.lanes.kernel.granule;
     struct cursor at = {main->counted.graph,
                         main_loop_open(main, vectorizer.limit, granule > LEAST_TURNS ? granule : LEAST_TURNS)};
@@ -182,5 +182,6 @@ unsigned vectorize_loop(struct main_loop *main) {
     add_totals(&vectorizer, at);
     advance(main, at, is_reversed ? constant_int(at.graph, 1) : turns);
     main_loop_close(main, at.block);
-    return granule > 2 ? granule : 2;
+    main_loop_leave_over(main, (float)(granule + 1) / 2);
+    return true;
 }

@@ -55,6 +55,7 @@ static const char *event_name(enum history event) {
            : event == HISTORY_UNTAKEN  ? "a path that was left out"
            : event == HISTORY_CLASS    ? "another class"
            : event == HISTORY_DECLINED ? "an intrinsic's rare case"
+           : event == HISTORY_GUESSED  ? "a guess before a loop"
            : event == HISTORY_HOISTED  ? "a check before a loop"
                                        : "something unresolved";
 }

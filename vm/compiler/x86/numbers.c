@@ -200,6 +200,8 @@ void emit_numeric_conversion(struct emitter *emitter, const struct node *node) {
     } else if (type_is_floating(to)) {
         EMIT(emitter, XORPS, result, result);
         ASSEMBLE(&emitter->assembler, SCALAR(to, CVTSI2), result, input);
+    } else if (to == TYPE_LONG && node->inputs[0]->min >= 0) {
+        copy_first_input(emitter, node, result.base);
     } else if (to == TYPE_LONG) {
         EMIT(emitter, MOVSXD, result, input);
     } else {

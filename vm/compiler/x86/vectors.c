@@ -11,10 +11,10 @@ enum {
     WORK = RCX,
     END = RDX,
     VECTOR_SCRATCH = FLOATING_SCRATCH,
-    ALIGNED_RUN_VECTORS = 16,
+    ALIGNED_RUN_VECTORS = 6,
     LOOP_ALIGNMENT_BYTES = 32
 };
-enum { LESS = 1, UNORDERED = 3, ORDERED = 7, GREATER = 30 }; /* comparisons */
+enum { LESS = 1, ORDERED = 7, GREATER = 30 }; /* comparisons */
 enum { ACTIVE_LANES = K0 + 1, TESTED_LANES };
 
 static const int8_t stream_registers[KERNEL_MAX_STREAMS] = {R10, R9, R8, RDI, RSI, R14, R13, R12};
@@ -250,23 +250,24 @@ static void emit_turn_numbers(const struct vector_emitter *vectors, const struct
     EMIT_VECTOR(vectors, V(PADDD), result, result, at(result.size_bytes, SCRATCH, 0));
 }
 
-/* The result may be `a`. vrange orders the zeros as Java does, but passes over a NaN. */
+/* vrange orders the zeros as Java does, but passes over a NaN, which vfixupimm then takes from either input. */
 static void emit_operation(const struct vector_emitter *vectors, const struct kernel_step *step,
                            struct x86_operand result, struct x86_operand a, struct x86_operand b) {
-    enum { LESSER = 4, GREATER_ONE = 5 };
-    instruction main = operations[step->variant][lane_of(step->type)], move = plain_move(step->type);
+    enum { LESSER = 4, GREATER_ONE = 5, NAN_ONLY = 0x11 };
+    static const _Alignas(64)
+        int32_t fixes[] = {NAN_ONLY, NAN_ONLY, NAN_ONLY, NAN_ONLY, NAN_ONLY, NAN_ONLY, NAN_ONLY, NAN_ONLY,
+                           NAN_ONLY, NAN_ONLY, NAN_ONLY, NAN_ONLY, NAN_ONLY, NAN_ONLY, NAN_ONLY, NAN_ONLY};
+    instruction main = operations[step->variant][lane_of(step->type)];
     if (step->variant < OPERATION_LIMIT || !type_is_floating(step->type)) {
         EMIT_VECTOR(vectors, main, result, a, b);
         return;
     }
-    instruction compare = step->type == TYPE_FLOAT ? Z(CMPPS) : Z(CMPPD);
-    struct x86_operand tested = r64(TESTED_LANES);
-    EMIT_VECTOR(vectors, move, result, a);
-    EMIT_VECTOR(vectors, compare, tested, a, a, imm(ORDERED));
-    EMIT_MASKED(vectors, main, TESTED_LANES, false, result, a, b,
-                imm(step->variant == OPERATION_MIN ? LESSER : GREATER_ONE));
-    EMIT_MASKED(vectors, compare, TESTED_LANES, false, tested, b, b, imm(UNORDERED));
-    EMIT_MASKED(vectors, move, TESTED_LANES, false, result, b);
+    instruction fix = step->type == TYPE_FLOAT ? Z(FIXUPIMMPS) : Z(FIXUPIMMPD);
+    struct x86_operand table = at(result.size_bytes < 16 ? 16 : result.size_bytes, SCRATCH, 0);
+    emit_address(vectors->emitter, SCRATCH, fixes);
+    EMIT_VECTOR(vectors, main, result, a, b, imm(step->variant == OPERATION_MIN ? LESSER : GREATER_ONE));
+    EMIT_VECTOR(vectors, fix, result, b, table, imm(0));
+    EMIT_VECTOR(vectors, fix, result, a, table, imm(0));
 }
 
 static void emit_lane_function(const struct vector_emitter *vectors, const struct kernel_step *step) {
@@ -394,21 +395,26 @@ static void emit_turns(const struct vector_emitter *vectors) {
     }
 }
 
-/* Combines the upper half of the lanes with the lower, until one is left. */
-static void emit_total(const struct vector_emitter *vectors, const struct kernel_step *total, int to) {
+/* Combines the upper half of the lanes with the lower, until one is left. It goes to and fro between the registers of
+ * the total and of its last value, which is no longer needed. */
+static void emit_total(const struct vector_emitter *vectors, const struct kernel_step *accumulation, int to) {
     enum { HIGH_LONG = 0x0E, SECOND_INT = 0x01 };
+    const struct kernel_step *total = &vectors->kernel->steps[accumulation->inputs[0]];
+    int from = total->reg, spare = vectors->kernel->steps[accumulation->inputs[1]].reg;
     unsigned lane_bytes = width_of(total->type);
     for (unsigned bytes = vectors->kernel->lane_count * lane_bytes / 2; bytes >= lane_bytes; bytes /= 2) {
-        struct x86_operand low = reg(total->reg, bytes), high = reg(VECTOR_SCRATCH, bytes);
+        struct x86_operand low = reg(from, bytes), high = reg(VECTOR_SCRATCH, bytes);
         if (bytes == 32)
-            EMIT_VECTOR(vectors, Z(EXTRACTI64X4), high, reg(total->reg, 64), imm(1));
+            EMIT_VECTOR(vectors, Z(EXTRACTI64X4), high, reg(from, 64), imm(1));
         else if (bytes == 16)
-            EMIT(vectors->emitter, VEXTRACTI128, high, reg(total->reg, 32), imm(1));
+            EMIT(vectors->emitter, VEXTRACTI128, high, reg(from, 32), imm(1));
         else
             EMIT(vectors->emitter, VPSHUFD, high, low, imm(bytes == 8 ? HIGH_LONG : SECOND_INT));
-        emit_operation(vectors, total, low, low, high);
+        emit_operation(vectors, total, reg(spare, bytes), low, high);
+        from = spare;
+        spare = low.base;
     }
-    ASSEMBLE(&vectors->emitter->assembler, lane_bytes == 8 ? V(MOVQ) : V(MOVD), reg(to, lane_bytes), r64(total->reg));
+    ASSEMBLE(&vectors->emitter->assembler, lane_bytes == 8 ? V(MOVQ) : V(MOVD), reg(to, lane_bytes), r64(from));
 }
 
 void emit_vector_loop(struct emitter *emitter, const struct node *node) {
@@ -418,7 +424,7 @@ void emit_vector_loop(struct emitter *emitter, const struct node *node) {
     emit_turns(&vectors);
     const int8_t *result = total_registers;
     for (const struct kernel_step *step = kernel->steps; step < kernel->steps + kernel->step_count; step++)
-        if (step->kind == STEP_TOTAL)
+        if (step->kind == STEP_ACCUMULATE)
             emit_total(&vectors, step, *result++);
     EMIT(emitter, VZEROUPPER, {0}); /* The rest of the VM uses SSE, which is slow while the upper halves are in use. */
 }
