@@ -36,7 +36,7 @@ void cards_fill(struct extent extent, uint8_t value);
 size_t cards_next_dirty_group(size_t card, size_t end);
 
 /* With the world stopped: cleans the extent's dirty cards and lists their indices in order. Returns how many.
- * The extent starts a group. The cards that follow it in its last group are forgotten. */
+ * The extent starts a group. The cards that follow it in its last group are cleaned too. */
 size_t cards_take_dirty(struct extent extent, uint32_t *indices);
 
 /* The card's words whose values, as references, point into `target`. */

@@ -61,6 +61,9 @@ struct barriers {
      * the mutator since the last safepoint. For one from `allocate`, it runs them on each slot, with null, before those
      * stores. */
     uint32_t skipped_when_fresh;
+    /* Cards are cleaned only in pauses, and a dirty card's group stays dirty. So compiled code need not mark a card
+     * that is dirty already. Nor does it mark one for a store of null. */
+    bool cleans_cards_in_pauses;
     uint8_t region_shift;         /* log2 of a region's size; regions are aligned to it */
     uint8_t log_shift;            /* log2 of the bytes that one log bit covers; 2 gives a bit to each slot */
     struct card_table card_table; /* BARRIER_CROSS_REGION needs only its cards */

@@ -4,6 +4,8 @@
 #include "vm/base/memory.h"
 
 bool class_search_supertypes(const struct class *class, const struct class *target) {
+    if (target->component == NULL && !target->is_in_display && !(class->supertype_bits & class_bit(target)))
+        return false;
     if (class_is_interface(target)) {
         for (uint32_t i = 0; i < class->interface_count; i++)
             if (class->interfaces[i] == target)

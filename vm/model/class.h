@@ -86,6 +86,7 @@ struct class {
     struct method **vtable;                      /* of methods that classes declare; a selected one may be abstract */
     const struct dispatch_cache *dispatch_cache; /* never NULL */
     struct class *component;                     /* NULL unless an array */
+    uint64_t supertype_bits;                     /* a Bloom filter of its supertypes: see `class_bit` */
     uint32_t index;
     uint32_t depth;
     uint8_t display_slot; /* where to look for it in a subtype's display */
@@ -159,6 +160,11 @@ ALWAYS_INLINE bool class_is_initialized(const struct class *class) {
 bool class_search_supertypes(const struct class *class, const struct class *target);
 
 /* Whether an instance of `class` can be assigned to `target` (JVMS 6.5, checkcast). */
+/* The bit that every subtype has in `supertype_bits`, unless this class `is_in_display` or is an array class. */
+static inline uint64_t class_bit(const struct class *class) {
+    return 1ULL << (class->index * 0x9E3779B1U >> 26);
+}
+
 ALWAYS_INLINE bool class_is_subtype(const struct class *class, const struct class *target) {
     return class->display[target->display_slot] == target ||
            (!target->is_in_display && class_search_supertypes(class, target));

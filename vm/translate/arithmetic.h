@@ -102,8 +102,14 @@ static inline enum relation relation_mirrored(enum relation relation) {
         }                                                                            \
     }
 
+/* Languages whose only numbers are doubles mostly divide whole ones, for which fmod takes long. */
+ALWAYS_INLINE double floating_remainder(double a, double b) {
+    bool are_whole = fabs(a) < 0x1p62 && fabs(b) < 0x1p62 && a == (double)(int64_t)a && b == (double)(int64_t)b;
+    return are_whole && b != 0 ? copysign((double)((int64_t)a % (int64_t)b), a) : fmod(a, b);
+}
+
 /* A conversion to an integer makes NaN 0, and saturates what is out of range. */
-#define DEFINE_FLOATING_ARITHMETIC(type, remainder)                                  \
+#define DEFINE_FLOATING_ARITHMETIC(type)                                             \
     ALWAYS_INLINE type type##_arithmetic(enum operation operation, type a, type b) { \
         switch (operation) {                                                         \
         case OPERATION_ADD:                                                          \
@@ -115,7 +121,7 @@ static inline enum relation relation_mirrored(enum relation relation) {
         case OPERATION_DIV:                                                          \
             return a / b;                                                            \
         case OPERATION_REM:                                                          \
-            return remainder(a, b);                                                  \
+            return (type)floating_remainder(a, b);                                   \
         default:                                                                     \
             return -a;                                                               \
         }                                                                            \
@@ -138,8 +144,8 @@ static inline enum relation relation_mirrored(enum relation relation) {
 
 DEFINE_INTEGER_ARITHMETIC(int, int32_t)
 DEFINE_INTEGER_ARITHMETIC(long, int64_t)
-DEFINE_FLOATING_ARITHMETIC(float, fmodf)
-DEFINE_FLOATING_ARITHMETIC(double, fmod)
+DEFINE_FLOATING_ARITHMETIC(float)
+DEFINE_FLOATING_ARITHMETIC(double)
 
 ALWAYS_INLINE int32_t long_compare(int64_t a, int64_t b) {
     return (a > b) - (a < b);

@@ -90,7 +90,8 @@ void generational_initialize(const struct host *host, struct barriers *barriers)
     module_initialize(host);
     old_generation.crossing_map = crossing_map = crossing_map_new();
     struct old_bounds bounds = generational_initialize_over(&old_generation, barriers);
-    barriers->skipped_when_fresh = BARRIER_CARD_MARK; /* Only old objects' cards are read, and only in pauses. */
+    barriers->skipped_when_fresh = BARRIER_CARD_MARK; /* Only old objects' cards are read. */
+    barriers->cleans_cards_in_pauses = true;
     size_t capacity_bytes = sizer_initialize(&sizer, bounds.initial_bytes, bounds.max_bytes);
     bump_space_initialize(&old, "Old Gen", host->heap_base, bounds.max_bytes, capacity_bytes);
 }

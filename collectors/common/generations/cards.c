@@ -42,7 +42,7 @@ size_t cards_take_dirty(struct extent extent, uint32_t *indices) {
          card += GROUP_CARDS) {
         size_t width = MIN(end - card, GROUP_CARDS);
         uint64_t bits = dirty_bits(&card_table.cards[card]) & ~0ULL >> (GROUP_CARDS - width);
-        memset(&card_table.cards[card], CARD_CLEAN, width);
+        memset(&card_table.cards[card], CARD_CLEAN, GROUP_CARDS);
         card_table.groups[card / GROUP_CARDS] = CARD_CLEAN;
         for (; bits != 0; bits &= bits - 1)
             indices[count++] = card + __builtin_ctzll(bits);

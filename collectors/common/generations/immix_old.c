@@ -160,7 +160,8 @@ void immix_old_initialize(const struct host *host, struct barriers *barriers) {
     static const struct immix_neighbours young = {.note_copy = dirty_cards, .clear_marks = end_trace};
     module_initialize(host);
     struct old_bounds bounds = generational_initialize_over(&old_generation, barriers);
-    barriers->skipped_when_fresh = BARRIER_CARD_MARK; /* Only old objects' cards are read, and only in pauses. */
+    barriers->skipped_when_fresh = BARRIER_CARD_MARK; /* Only old objects' cards are read. */
+    barriers->cleans_cards_in_pauses = true;
     if (bounds.max_bytes < BLOCK_BYTES)
         host->refuse("the young generation leaves no block for the old one; lower -Xmn or raise -Xmx");
     immix_initialize((struct extent){host->heap_base, host->heap_base + bounds.max_bytes},

@@ -139,6 +139,14 @@ struct node *speculate_on_class(struct builder *builder, struct node *object);
 /* Takes a number from -XX:CompilerStressSeed's sequence, below `limit`; 0 without the flag. */
 uint32_t stress_choice(struct compilation *compilation, uint32_t limit);
 
+/* declared_types.c. Each adds to what is known of a node that has just been made. */
+bool class_has_no_subtypes(const struct class *class);
+/* `type` starts with a field descriptor, which `declarer` has written. */
+void note_declared_type(struct node *value, const struct class *declarer, const char *type);
+void note_parameter_types(struct node *const *arguments, const struct method *method);
+void note_result_type(struct node *result, const struct method *method);
+void note_element_type(struct node *load, const struct node *array);
+
 /* exceptions.c */
 /* For a node that is being added and that seldom throws. */
 enum handling handling_without_landing(const struct builder *builder);

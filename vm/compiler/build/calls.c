@@ -23,6 +23,8 @@ static void add_call(struct builder *builder, struct call call, enum call_kind k
     sketch.method = method;
     sketch.state = state_during(builder);
     struct node *node = add_effect(builder, sketch);
+    if (insn->call.method->linker == LINKER_NONE && !insn->call.is_call_site)
+        note_result_type(node, insn->call.method);
     add_exception_edge(builder, node);
     finish_insn(builder, node);
 }

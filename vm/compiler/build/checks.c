@@ -35,18 +35,13 @@ struct node *refreshed(struct builder *builder, struct node *value) {
     return latest != NULL && node_unpinned(latest) == node_unpinned(value) ? latest : value;
 }
 
-static bool has_no_subtypes(const struct class *class) {
-    return class->component != NULL ? has_no_subtypes(class->component)
-                                    : class->type != TYPE_REF || (class->access & ACC_FINAL);
-}
-
 static void learn_class(struct builder *builder, struct node *object, struct class *class, bool is_exact,
                         bool is_nonnull, struct node *check) {
     struct node *pin = add_pin(builder, object, check);
     pin->is_nonnull |= is_nonnull;
     if (class != NULL && !pin->is_exact && (is_exact || pin->bound == NULL || class_is_subtype(class, pin->bound))) {
         pin->bound = class;
-        pin->is_exact = is_exact || has_no_subtypes(class);
+        pin->is_exact = is_exact || class_has_no_subtypes(class);
     }
     /* Value numbering may have found the class index of another pin of the object. This one implies all the others. */
     for (uint32_t slot = 0; is_exact && slot < builder->source->slot_count; slot++)

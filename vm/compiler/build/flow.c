@@ -232,6 +232,7 @@ static void enter_at_start(struct builder *builder) {
     add_arguments(builder, arguments);
     if (!(method->access & ACC_STATIC))
         note_receiver(method, arguments[0]);
+    note_parameter_types(arguments, method);
     build_body(builder, builder->path, arguments);
 }
 

@@ -9,6 +9,7 @@
 
 enum {
     TRIVIAL_BYTES = 10,       /* no larger than the call that it replaces */
+    RECURSIVE_BYTES = 100,    /* a method this small is inlined into itself, once */
     FORCED_DEPTH_LIMIT = 60,  /* for the library's @ForceInline and lambda forms, which come in long chains */
     NODE_BUDGET = 2500,       /* past this many nodes, only small methods are inlined, */
     SMALL_NODE_BUDGET = 6000, /* and past this, only trivial and forced ones */
@@ -41,7 +42,7 @@ static const char *objection(struct builder *builder, const struct method *metho
         return "the caller is too large";
     if (method_has_hint(method, HINT_FORCE_INLINE) || command_applies(COMMAND_INLINE, method))
         return NULL;
-    if (activation_count(builder, method) > (size_bytes <= compiler_options.inline_bytes ? 1 : 0))
+    if (activation_count(builder, method) > (size_bytes <= RECURSIVE_BYTES ? 1 : 0))
         return "it is recursive";
     if (size_bytes <= TRIVIAL_BYTES)
         return NULL;

@@ -156,7 +156,11 @@ static struct node *build_array_load(struct builder *builder) {
     struct node *array = check_nonnull(builder, input_of(builder, 0));
     struct node *index = check_index(builder, input_of(builder, 1), add_value(builder, NODE(length, TYPE_INT, array)));
     struct node *element = stable_element(builder, array, index, type);
-    return element != NULL ? element : add_load(builder, array, index, element_access(type));
+    if (element == NULL) {
+        element = add_load(builder, array, index, element_access(type));
+        note_element_type(element, array);
+    }
+    return element;
 }
 
 /* bastore serves boolean[] too, whose elements take only the lowest bit. */

@@ -63,16 +63,6 @@ static struct node *constant_field(struct builder *builder, struct node *holder,
     return value->kind == NODE_constant && value->bits == 0 && !field_never_changes(field) ? NULL : value;
 }
 
-/* An array of primitives is the one thing that a descriptor tells without a class being loaded. */
-static void note_declared_type(struct node *value, const struct field *field) {
-    const char *descriptor = field->descriptor->text;
-    if (value->kind == NODE_load && value->type == TYPE_REF && value->bound == NULL && descriptor[0] == '[' &&
-        type_of_letter(descriptor[1]) != TYPE_REF) {
-        value->bound = known.arrays[type_of_letter(descriptor[1])];
-        value->is_exact = true;
-    }
-}
-
 static struct node *build_field(struct builder *builder) {
     const struct insn *insn = builder->insn;
     const struct field *field = insn->field;
@@ -90,8 +80,8 @@ static struct node *build_field(struct builder *builder) {
     struct node *value = constant_field(builder, holder, field);
     if (value == NULL) {
         value = add_load(builder, holder, NULL, field_access(field));
-        if (value->access.location == field)
-            note_declared_type(value, field);
+        if (value->kind == NODE_load && value->access.location == field)
+            note_declared_type(value, field->holder, field->descriptor->text);
     }
     return value;
 }

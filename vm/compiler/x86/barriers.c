@@ -176,15 +176,29 @@ static void emit_before_write(struct emitter *emitter, const struct node *node, 
 
 /* Leaves the card's number in the temporary, and the table in the scratch register. */
 static struct x86_operand card_operand(struct emitter *emitter, const struct node *node) {
-    int card = temporary(node);
-    emit_slot_address(emitter, card, node);
-    EMIT(emitter, SHR, r64(card), imm(CARD_SHIFT));
+    int card = temporary(node), holder = input_register(node, 0);
+    const struct node *index = access_index(node);
+    int32_t offset_bytes = node->access.offset_bytes;
+    unsigned shift = CARD_SHIFT;
+    if (node->inputs[0]->type == TYPE_REF && index == NULL) { /* One instruction, in units of a reference. */
+        EMIT(emitter, LEA, r32(card), at(8, holder, offset_bytes >> OBJECT_ALIGN_SHIFT));
+        shift -= OBJECT_ALIGN_SHIFT;
+    } else if (node->inputs[0]->type == TYPE_REF && index->type == TYPE_INT && input_register(node, 1) != NO_REGISTER) {
+        EMIT(emitter, LEA, r64(card),
+             indexed(8, input_register(node, 1), holder, OBJECT_ALIGN_BYTES / sizeof(narrow_ref),
+                     offset_bytes / (int32_t)sizeof(narrow_ref)));
+        shift -= type_size_shift(TYPE_REF);
+    } else {
+        emit_slot_address(emitter, card, node);
+    }
+    EMIT(emitter, SHR, r64(card), imm(shift));
     emit_address(emitter, SCRATCH, heap_barriers.card_table.cards);
     return indexed(1, SCRATCH, card, 1, 0);
 }
 
-static void emit_card_mark(struct emitter *emitter, const struct node *node) {
-    struct x86_operand entry = card_operand(emitter, node);
+/* After `card_operand`. */
+static void emit_dirtying(struct emitter *emitter, const struct node *node) {
+    struct x86_operand entry = indexed(1, SCRATCH, temporary(node), 1, 0);
     uint32_t done = new_label(emitter);
     EMIT(emitter, MOV, entry, imm(CARD_DIRTY));
     EMIT(emitter, SHR, r32(entry.index), imm(CARD_GROUP_SHIFT - CARD_SHIFT));
@@ -197,6 +211,23 @@ static void emit_card_mark(struct emitter *emitter, const struct node *node) {
     skip(emitter, IF_NOT_EQUAL, done);
     EMIT(emitter, MOV, entry, imm(CARD_DIRTY));
     bind(emitter, done);
+}
+
+static void emit_first_dirtying(struct emitter *emitter, const struct deferred *deferred) {
+    emit_dirtying(emitter, deferred->node);
+    jump(emitter, ALWAYS, deferred->resume);
+}
+
+static void emit_card_mark(struct emitter *emitter, const struct node *node) {
+    if (!heap_barriers.cleans_cards_in_pauses) {
+        card_operand(emitter, node);
+        emit_dirtying(emitter, node);
+    } else if (stored_value(node)->kind != NODE_constant) {
+        struct deferred slow = *defer(emitter, node, emit_first_dirtying);
+        EMIT(emitter, CMP, card_operand(emitter, node), imm(CARD_CLEAN));
+        jump(emitter, IF_EQUAL, slow.entry);
+        bind(emitter, slow.resume);
+    }
 }
 
 /* The card is clean. */

@@ -78,13 +78,16 @@ static void test_subtype(struct emitter *emitter, const struct node *node, const
     if (target == NULL) {
         EMIT(emitter, CMP, at(1, wanted, offsetof(struct class, is_in_display)), imm(0));
         leave_test(emitter, outcomes, IF_NOT_EQUAL, outcomes->fail);
-    } else if (class_is_interface(target)) { /* Had the class any interface with that slot, it would not be empty. */
-        EMIT(emitter, CMP, entry, imm(0));
+    } else if (target->component == NULL) {
+        unsigned bit = __builtin_ctzll(class_bit(target));
+        EMIT(emitter, TEST, at(1, class, offsetof(struct class, supertype_bits) + bit / 8),
+             imm((int8_t)(1 << bit % 8)));
         leave_test(emitter, outcomes, IF_EQUAL, outcomes->fail);
     }
     EMIT(emitter, PUSH, r64(class));
     EMIT(emitter, PUSH, r64(wanted));
-    assemble_call(&emitter->assembler, stub_search_supertypes);
+    assemble_call(&emitter->assembler,
+                  target != NULL && class_is_interface(target) ? stub_search_interfaces : stub_search_supertypes);
     EMIT(emitter, CMP, r32(SCRATCH), imm(1));
 }
 

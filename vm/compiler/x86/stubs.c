@@ -63,6 +63,8 @@ static __attribute__((used)) void define_stubs(void) {
     SET(CACHE_MASK, offsetof(struct dispatch_cache, mask));
     SET(CACHE_DECLARED, offsetof(struct dispatch_cache, entries[0].declared));
     SET(CACHE_SELECTED, offsetof(struct dispatch_cache, entries[0].selected));
+    SET(INTERFACES, offsetof(struct class, interfaces));
+    SET(INTERFACE_COUNT, offsetof(struct class, interface_count));
     SET(CLASS_SHIFT, STATUS_CLASS_SHIFT);
     SET(PATCH_BYTES, INVALIDATION_PATCH_BYTES);
     _Static_assert(sizeof(struct dispatch_entry) == 16, "stub_call_interface shifts by 4");
@@ -145,6 +147,15 @@ static __attribute__((used)) void define_stubs(void) {
         "    jmp *METHOD_ENTRY(%rax)\n"
         "3:  add $16, %rsp; lea op_unwind(%rip), %rax\n"
         "    jmp .Linterpret\n"
+
+        "STUB stub_search_interfaces\n" /* The target is in r11 too. */
+        "    push %rax; push %rcx\n"
+        "    mov 32(%rsp), %rax; mov INTERFACE_COUNT(%rax), %ecx; mov INTERFACES(%rax), %rax\n"
+        "1:  sub $1, %ecx; jb 2f\n"
+        "    cmp %r11, (%rax, %rcx, 8); jne 1b\n"
+        "2:  setae %r11b; movzbl %r11b, %r11d\n"
+        "    pop %rcx; pop %rax\n"
+        "    ret $16\n"
 
         ".macro MOVE_REGISTERS move_integer, move_floating, offset\n"
         "    \\move_integer rax, 0; \\move_integer rcx, 1; \\move_integer rdx, 2; \\move_integer rsi, 6; \\move_integer rdi, 7\n"

@@ -21,8 +21,9 @@ stub stub_call_interface;
 stub stub_slow_path;
 
 /* These take a holder and a value from the C stack and a slot in the scratch register, which also takes their result.
- * They change no other register. The last takes a class and a target instead. */
-stub stub_before_write, stub_remember, stub_load, stub_heal, stub_load_referent, stub_search_supertypes;
+ * They change no other register. The searches take a class and a target instead. */
+stub stub_before_write, stub_remember, stub_load, stub_heal, stub_load_referent;
+stub stub_search_supertypes, stub_search_interfaces;
 
 /* What invalidation writes at the return address of each call, so that the frame is deoptimised when it gets there. */
 enum { INVALIDATION_PATCH_BYTES = 5 };

@@ -38,15 +38,19 @@ static void inherit(struct class *class, struct class *super) {
     class->super = super;
     class->depth = super->depth + 1;
     memcpy(class->display, super->display, sizeof class->display);
+    class->supertype_bits = super->supertype_bits;
 }
 
 /* Where supertypes share a spare slot, the nearest keeps it. */
 static void enter_in_display(struct class *class, bool has_own_slot) {
     class->is_in_display = has_own_slot;
     class->display_slot = has_own_slot ? class->depth : DISPLAY_DEPTH + class->index % DISPLAY_SPARES;
-    for (uint32_t i = class->interface_count; i-- > 0;)
+    for (uint32_t i = class->interface_count; i-- > 0;) {
         class->display[class->interfaces[i]->display_slot] = class->interfaces[i];
+        class->supertype_bits |= class_bit(class->interfaces[i]);
+    }
     class->display[class->display_slot] = class;
+    class->supertype_bits |= has_own_slot ? 0 : class_bit(class);
 }
 
 static void add_interface(struct class *class, struct class *interface) {
