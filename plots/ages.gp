@@ -5,7 +5,7 @@ y_label(p) = 'share of allocation (%)'
 COLUMNS = |PANEL| > 2 && |PANEL| != 4 ? 3 : 2; MARK_EVERY = 1; EACH_PANEL = ''
 set xrange [0:OLD * 1.06]
 set xtics ('old' OLD)
-do for [age = 0:OLDEST:(OLDEST > 8 && |PANEL| > 1 ? 3 : 1)] { set xtics add (age) }
+do for [age = 0:OLDEST:(OLDEST > 8 && (|PANEL| > 1 || PAPER) ? 3 : 1)] { set xtics add (age) }
 LEAST_POSITIVE = larger(LEAST_POSITIVE, 0.01)
 load 'layout/log-y.gp'
 set yrange [y_low:100]

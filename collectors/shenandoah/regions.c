@@ -2,6 +2,7 @@
 
 #include "common/array.h"
 #include "common/compactor.h"
+#include "common/steps.h"
 
 #include <pthread.h>
 
@@ -220,6 +221,8 @@ void regions_walk(extent_visitor *visit, void *context) {
                           start + align_up(size_bytes, region_bytes));
         } else if (region->kind != REGION_CONTINUED) {
             bump_space_walk(&region->space, false, visit, context);
+            RECORD_GC_STEP(GC_STEP_SPACE, .range = {start, start + region_bytes},
+                           .name = region->garbage_bytes > 0 ? "Collection Set Region" : "Region");
         }
     }
 }

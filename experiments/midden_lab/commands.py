@@ -84,7 +84,7 @@ def list_all(installation: Installation, options: Namespace) -> int:
                           for name, path in installation.studies().items()},
               "Workloads": {name: workload.about for name, workload in catalogue(installation).items()}}
     for title, entries in groups.items():
-        print(title, *(f"  {name:<15}{about}" for name, about in entries.items()), "", sep="\n")
+        print(title, *(f"  {name:<16} {about}" for name, about in entries.items()), "", sep="\n")
     print("Collectors", " ".join(installation.modules()), " ".join(HOTSPOT_NAMES), sep="\n  ")
     return 0
 

@@ -8,7 +8,8 @@ if (COLUMNS > 2) {
     COLUMNS = longest_title > 34 || |PANEL| == 4 ? 2 : longest_title <= 24 && (|PANEL| > 9 || |PANEL| == 8) ? 4 : 3
 }
 if (PAPER) { COLUMNS = longest_title > 20 ? 1 : 2; PANEL_HEIGHT = 0.6 * PANEL_HEIGHT + 6 }
-GUTTER = 22; PAD_LEFT = COLUMNS == 4 || PAPER ? 34 : 44; PAD_RIGHT = 14; PAD_BOTTOM = 24
+GUTTER = exists('y_low') && y_low < 0.01 ? 32 : 22  # for the longer numbers
+PAD_LEFT = COLUMNS == 4 || PAPER ? 34 : 44; PAD_RIGHT = 14; PAD_BOTTOM = 24
 FOOT = 22
 load 'layout/frame.gp'
 set label Y_LABEL at screen x_at(13), y_at((HEIGHT + legend_height - FOOT) / 2) center rotate by 90 textcolor rgb INK

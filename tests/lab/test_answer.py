@@ -56,6 +56,14 @@ def test_a_heap_that_was_never_filled_is_not_the_one_ranked_unless_asked_for(tmp
     assert "never filled the heap under a and b" in said(Summary(Results(store, "64m")).cautions)["No collection"]
 
 
+def test_no_pause_in_one_program_does_not_hide_those_in_another(tmp_path):
+    store = new_store(tmp_path, ["a", "b"], programs=("idle", "busy"), rank_by="pauses")
+    for row, pauses_ms in enumerate([(0, 40), (1, 9)]):
+        for program, pause_ms in enumerate(pauses_ms):
+            add_run(store, row, 100, pause_ms, program=program)
+    assert said(summary(store).findings)["Time in pauses and stalls"] == "from 5.00 ms under b to 20.0 ms under a."
+
+
 def test_one_configuration_is_compared_with_nothing(tmp_path):
     store = new_store(tmp_path, ["a"], census=True)
     add_run(store, 0, 100)

@@ -1,5 +1,6 @@
 """The steps, replayed, give the heap that the VM saw. The VM finds that by weak roots and a trace of its own."""
 
+import json
 from functools import cache
 
 import pytest
@@ -97,8 +98,9 @@ def test_lxr_goes_on_freeing_after_the_recording_has_stopped(watch):
 
 def test_shenandoah_copies_and_then_updates_each_reference(watch):
     watched = watch("settle", "--gc", "shenandoah -XX:+VerifyGC", "--heap", "12m", "--collections", "99")
-    assert watched.says_in_order("A is reached from local `a`.*grey", "A has been scanned",
-                                 "B lies in memory that is being evacuated", r"A\.left still points to the original of B")
+    assert watched.says_in_order(
+        "A is reached from local `a`.*grey", "A has been scanned",
+        "B lies in memory that is being evacuated", r"A\.left still points to the original of B")
 
 
 @pytest.mark.parametrize("collector", [*COLLECTORS, "appel -Xcomp"])
@@ -114,6 +116,15 @@ def test_the_programs_stores_lead_to_the_edges_at_each_view(recorded, collector)
         if record["kind"] == "stored" and record.get("id") in nodes:
             nodes[record["id"]][str(record["offset"])] = record["value"]
     assert checked_count > 100
+
+
+@pytest.mark.parametrize("collector", COLLECTORS)
+def test_every_object_lies_in_a_space_though_the_collector_names_only_some(recorded, tmp_path, collector):
+    views = [view | {"spaces": view["spaces"][:1]} for view in recorded(collector).views]
+    (tmp_path / "events").write_text("".join(json.dumps(view, separators=(",", ":")) + "\n" for view in views))
+    for view in read_recording(tmp_path / "events").views:
+        for state in view["objects"]:
+            assert any(space["start"] <= state["address"] < space["end"] for space in view["spaces"])
 
 
 @pytest.mark.parametrize("has_steps", [True, False])

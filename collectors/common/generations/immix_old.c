@@ -3,6 +3,7 @@
 #include "common/immix_old.h"
 
 #include "common/immix_large.h"
+#include "common/steps.h"
 
 #include <string.h>
 
@@ -126,6 +127,11 @@ static struct space_usage usage(void) {
     return space;
 }
 
+static void walk(extent_visitor *visit, void *context) {
+    RECORD_GC_STEP(GC_STEP_SPACE, .range = {immix.start, immix.limit}, .name = usage().name);
+    immix_heap_walk(visit, context);
+}
+
 static const struct old_generation old_generation = {
     .in_use = in_use,
     .slots = find_slots,
@@ -138,7 +144,7 @@ static const struct old_generation old_generation = {
     .sizer = &sizer,
     .spare_promotions = 1,
     .usage = usage,
-    .walk = immix_heap_walk,
+    .walk = walk,
     .verify = immix_verify,
 };
 

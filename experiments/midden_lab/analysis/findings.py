@@ -158,5 +158,6 @@ def _other_vms(results: Results, programs: Programs, main_vm: str, vms: list[str
     ours = standings(results, programs, main_vm, "wall_ns")
     for vm in vms:
         if ours and (theirs := standings(results, programs, vm, "wall_ns")):
-            noise = "" if differ(theirs[0].estimate, ours[0].estimate) else " The totals are within the noise."
+            is_tie = len(ours[0].estimate.samples) > 1 and not differ(theirs[0].estimate, ours[0].estimate)
+            noise = " The totals are within the noise." if is_tie else ""
             yield Finding("Another VM", f"{account(theirs[0])}; {account(ours[0])}.{noise}")

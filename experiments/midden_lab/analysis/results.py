@@ -4,6 +4,7 @@ import math
 from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 
@@ -145,6 +146,7 @@ class Results:
         if focus and self.focus not in self.study.heaps:
             raise LabError(f"{focus} is not one of this study's heap sizes: {', '.join(self.study.heaps)}")
         self._baselines: dict[tuple[Program, str, str], float] = {}
+        self._zeros: dict[str, bool] = {}
 
     def runs(self) -> list[tuple[Cell, Run]]:
         return [(cell, run) for cell in self.cells.values()
@@ -166,10 +168,18 @@ class Results:
         return cell.estimate(total) / self._baselines[key]
 
     def across(self, programs: Programs, collector: Collector, heap: str, metric: str) -> Estimate:
-        """The geometric mean over programs, round by round. It has no samples if any of them failed."""
+        """The mean over programs, round by round. It has no samples if any of them failed."""
         columns = [self.estimate(self.cells[program, collector, heap], metric).by_round for program in programs]
         rounds = tuple(number for number in columns[0] if all(number in column for column in columns))
-        return Estimate(tuple(geometric_mean([column[number] for column in columns]) for number in rounds), rounds)
+        rows = [[column[number] for column in columns] for number in rounds]
+        is_arithmetic = self._is_ever_zero(metric)
+        return Estimate(tuple(fmean(row) if is_arithmetic else geometric_mean(row) for row in rows), rounds)
+
+    def _is_ever_zero(self, metric: str) -> bool:
+        """Then a geometric mean would say that a collector never pauses, if it makes no pause in one program."""
+        if metric not in self._zeros:
+            self._zeros[metric] = any(run.metrics.get(metric) == 0 for run in self.timed_runs())
+        return self._zeros[metric]
 
     def ratio(self, programs: Programs, collector: Collector, base: Collector, heap: str, metric: str) -> Ratio:
         return paired_ratio(self.across(programs, collector, heap, metric), self.across(programs, base, heap, metric))

@@ -97,7 +97,7 @@ class Round:
 def batches(store: Store, stage: str) -> list[Batch]:
     study = store.study
     if stage == TRIAL:
-        return [Trial(program) for program in study.programs]
+        return [Trial(program) for program in study.programs if program.directory]  # A shipped workload needs none.
     if stage == MINIMUM_HEAPS:
         return [Search(program, collector) for program in study.programs for collector in study.collectors_that_run
                 if study.minimum_heaps or (study.uses_multiples and collector == study.reference)]

@@ -29,13 +29,26 @@ def read_recording(events: Path) -> Recording:
     end = records.pop() if records and records[-1]["kind"] == "end" else None
     while records and records[-1]["kind"] not in ("after", "limit", "exit"):
         records.pop()
-    return Recording(records, end)
+    recording = Recording(records, end)
+    for view in recording.views:
+        view["spaces"] += _unnamed_spaces(view)
+    return recording
+
+
+def _unnamed_spaces(view: Record) -> list[Record]:
+    """What lies between the named ones, where that has a watched object. A collector that names none has one."""
+    found, reached = [], view["runs"][0][0]
+    named = sorted((space["start"], space["end"]) for space in view["spaces"])
+    for start, end in [*named, (view["runs"][-1][1], 0)]:
+        if not named or (reached < start and bytes_by_kind(view, reached, start)[WATCHED]):
+            found.append({"name": "Heap", "start": reached, "end": start})
+        reached = max(reached, end)
+    return found
 
 
 def spaces_of(view: Record) -> dict[int, Record]:
-    """By their starts. A collector that names no spaces has one."""
-    whole = [{"name": "Heap", "start": view["runs"][0][0], "end": view["runs"][-1][1]}]
-    return {space["start"]: space for space in view["spaces"] or whole}
+    """By their starts."""
+    return {space["start"]: space for space in view["spaces"]}
 
 
 def space_name(view: Record, address: int) -> str:

@@ -70,9 +70,10 @@ class Replay:
         return space_name(self.views[self._view - self._is_in_pause], old_address), self._space(new_address)
 
     def _say(self, sentence: str, who: str, focus: Sequence[int] = (), phase: str = "", **more: Any) -> None:
-        """`view` is the one that the step is drawn on."""
+        """`view` is the one that the step is drawn on: the next, unless that would no longer have what is shown."""
+        is_moving = self._is_in_pause or any(state.get("ghost") for state in self.objects.values())
         step = {"say": sentence.strip(), "who": who, "phase": phase, "focus": list(focus), "changes": self._changes,
-                "view": self._view - self._is_in_pause} | more
+                "view": self._view - is_moving} | more
         self._changes = {}
         self.steps.append(step)
 

@@ -55,8 +55,11 @@ static bool record_object_step(const struct gc_step *step) {
         [GC_STEP_FORWARDED] = "forwarded", [GC_STEP_SLID] = "slid",   [GC_STEP_COUNTED] = "counted"};
     if (step->kind == GC_STEP_COPIED)
         move_statics(step->object, step->to);
-    struct watched *watched = watched_at(step->object);
-    if (watched == NULL || step->to == step->object || (step->kind == GC_STEP_COUNTED && step->count == step->old_count))
+    struct watched *watched = watched_at(step->object), *overwritten = watched_at(step->to);
+    if (overwritten != NULL && step->to != step->object)
+        watched_move(overwritten, NULL); /* It is dead, and the steps at its address will be another's. */
+    if (watched == NULL || step->to == step->object ||
+        (step->kind == GC_STEP_COUNTED && step->count == step->old_count))
         return false;
     struct json *line = begin(kinds[step->kind]);
     json_number(line, "id", watched->id);

@@ -9,8 +9,10 @@ const lastMoment = data.moments.length - 1;
 const slider = /** @type {HTMLInputElement} */ (select("#slider"));
 const pauseMenu = /** @type {HTMLSelectElement} */ (select("#pauses"));
 const sections = document.querySelectorAll(".run");
+const frame = select(".heap").getBoundingClientRect();
+const drawnWidth = chooseWidth(data.runs, (select("main").getBoundingClientRect().bottom - frame.top) / frame.width);
 const drawings = data.runs.map((run, index) =>
-    new HeapDrawing(select("svg", sections[index]), run, chooseWidth(data.runs), id => choose(index, id)));
+    new HeapDrawing(select("svg", sections[index]), run, drawnWidth, id => choose(index, id)));
 /** @type {number[]} */
 const pauseMoments = [];
 let moment = 0, timer = 0, chosen = {run: 0, id: 0};

@@ -4,8 +4,8 @@
 const CELL = {width: 92, height: 50, gapWidth: 50, rowPitch: 82};
 const ROOT = {width: 128, height: 34, pitch: 136, rowPitch: 42};
 const SPACE = {headHeight: 32, footHeight: 12};
-/** For one run and for two: the widths that a drawing may have, and the height that fits beside a unit of width. */
-const FRAMES = [{widths: [640, 760, 880, 1000], aspect: 0.4}, {widths: [380, 476, 600], aspect: 0.85}];
+/** For one run and for two: the widths that a drawing may have. */
+const WIDTHS = [[640, 760, 880, 1000], [380, 476, 600]];
 
 /** @param {number} count @param {number} width @returns {Box[]} */
 function placeRoots(count, width) {
@@ -54,9 +54,9 @@ function placeSpaces(scene, top, width) {
 }
 
 /** A drawing is stretched to its frame, so a small heap is drawn large: in the least width in which all of it fits.
- * @param {Run[]} runs */
-function chooseWidth(runs) {
-    const {widths, aspect} = FRAMES[runs.length - 1], widest = widths[widths.length - 1];
+ * @param {Run[]} runs @param {number} aspect the frame's height over its width */
+function chooseWidth(runs, aspect) {
+    const widths = WIDTHS[runs.length - 1], widest = widths[widths.length - 1];
     /** @param {number} width */
     const heightAt = width =>
         Math.max(...runs.flatMap(run => run.scenes.map(scene => placeSpaces(scene, ROOT.rowPitch, width).height)));
