@@ -5,7 +5,7 @@
 #include "vm/interp/threaded_code.h"
 #include "vm/runtime/continuation.h"
 
-/* The native methods that suspend return nothing, or 0. */
+/* Object.wait0, which returns nothing. */
 static HANDLER(finish_native) {
     GO_ON_WITH(native, 0);
 }

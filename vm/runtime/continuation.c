@@ -68,6 +68,7 @@ void continuation_enter(struct thread *self, bool resumes, bool is_virtual_threa
     entry.carrier = self;
     entry.mark.slots = NULL;
     entry.returned_frames = 0;
+    entry.result.bits = 0;
     if (is_virtual_thread)
         change_owner(self, &entry);
     entry.hold_count = hold_count(&self->locks);
@@ -93,8 +94,8 @@ enum suspension continuation_resume(struct thread *self, struct frame_anchor mar
     struct continuation_entry *entry = self->stack.continuation;
     struct chunk chunk = entered_chunk(self);
     union value *end = mark.slots + chunk_depth_slots(&chunk);
+    entry->callee = end;
     if (entry->has_gap) {
-        entry->callee = end;
         size_t frame_count = MIN(MAX(entry->returned_frames, 1), MAX_RETURN_FRAMES);
         entry->returned_frames += frame_count;
         thaw(self, &chunk, mark, frame_count);
@@ -129,9 +130,11 @@ static enum pin_reason find_pin(const struct continuation_entry *entry, struct f
 }
 
 /* Leaves the frames packed in the carrier's slice. */
-static enum pin_reason find_innermost_pin(struct thread *thread) {
+ALWAYS_INLINE enum pin_reason find_innermost_pin(struct thread *thread, struct frame_anchor top, union value *callee) {
     const struct continuation_entry *entry = thread->stack.continuation;
-    slice_pack(&thread->java->slice, thread, entry->caller.slots);
+    thread->java->slice.top = top;
+    thread->java->slice.callee = callee;
+    slice_pack(&thread->java->slice, entry->caller.slots);
     return find_pin(entry, thread->java->slice.mark, hold_count(&thread->locks));
 }
 
@@ -163,13 +166,14 @@ void continuation_unmount(struct thread *thread, struct suspension_cause cause) 
     freeze(thread, &chunk, cause);
 }
 
+/* The frame of the native method is left out: its caller is resumed as if that had returned 0. */
 enum pin_reason continuation_yield(struct thread *self) {
-    enum pin_reason reason = find_innermost_pin(self);
+    enum pin_reason reason = find_innermost_pin(self, frame_caller(self->stack.anchor), self->stack.anchor.slots);
     if (reason != NOT_PINNED)
         return reason;
     struct chunk chunk;
     if (reserve_chunk(self, &chunk))
-        freeze(self, &chunk, (struct suspension_cause){NULL, SUSPENDED_IN_NATIVE});
+        freeze(self, &chunk, (struct suspension_cause){NULL, SUSPENDED_IN_CALL});
     else
         throw_heap_exhausted(self);
     return NOT_PINNED;
@@ -183,7 +187,7 @@ bool continuation_may_unmount(const struct thread *thread) {
 
 bool continuation_prepare_to_unmount(struct thread *self) {
     struct chunk chunk;
-    return continuation_may_unmount(self) && find_innermost_pin(self) == NOT_PINNED && reserve_chunk(self, &chunk);
+    return continuation_may_unmount(self) && find_innermost_pin(self, self->stack.anchor, frame_end(self->stack.anchor)) == NOT_PINNED && reserve_chunk(self, &chunk);
 }
 
 static bool has_scope(struct mutator *mutator, const struct continuation_entry *entry, const struct object *scope) {

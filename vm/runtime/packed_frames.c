@@ -19,8 +19,6 @@ struct transfer {
  * one hash. Relaxed: a guess is checked, so any value will do. */
 ALWAYS_INLINE const struct site *find_site(const struct code *code, const char *pc) {
     static uint32_t guesses[2048];
-    if (code->site_count == 1) /* as in a native method */
-        return code->sites;
     uint32_t *guess = &guesses[((uintptr_t)pc ^ (uintptr_t)pc >> 11) % COUNT_OF(guesses)];
     uint32_t index = __atomic_load_n(guess, __ATOMIC_RELAXED), offset_bytes = (uint32_t)(pc - code->start);
     if (LIKELY(index < code->site_count && code->sites[index].offset_bytes <= offset_bytes &&
@@ -51,9 +49,8 @@ ALWAYS_INLINE void pack_class(void *context, struct class *class) {
     *transfer->packed.references++ = ref_encode(class_mirror(class));
 }
 
-struct frame_anchor frames_pack(struct frame_anchor top, struct packed_frames *out, size_t *frame_count) {
+struct frame_anchor frames_pack(struct frame_anchor top, union value *callee, struct packed_frames *out, size_t *frame_count) {
     struct transfer transfer = {*out};
-    union value *callee = frame_end(top);
     struct frame_anchor frame = top;
     size_t count = 0;
     for (const struct code *code; (code = frame_code(frame)) != NULL; frame = frame_caller(frame), count++) {

@@ -14,9 +14,10 @@ struct packed_frames {
     narrow_ref *references;
 };
 
-/* Packs the frames from `top` down to the nearest mark of a call from C, and returns the mark. `out` is moved past
- * them. Each run needs room for as many items as there are slots from the mark to `frame_end(top)`. */
-struct frame_anchor frames_pack(struct frame_anchor top, struct packed_frames *out, size_t *frame_count);
+/* Packs the frames from `top` down to the nearest mark of a call from C, and returns the mark. `callee` is where the
+ * callee of `top` has its slots, or its `frame_end` if it has none. `out` is moved past the frames. Each run needs room
+ * for as many items as there are slots from the mark to `callee`. */
+struct frame_anchor frames_pack(struct frame_anchor top, union value *callee, struct packed_frames *out, size_t *frame_count);
 
 /* Where the slots of a callee could start. */
 static inline union value *frame_end(struct frame_anchor frame) {

@@ -40,17 +40,15 @@ void slice_free(struct slice *slice) {
     free(slice->start.references);
 }
 
-void slice_pack(struct slice *slice, const struct thread *thread, const union value *floor) {
-    const union value *end = frame_end(thread->stack.anchor);
-    size_t bound = (size_t)(end - floor);
+void slice_pack(struct slice *slice, const union value *floor) {
+    size_t bound = (size_t)(slice->callee - floor);
     if (UNLIKELY(bound > slice->capacity)) {
         slice->capacity = 2 * bound;
         slice->start.words = memory_resize(slice->start.words, slice->capacity * sizeof(uint64_t));
         slice->start.references = memory_resize(slice->start.references, slice->capacity * sizeof(narrow_ref));
     }
     slice->end = slice->start;
-    slice->mark = frames_pack(thread->stack.anchor, &slice->end, &slice->frame_count);
-    slice->depth_slots = (size_t)(end - slice->mark.slots);
+    slice->mark = frames_pack(slice->top, slice->callee, &slice->end, &slice->frame_count);
 }
 
 static size_t word_count(const struct slice *slice) {
@@ -123,7 +121,7 @@ bool chunk_resize(struct thread *self, struct handle continuation, struct slice 
     if (!reserve_words(self, continuation, HEAD_WORDS + word_count(slice)) ||
         !reserve_references(self, continuation, self->locks.count + reference_count(slice)))
         return false;
-    slice_pack(slice, self, slice->mark.slots);
+    slice_pack(slice, slice->mark.slots);
     return true;
 }
 
@@ -142,7 +140,7 @@ void chunk_freeze(struct thread *thread, const struct chunk *chunk, const struct
     push_references(&thread->mutator, chunk->references, slice->start.references, reference_count(slice));
     if (locks->count != 0)
         push_references(&thread->mutator, chunk->references, locks->objects, locks->count);
-    FIELD_AT(uint32_t, chunk->object, known.stack_chunk_depth_offset) = (uint32_t)slice->depth_slots;
+    FIELD_AT(uint32_t, chunk->object, known.stack_chunk_depth_offset) = (uint32_t)(slice->callee - slice->mark.slots);
     chunk_release(chunk->object);
     thread->stack.anchor = slice->mark;
     locks->count = locks->monitor_holds = 0;

@@ -24,13 +24,15 @@ struct suspension_cause {
 /* The frames above the innermost call from C, packed. Good until the next safepoint. Each carrier keeps one. */
 struct slice {
     struct packed_frames start, end;
-    size_t frame_count, depth_slots;
+    struct frame_anchor top;
+    union value *callee; /* as for `frames_pack` */
+    size_t frame_count;
     size_t capacity;          /* of each run */
     struct frame_anchor mark; /* under the frames */
 };
 
-/* Packs the frames from the thread's anchor down. They lie above `floor`. */
-void slice_pack(struct slice *slice, const struct thread *thread, const union value *floor);
+/* Packs the frames from its `top` down. They lie above `floor`. */
+void slice_pack(struct slice *slice, const union value *floor);
 void slice_free(struct slice *slice);
 
 /* One of a chunk's arrays, and the field that counts its used elements. */

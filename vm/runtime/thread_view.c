@@ -28,10 +28,7 @@ bool view_of_frozen(struct mutator *mutator, struct object *continuation, lock_o
     frozen->slots = memory_new((FRAME_HEADER_SLOTS + chunk_depth_slots(&chunk)) * sizeof *frozen->slots);
     struct frame_anchor mark = {frozen->slots + FRAME_HEADER_SLOTS, ""};
     frame_link(mark.slots, (struct frame_anchor){0}, NULL);
-    struct frame_anchor top = chunk_copy(mutator, &chunk, mark, &frozen->locks);
-    /* As on HotSpot, the native method that yielded is no frame of the continuation. */
-    frozen->view.frames.next =
-        frame_code(top)->method == known.continuation_native_yield_method ? frame_caller(top) : top;
+    frozen->view.frames.next = chunk_copy(mutator, &chunk, mark, &frozen->locks);
     const struct waiter *waiter = chunk_cause(&chunk).waiter;
     frozen->awaited = waiter == NULL ? NULL : root_load(waiter->monitor->object);
     chunk_release(tail);
