@@ -106,7 +106,7 @@ enum suspension continuation_resume(struct thread *self, struct frame_anchor mar
         throw_stack_overflow(self);
         return SUSPENDED_STILL;
     }
-    CHECK(chunk_claim(chunk.object));
+    chunk_claim_to_resume(chunk.object);
     struct suspension_cause cause = chunk_cause(&chunk);
     enum resumption resumption = cause.waiter == NULL ? RESUMPTION_ENTERED : monitor_resume(self, cause.waiter);
     if (resumption == RESUMPTION_BLOCKED) {
@@ -187,7 +187,9 @@ bool continuation_may_unmount(const struct thread *thread) {
 
 bool continuation_prepare_to_unmount(struct thread *self) {
     struct chunk chunk;
-    return continuation_may_unmount(self) && find_innermost_pin(self, self->stack.anchor, frame_end(self->stack.anchor)) == NOT_PINNED && reserve_chunk(self, &chunk);
+    return continuation_may_unmount(self) &&
+           find_innermost_pin(self, self->stack.anchor, frame_end(self->stack.anchor)) == NOT_PINNED &&
+           reserve_chunk(self, &chunk);
 }
 
 static bool has_scope(struct mutator *mutator, const struct continuation_entry *entry, const struct object *scope) {

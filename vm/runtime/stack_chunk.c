@@ -4,6 +4,7 @@
 
 #include "vm/base/memory.h"
 #include "vm/heap/heap.h"
+#include "vm/thread/safepoint.h"
 
 #include <sched.h>
 #include <string.h>
@@ -155,6 +156,21 @@ bool chunk_claim(struct object *object) {
         if (state == CHUNK_MOUNTED)
             return false;
     }
+}
+
+/* Set while the world is stopped, and so when no thread is half way through a resumption. */
+static bool has_readers;
+
+void chunks_expect_readers(struct thread *self) {
+    if (has_readers)
+        return;
+    world_stop(self);
+    has_readers = true;
+    world_resume(self);
+}
+
+void chunk_claim_to_resume(struct object *object) {
+    CHECK(has_readers ? chunk_claim(object) : *state_of(object) == CHUNK_FROZEN);
 }
 
 /* Release: pairs with the acquire in chunk_claim. */

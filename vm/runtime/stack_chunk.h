@@ -72,6 +72,10 @@ void chunk_freeze(struct thread *thread, const struct chunk *chunk, const struct
 /* The chunk of an unmounted continuation is claimed by the thread that resumes it, or that takes its stack trace. The
  * claim is false if it is mounted. The holder reaches no safepoint until it releases or mounts the chunk. */
 bool chunk_claim(struct object *object);
+/* A claim takes a locked instruction, so a resumption makes one only once some thread has begun to look at frozen
+ * frames. That thread calls `chunks_expect_readers` first. */
+void chunk_claim_to_resume(struct object *object);
+void chunks_expect_readers(struct thread *self);
 void chunk_release(struct object *object);
 struct suspension_cause chunk_cause(const struct chunk *chunk);
 /* Adds the chunk's locks to the thread's. The chunk is then the thread's alone, until the next freeze. */

@@ -29,7 +29,8 @@ struct frozen_view {
     struct object *awaited; /* the object whose monitor it is entering or waiting on, or NULL */
 };
 
-/* False, with a view of no frames, if the continuation is not frozen. `owner` is what its monitors know it by. */
+/* False, with a view of no frames, if the continuation is not frozen. `owner` is what its monitors know it by. The
+ * caller has called `chunks_expect_readers`. */
 bool view_of_frozen(struct mutator *mutator, struct object *continuation, lock_owner owner, struct frozen_view *frozen);
 
 #endif

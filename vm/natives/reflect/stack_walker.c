@@ -134,6 +134,8 @@ static void begin(struct thread *thread, struct walk_origin origin, struct walk 
 
 /* (walker, mode, how many frames to skip, ...) */
 BUILTIN(begin_walk) {
+    if (walk_origin_of(arguments).continuation.ref != 0)
+        chunks_expect_readers(self);
     struct walk_request request = walk_request_of(method, arguments);
     if (request.mode & WALK_LIVE_FRAMES) {
         throw_new(self, EXC_UNSUPPORTED_OPERATION, "midden's frames do not keep the locals and operands of bytecode");

@@ -110,6 +110,7 @@ static bool take_unmounted(struct thread *self, struct handle thread_object, str
 
 /* The thread may move between a carrier and the heap while we look for it. */
 static bool take_virtual(struct thread *self, struct handle thread_object, struct snapshot *snapshot) {
+    chunks_expect_readers(self);
     for (; virtual_thread_status(handle_get(thread_object)) >= THREAD_RUNNABLE; sched_yield())
         if (take_mounted(self, thread_object, snapshot) || take_unmounted(self, thread_object, snapshot))
             return true;
