@@ -56,6 +56,7 @@ static const struct op *on_hot_loop(struct thread *self, struct method *method, 
 void compiler_initialize(void) {
     static struct compiler compiler = {
         .enter_from_c = stub_enter_from_c,
+        .resume_thawed = stub_resume_thawed,
         .on_hot_method = on_hot_method,
         .on_hot_loop = on_hot_loop,
         .on_exception = compiled_catch,

@@ -3,6 +3,7 @@
 #include "vm/interp/steps/control.h"
 
 #include "vm/interp/threaded_code.h"
+#include "vm/interp/tiers.h"
 #include "vm/runtime/continuation.h"
 
 /* Object.wait0, which returns nothing. */
@@ -20,6 +21,8 @@ static HANDLER(finish_call) {
         GO(slow_unwind, pc, fp, self, 0);
     fp = self->stack.continuation->callee;
     frame_link_call((struct frame_anchor){fp}, NULL, self->stack.anchor);
+    if (frame_is_compiled(self->stack.anchor))
+        GO(tiers_compiler->resume_thawed, pc, fp, self, self->stack.continuation->result.bits);
     struct machine m = {pc, fp, self, last, last_f, last_d, 0};
     return_bits(&m, self->stack.continuation->result.bits);
     GO_FROM_MACHINE(op_handler(m.pc));

@@ -16,6 +16,8 @@ struct compiler {
     const struct code *entry_code;
     /* Runs `slow_enter`, having saved the registers that C expects back and that compiled code uses freely. */
     handler *enter_from_c;
+    /* Goes on in a thawed compiled frame whose callee has ended, by a jump: the processor expects no such return. */
+    handler *resume_thawed;
 
     /* The profile's countdown has run out in the frame at the anchor; these wind it up again, and may reach a
      * safepoint. `on_hot_loop` may turn that frame into a compiled one: it then returns the op that enters it. */

@@ -203,6 +203,15 @@ static void take_result(struct emitter *emitter, const struct node *node) {
         EMIT(emitter, MOV, r32(RAX), r32(RAX));
 }
 
+/* The processor predicts that each `call` is matched by a `ret`. A yield does not come back that way. */
+static void emit_yield(struct emitter *emitter) {
+    uint32_t after = new_label(emitter);
+    EMIT(emitter, LEA, r64(SCRATCH), at_label(after));
+    EMIT(emitter, PUSH, r64(SCRATCH));
+    EMIT(emitter, JMP, at(8, RAX, offsetof(struct method, entry)));
+    bind(emitter, after);
+}
+
 void emit_java_call(struct emitter *emitter, const struct node *node) {
     struct x86_operand distance = imm(callee_distance_slots(emitter) * sizeof(union value));
     pass_arguments(emitter, node);
@@ -212,6 +221,8 @@ void emit_java_call(struct emitter *emitter, const struct node *node) {
     if (node->call_kind == CALL_INTERFACE) {
         EMIT(emitter, MOV, r32(RAX), imm((int64_t)dispatch_hash(node->method)));
         assemble_call(&emitter->assembler, stub_call_interface);
+    } else if (node->call_kind == CALL_DIRECT && node->method == known.continuation_native_yield_method) {
+        emit_yield(emitter);
     } else {
         EMIT(emitter, CALL, at(8, RAX, offsetof(struct method, entry)));
     }

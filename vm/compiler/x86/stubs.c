@@ -125,6 +125,11 @@ static __attribute__((used)) void define_stubs(void) {
         "    sub $8, %rsp; push RETURN_ADDRESS(%rbp)\n"
         "    ret\n"
 
+        "STUB stub_resume_thawed\n"
+        "    mov %rsi, %rbp; mov %rdx, %r15; mov %rcx, %rax\n"
+        "    sub $8, %rsp\n"
+        "    jmp *RETURN_ADDRESS(%rbp)\n"
+
         "STUB stub_enter_handler\n"
         "    mov %rsi, %rbp; mov %rdx, %r15; mov %ecx, %eax\n"
         "    sub $8, %rsp\n"

@@ -10,8 +10,9 @@ typedef void stub(void);
 
 /* Handlers of the interpreter's. The first runs `slow_enter` for a call from C. The others enter compiled code: the
  * method in `last`; a loop, or a handler with the exception in `last`, whose address is the anchor's pc; and the caller
- * of an interpreted method that has returned. */
-handler stub_enter_from_c, stub_enter_method, stub_enter_loop, stub_enter_handler, stub_return_to_compiled;
+ * of an interpreted method that has returned, or of one that a thaw stands in for. */
+handler stub_enter_from_c, stub_enter_method, stub_enter_loop, stub_enter_handler, stub_return_to_compiled,
+    stub_resume_thawed;
 
 /* The entry of a method that is not compiled, and where a compiled method returns to an interpreted caller. */
 stub stub_call_interpreted, stub_return_to_interpreter;
