@@ -13,6 +13,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(MIDDEN_WERROR "Treat warnings as errors" OFF)
+option(MIDDEN_COMPILER "Build the optimising compiler" ON)
 option(MIDDEN_TESTS "Build the tests, if cmocka is installed" ON)
 set(MIDDEN_SANITIZE "" CACHE STRING "Sanitizers, as for -fsanitize=")
 

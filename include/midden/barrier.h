@@ -57,9 +57,9 @@ enum { BARRIER_TESTS_MAX = 6 };
 struct barriers {
     uint32_t kinds;
     bool marking, healing;
-    /* The kinds of write barrier that compiled code may leave out for a store into an instance that it has taken from
-     * the mutator since the last safepoint. For one from `allocate`, it runs them on each slot, with null, before those
-     * stores. */
+    /* The kinds of write barrier that compiled code may leave out for a store into an object that it has taken from
+     * the mutator since the last safepoint. For one from `allocate`, or that a safepoint has passed, it runs them on
+     * each slot, with null, before those stores. */
     uint32_t skipped_when_fresh;
     /* Cards are cleaned only in pauses, and a dirty card's group stays dirty. So compiled code need not mark a card
      * that is dirty already. Nor does it mark one for a store of null. */

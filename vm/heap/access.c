@@ -203,20 +203,21 @@ bool array_copy_storable_refs(struct mutator *mutator, struct object *from, size
     return true;
 }
 
-ALWAYS_INLINE void store_null(void *context, narrow_ref *slot) {
+ALWAYS_INLINE void run_skipped_barriers(void *context, narrow_ref *slot) {
     const struct copy *copy = context;
-    barrier_store(&heap_barriers, heap_barriers.kinds & heap_barriers.skipped_when_fresh, copy->mutator, copy->to, slot,
-                  0);
+    uint32_t kinds = heap_barriers.kinds & heap_barriers.skipped_when_fresh;
+    barrier_before_write(&heap_barriers, kinds, copy->mutator, copy->to, slot, 0);
+    barrier_after_write(&heap_barriers, kinds, copy->mutator, slot, 0);
 }
 
-void object_prepare_fresh_stores(struct mutator *mutator, struct object *instance) {
+void object_prepare_fresh_stores(struct mutator *mutator, struct object *object) {
     if (heap_barriers.skipped_when_fresh == 0)
         return;
-    const struct layout *layout = layout_of(layout_table, instance);
-    struct copy target = {mutator, .to = instance};
-    layout_scan(layout, instance, store_null, &target);
+    const struct layout *layout = layout_of(layout_table, object);
+    struct copy target = {mutator, .to = object};
+    layout_scan(layout, object, run_skipped_barriers, &target);
     if (layout->traits & LAYOUT_REFERENCE)
-        store_null(&target, referent_slot(instance));
+        run_skipped_barriers(&target, referent_slot(object));
 }
 
 void object_copy_body(struct mutator *mutator, struct object *from, struct object *to) {

@@ -66,9 +66,9 @@ void array_copy_refs(struct mutator *mutator, struct object *from, size_t from_i
 /* For two arrays, where not every element of `from` need fit in `to`. False if it stopped at one that does not. */
 bool array_copy_storable_refs(struct mutator *mutator, struct object *from, size_t from_index, struct object *to,
                               size_t to_index, size_t count);
-/* For a new instance that compiled code will initialise without the barriers of `skipped_when_fresh`. Unlike one from
+/* For a new object that compiled code will initialise without the barriers of `skipped_when_fresh`. Unlike one from
  * the inline path it may be old, or a pause may have seen it, so this runs them now. */
-void object_prepare_fresh_stores(struct mutator *mutator, struct object *instance);
+void object_prepare_fresh_stores(struct mutator *mutator, struct object *object);
 /* Object.clone: copies all but the header into a new object of the same class and length. */
 void object_copy_body(struct mutator *mutator, struct object *from, struct object *to);
 

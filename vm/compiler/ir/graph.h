@@ -174,6 +174,7 @@ struct node {
     bool is_nonnull, is_exact;
     bool allocates_inline; /* of an allocation: see vm/heap/allocation_sites.h */
     bool clobbers;         /* a leaf call that writes to the heap */
+    bool stays_fresh;      /* an allocation: see fresh_stores.c */
     bool is_in_register;   /* a parameter that arrives in one */
     uint32_t id, input_count;
     struct node **inputs;

@@ -6,6 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+/* The longest array that can be fresh: see passes/fresh_stores.c. */
+enum { MAX_FRESH_ELEMENTS = 16 };
+
 enum action {
     ACTION_CALL, /* nothing: the site is a call of Java code */
     ACTION_TRAP, /* deoptimise */

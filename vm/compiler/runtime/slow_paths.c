@@ -6,6 +6,8 @@
 #include "vm/compiler/x86/machine.h"
 #include "vm/compiler/x86/stubs.h"
 #include "vm/heap/access.h"
+#include "vm/heap/heap.h"
+#include "vm/heap/host.h"
 #include "vm/interp/failures.h"
 #include "vm/interp/tiers.h"
 #include "vm/loader/resolving/resolve.h"
@@ -94,24 +96,40 @@ static struct next_step serve_poll(struct thread *self, const struct stop *stop)
     return deoptimize(self, is_entry ? REENTER_AT_START : REENTER_BEFORE, NULL, false);
 }
 
-static struct object *allocate_for(struct thread *self, const struct stop *stop) {
-    struct class *class = (struct class *)operand(stop, 0).bits;
-    int32_t lengths[UINT8_MAX];
-    for (unsigned i = 1; i < stop->action->operand_count; i++)
-        lengths[i - 1] = operand(stop, i).i;
-    return stop->action->action == ACTION_NEW ? instance_new(self, class)
-                                              : array_new_multi(self, class, lengths, stop->action->operand_count - 1U);
+static void prepare_if_fresh(struct thread *self, struct object *object) {
+    if (object_class(object)->component == NULL || array_length(object) <= MAX_FRESH_ELEMENTS)
+        object_prepare_fresh_stores(&self->mutator, object);
+}
+
+narrow_ref compiled_allocate_at_once(struct thread *self, uint32_t class_index, uint32_t length) {
+    enum { MAX_LENGTH = 1 << 16 }; /* A longer array is worth the full slow path, which checks its length. */
+    /* To tell the site, the VM would need the frame. */
+    if (length > MAX_LENGTH || collector->claim_site != NULL)
+        return 0;
+    struct object *object = heap_allocate_without_collecting(self, class_index, length);
+    if (object != NULL)
+        prepare_if_fresh(self, object);
+    return ref_encode(object);
 }
 
 static struct next_step serve_allocation(struct thread *self, const struct stop *stop) {
-    struct object *object = allocate_for(self, stop);
+    const struct site_action *action = stop->action;
+    unsigned length_count =
+        action->action == ACTION_NEW_MULTI ? action->operand_count - 1U : action->action == ACTION_NEW_ARRAY;
+    struct class *class = (struct class *)operand(stop, 0).bits;
+    int32_t lengths[UINT8_MAX];
+    for (unsigned i = 0; i < length_count; i++)
+        lengths[i] = operand(stop, 1 + i).i;
+    struct object *object =
+        length_count == 0 ? instance_new(self, class) : array_new_multi(self, class, lengths, length_count);
     if (object == NULL)
         return UNWIND;
     if (stop->code->is_invalid)
         return deoptimize(self, REENTER_BEFORE, NULL, false);
-    if (stop->action->action == ACTION_NEW)
-        object_prepare_fresh_stores(&self->mutator, object);
-    stop->slots[stop->action->result_slot] = value_object(object);
+    prepare_if_fresh(self, object);
+    for (unsigned i = 1 + length_count; i < action->operand_count; i++)
+        prepare_if_fresh(self, object_operand(stop, i));
+    stop->slots[action->result_slot] = value_object(object);
     return GO_BACK;
 }
 

@@ -12,6 +12,8 @@ struct next_step compiled_slow_path(struct thread *self, union value *slots, con
 /* A call has returned `result` to code that was invalidated meanwhile. */
 struct next_step compiled_return_to_invalid(struct thread *self, union value *callee_slots, const char *return_address,
                                             uint64_t result);
+/* Allocates from a new buffer, with no safepoint. Null if it takes more than that. */
+narrow_ref compiled_allocate_at_once(struct thread *self, uint32_t class_index, uint32_t length);
 /* For an interface call that missed the dispatch cache. NULL if it has thrown. */
 struct method *compiled_select(struct thread *self, union value *callee_slots, const char *return_address,
                                narrow_ref receiver, struct method *declared);

@@ -2,6 +2,7 @@
  * `monitor_try_enter` and `monitor_try_exit` step for step. */
 #include "vm/compiler/x86/emitter.h"
 
+#include "vm/compiler/x86/stubs.h"
 #include "vm/heap/heap.h"
 #include "vm/runtime/monitor.h"
 
@@ -129,6 +130,15 @@ static void emit_cell_allocation(struct emitter *emitter, const struct deferred 
         jump(emitter, ALWAYS, deferred->other);
     }
     bind(emitter, slow);
+    EMIT(emitter, PUSH, imm(node->bound->index));
+    EMIT(emitter, PUSH,
+         node->kind == NODE_new      ? imm(0)
+         : size.kind == X86_REGISTER ? r64(input_register(node, 0))
+                                     : imm(node_integer(node->inputs[0])));
+    assemble_call(&emitter->assembler, stub_compiled_allocate_at_once);
+    EMIT(emitter, MOV, r32(result), r32(SCRATCH));
+    EMIT(emitter, TEST, r32(result), r32(result));
+    jump(emitter, IF_NOT_EQUAL, deferred->resume);
     emit_slow_path(emitter, deferred);
 }
 

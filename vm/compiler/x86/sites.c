@@ -71,7 +71,7 @@ static void add_state(struct emitter *emitter, const struct node *node) {
     VECTOR_PUSH(&emitter->tables.states, (struct state_entry){0});
 }
 
-/* An allocation's class comes first. */
+/* An allocation's class comes first, and the objects that stay fresh across it last. */
 static uint8_t add_operands(struct emitter *emitter, const struct node *node, enum action action) {
     bool allocates = action == ACTION_NEW || action == ACTION_NEW_ARRAY || action == ACTION_NEW_MULTI;
     if (action == ACTION_CALL || action == ACTION_TRAP)
@@ -83,9 +83,16 @@ static uint8_t add_operands(struct emitter *emitter, const struct node *node, en
                               NO_REGISTER});
     for (uint32_t i = 0; i < node->input_count; i++)
         add_value(emitter, node, 0, input_location(node, i));
-    if (node->input_count + allocates > UINT8_MAX)
-        emitter->compilation->failure = "an array has too many dimensions";
-    return (uint8_t)(node->input_count + allocates);
+    uint32_t count = node->input_count + allocates;
+    for (uint32_t i = 0; (action == ACTION_NEW || action == ACTION_NEW_ARRAY) && i < node->allocation->reference_count;
+         i++)
+        if (node->allocation->references[i].value->stays_fresh) {
+            add_value(emitter, node, 0, node->allocation->references[i]);
+            count++;
+        }
+    if (count > UINT8_MAX)
+        emitter->compilation->failure = "an allocation has too many operands";
+    return (uint8_t)count;
 }
 
 /* A reference may be both in a register and in its slot, and a collector that moves it must update both. */

@@ -204,7 +204,7 @@ static __attribute__((used)) void define_stubs(void) {
         "    add $264, %rsp\n"
         "    ret $16\n"
         ".endm\n"
-        ".irp function, before_write, remember, load, heal, load_referent, search_supertypes\n"
+        ".irp function, before_write, remember, load, heal, load_referent, search_supertypes, compiled_allocate_at_once\n"
         "    KEEPING_REGISTERS \\function\n"
         ".endr\n"
         ".hidden op_enter, op_unwind, ops_return_to_compiled, class_table, slow_enter\n"

@@ -25,6 +25,8 @@ stub stub_slow_path;
  * They change no other register. The searches take a class and a target instead. */
 stub stub_before_write, stub_remember, stub_load, stub_heal, stub_load_referent;
 stub stub_search_supertypes, stub_search_interfaces;
+/* The same, with a class index and a length. */
+stub stub_compiled_allocate_at_once;
 
 /* What invalidation writes at the return address of each call, so that the frame is deoptimised when it gets there. */
 enum { INVALIDATION_PATCH_BYTES = 5 };
