@@ -468,6 +468,8 @@ PARTS["step"] = """
      1 if ((~W) $mixed #(< > == >=) #(@k @s 0)) @s #(+= =) #(1 @i);
      1 if ($mixed #(< > ==) $const:int) #(break continue);
      1 if (#(start @i limit) #(> ==) #(1 4)) @a[@i] = (~N) $mixed; else @b[@j] = (~N) $mixed;
+     1 if (#(@i @j -@i @i*0x4000000) #(< <= > >=) #(limit-9 -start-99 99+start 0x7fffffff-start)) @t++;
+     2 #(@c[4] @a[start] cell.i cell.b static_long) #(+= *=) $mixed;
     .5 if (@i > 4) @s += @a[@i - 5];
     .5 @c[(int) $mixed & #(7 15 31 limit)]++;
      1 for (int @o = #(0 -1 2); @o #(< <= !=) 3; @o++) @b[@j] += @a[@i + @o] #(* +) @o;
@@ -480,6 +482,7 @@ PARTS["mixed"] = """
      1 ((#(int long)) $mixed #(/ %) #(2 3 8 -7 1000))
      2 ((#(byte short char int long float double)) $mixed)
      1 Math.#(min max)($mixed, $mixed)
+     1 (@b[@i] #(< <= > >=) #(@k 9 @a[@j]) ? #(@b[@i] -@b[@i] 1) : #(@k @a[@j] 0))
      1 #(- Math.abs Math.sqrt Math.floor)($mixed)
      1 #(Integer Long).#(bitCount numberOfLeadingZeros numberOfTrailingZeros)((int) $mixed)
     .5 Integer.rotateLeft((int) $mixed, #(5 @i))

@@ -26,6 +26,7 @@ public class UnrolledLoops {
         System.out.println(name + " " + digest);
     }
 
+    static int position;
     static volatile boolean isDone;
     static Object garbage;
 
@@ -73,6 +74,24 @@ public class UnrolledLoops {
             for (int j = 0; j < end; j++) if ((a[1] & 1) == 0 ^ a == b) i += j; else i ^= j;
             for (int j = end; j >= 0; j--) if (a != b) b[j] -= j; else b[j] ^= 5;
             return i;
+        });
+        show("bounded", (a, b, at) -> {
+            int sum = 0, low = at == 70 ? -9 : at - 30, big = at % 3 == 2 ? at << 25 : 0;
+            for (int i = 0; i < 30; i++) {
+                if (i > at) sum += 1;
+                if (low >= 20 - i) sum += 100;
+                if (big + i * 0x1000000 < 0) sum += 10000;
+                if (-big - i * 0x1000000 > 5) sum += 1000000;
+            }
+            return sum;
+        });
+        show("kept in memory", (a, b, at) -> {
+            byte[] small = new byte[at + 1];
+            for (int i = 0; i < 70; i++) { b[at % 70] += 99 / a[i] + small[at]; small[at] += 77; }
+            for (int i = 0; i < 70; i++) { b[1] += i; a[i] ^= 1; }
+            for (int i = 0; i < 70; i++) { position++; if (a[i] > 30) b[2] += 3; }
+            for (position = 0; position < at; position++) b[position + 70 - at] += position;
+            return small[at] + position;
         });
         show("tested last", (a, b, at) -> { int i = 70 - at; do b[i]++; while (++i < at); return i; });
         collectWhileLooping();

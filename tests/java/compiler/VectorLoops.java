@@ -108,6 +108,17 @@ public class VectorLoops {
             for (int i = from; i < to; i++) { least = Math.min(least, y.s[i] + i); greatest = Math.max(y.l[i] >> 9 ^ i, greatest); }
             return least + greatest;
         });
+        show("choices", (x, y, from, to, k) -> {
+            long count = 0;
+            for (int i = from; i < to; i++) {
+                float f = y.f[i]; double d = y.d[i + k];
+                x.f[i] = f > k ? f : -0f;
+                x.d[i] = !(d >= 0) ? -d : d * 3;
+                if (f <= d) count++;
+                x.i[i] = d < 0 ? i : k;
+            }
+            return count;
+        });
         show("count", (x, y, from, to, k) -> { int count = 0; for (int i = from; i < to; i++) if (y.i[i] >= k) count++; return count; });
         show("running total", (x, y, from, to, k) -> { int sum = 0; for (int i = from; i < to; i++) x.i[i] = sum += y.i[i]; return sum; });
         show("alternating", (x, y, from, to, k) -> { int sum = 0; for (int i = from; i < to; i++) sum = y.i[i] - sum; return sum; });

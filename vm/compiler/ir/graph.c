@@ -121,6 +121,14 @@ void node_insert(struct node *node, struct basic_block *block, struct node *next
     *(node->previous == NULL ? &block->first : &node->previous->next) = node;
 }
 
+bool node_dominates(const struct node *earlier, const struct node *node) {
+    if (earlier->block != node->block)
+        return block_dominates(earlier->block, node->block);
+    while (node != NULL && node != earlier)
+        node = node->previous;
+    return node != NULL;
+}
+
 void node_remove(struct node *node) {
     *(node->previous == NULL ? &node->block->first : &node->previous->next) = node->next;
     *(node->next == NULL ? &node->block->last : &node->next->previous) = node->previous;

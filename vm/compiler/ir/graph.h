@@ -337,6 +337,7 @@ struct basic_block *common_dominator(struct basic_block *left, struct basic_bloc
 struct node *node_new(struct graph *graph, const struct node *sketch);
 /* `next` is NULL for the block's end. */
 void node_insert(struct node *node, struct basic_block *block, struct node *next);
+bool node_dominates(const struct node *earlier, const struct node *node);
 void node_remove(struct node *node);
 /* Removes it; its users find the replacement through `node_current`. */
 void node_replace(struct node *node, struct node *replacement);

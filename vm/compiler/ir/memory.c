@@ -7,7 +7,7 @@ static struct node *unpinned_index(const struct node *access) {
     return access_index(access) == NULL ? NULL : node_unpinned(access_index(access));
 }
 
-static bool are_same(const struct node *a, const struct node *b) {
+bool memory_is_same(const struct node *a, const struct node *b) {
     return a->access.location == b->access.location && a->access.offset_bytes == b->access.offset_bytes &&
            a->access.type == b->access.type && node_unpinned(a->inputs[0]) == node_unpinned(b->inputs[0]) &&
            unpinned_index(a) == unpinned_index(b);
@@ -30,7 +30,7 @@ static bool may_overlap(const struct node *a, const struct node *b) {
 
 struct node *memory_find(const struct known_memory *memory, const struct node *load) {
     for (const struct memory_entry *entry = memory->entries; entry < memory->entries + memory->count; entry++)
-        if (are_same(entry->access, load))
+        if (memory_is_same(entry->access, load))
             return entry->value;
     return NULL;
 }

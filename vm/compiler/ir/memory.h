@@ -17,6 +17,7 @@ struct known_memory {
     struct memory_entry entries[KNOWN_MEMORY_ENTRIES];
 };
 
+bool memory_is_same(const struct node *a, const struct node *b);
 /* The value that a load would give, or NULL. */
 struct node *memory_find(const struct known_memory *memory, const struct node *load);
 /* After a load, or a store, of that value. */

@@ -151,7 +151,7 @@ static uint8_t translate_function(struct lanes *lanes, const struct node *node, 
 }
 
 static uint8_t selection(struct lanes *lanes, const struct node *node, uint8_t a, uint8_t b, int depth) {
-    if (is_narrow(lanes) || type_is_floating(node->inputs[0]->type))
+    if (is_narrow(lanes))
         return fail(lanes);
     if (operation_of(node) != NO_OPERATION)
         return arithmetic(lanes, operation_of(node), a, b);

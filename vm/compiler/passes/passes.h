@@ -36,6 +36,8 @@ static inline bool is_invariant(const struct loop *loop, const struct node *valu
     return value->block == NULL || !loop_contains(loop, value->block);
 }
 
+/* Whether only the profile says that it holds; otherwise its failure would be an exception. */
+bool guard_is_guess(const struct node *guard);
 /* Makes it a guard of the loop as a whole. If it fails, the interpreter runs the loop, and later code keeps it inside.
  */
 void guard_before_loop(const struct loop *loop, struct node *guard);

@@ -1,11 +1,15 @@
 /* Range-check elimination, for counted loops. An affine index is in range on every turn if it is on the first and on
  * the last, which one guard before the loop tests. That is computed in longs, so that it cannot wrap.
  *
+ * The same goes for any other guard that bounds an affine value, such as the tests that an iterator makes.
+ *
  * Each requirement is a margin, a long that must not be negative. The bitwise or of margins is then one too. */
 #include "vm/compiler/passes/counted.h"
 
+#include "vm/code/profile.h"
+
 static const float GUARD_SHARE = 0.3F; /* of the turns, that a check must be on to be worth a guard before the loop */
-static const float MIN_TURNS = 3;
+static const float MIN_TURNS = 3, MIN_TURNS_TO_GUESS = 8;
 /* A larger constant is more likely to drop a sign than to be the size of a table. */
 enum { MAX_TABLE_MASK = 0x3FFF };
 
@@ -14,6 +18,7 @@ struct predicate {
     struct cursor at;
     bool *is_fenced;        /* by block: see `note_fences` */
     struct node *last_turn; /* the last that passes the test, from 0; negative if none does */
+    bool is_guess;
     struct node *always;    /* the margins that are required in any case */
     struct node *if_passed; /* and those that are only if some turn passes the test */
 };
@@ -66,14 +71,6 @@ static void count_turns(struct predicate *predicate) {
         cursor_with_constant(at, OPERATION_SUB, cursor_with_constant(at, OPERATION_DIV, rounded_up, step), 1);
 }
 
-static bool follows_test(const struct counted_loop *counted, const struct node *node) {
-    if (counted->test->block != node->block)
-        return block_dominates(counted->test->block, node->block);
-    while (node != NULL && node != counted->test)
-        node = node->previous;
-    return node != NULL;
-}
-
 /* That `index + excess` is less than the guard's length. */
 static void require_room(struct predicate *predicate, struct node **margins, const struct node *guard,
                          struct node *index, struct node *excess) {
@@ -83,17 +80,23 @@ static void require_room(struct predicate *predicate, struct node **margins, con
             cursor_arithmetic(at, OPERATION_SUB, widened(predicate, node_unpinned(guard->inputs[1])), end));
 }
 
-static void predicate_check(struct predicate *predicate, const struct node *guard, struct node *stride) {
+/* The last turn that reaches the guard. `*margins` gets the set that its requirements belong to. */
+static struct node *last_turn_at(struct predicate *predicate, const struct node *guard, struct node ***margins) {
     struct cursor at = predicate->at;
     if (predicate->last_turn == NULL)
         count_turns(predicate);
-    struct node **margins = &predicate->if_passed, *turn = predicate->last_turn;
-    if (!follows_test(&predicate->counted, guard)) { /* The turn that fails the test gets this far too. */
-        struct node *zero = constant_of(at.graph, TYPE_LONG, 0),
-                    *next = cursor_with_constant(at, OPERATION_ADD, turn, 1);
-        turn = cursor_select(at, (struct condition){RELATION_GT, next, zero}, next, zero);
-        margins = &predicate->always;
-    }
+    *margins = &predicate->if_passed;
+    if (node_dominates(predicate->counted.test, guard))
+        return predicate->last_turn;
+    *margins = &predicate->always; /* The turn that fails the test gets this far too. */
+    struct node *zero = constant_of(at.graph, TYPE_LONG, 0),
+                *next = cursor_with_constant(at, OPERATION_ADD, predicate->last_turn, 1);
+    return cursor_select(at, (struct condition){RELATION_GT, next, zero}, next, zero);
+}
+
+static void predicate_check(struct predicate *predicate, const struct node *guard, struct node *stride) {
+    struct cursor at = predicate->at;
+    struct node **margins, *turn = last_turn_at(predicate, guard, &margins);
     struct node *start = affine_value(&predicate->counted, at, guard->inputs[0], NULL),
                 *first = widened(predicate, start);
     struct node *change = cursor_arithmetic(at, OPERATION_MUL, turn, widened(predicate, stride));
@@ -114,6 +117,7 @@ static void add_guard(struct predicate *predicate) {
     struct node sketch = NODE(guard, TYPE_VOID, predicate->always, constant_of(at.graph, TYPE_LONG, 0));
     sketch.relation = RELATION_GE;
     struct node *guard = node_new(at.graph, &sketch);
+    guard->event = predicate->is_guess ? HISTORY_GUESSED : 0;
     guard_before_loop(predicate->counted.loop, guard);
     node_insert(guard, at.block, at.next);
 }
@@ -151,16 +155,50 @@ static bool try_predicating_mask(struct predicate *predicate, const struct node 
     return true;
 }
 
-static bool try_predicating(struct predicate *predicate, const struct node *guard) {
-    const struct loop *loop = predicate->counted.loop;
-    if (!is_invariant(loop, node_unpinned(guard->inputs[1])) || predicate->is_fenced[guard->block->id] ||
-        guard->block->frequency < GUARD_SHARE * loop->header->frequency)
+static bool try_predicating_index(struct predicate *predicate, const struct node *guard) {
+    if (!is_invariant(predicate->counted.loop, node_unpinned(guard->inputs[1])))
         return false;
     struct node *stride = affine_stride(&predicate->counted, guard->inputs[0]);
     if (stride == NULL)
         return try_predicating_mask(predicate, guard);
     predicate_check(predicate, guard, stride);
     return true;
+}
+
+/* The value is nearest to its bound on the first turn or on the last, if it does not wrap in between. */
+static bool try_predicating_bound(struct predicate *predicate, const struct node *guard) {
+    const struct counted_loop *counted = &predicate->counted;
+    unsigned side = is_invariant(counted->loop, node_unpinned(guard->inputs[0]));
+    struct node *bound = node_unpinned(guard->inputs[!side]), *stride;
+    if (guard == counted->test || loop_entry_of(counted->loop)->event == HISTORY_GUESSED ||
+        loop_expected_turns(counted->loop) < MIN_TURNS_TO_GUESS || !is_invariant(counted->loop, bound) ||
+        (stride = affine_stride(counted, guard->inputs[side])) == NULL || stride->kind != NODE_constant)
+        return false;
+    struct cursor at = predicate->at;
+    enum relation relation = side == 0 ? guard->relation : relation_mirrored(guard->relation);
+    bool is_upper = relation == RELATION_LT || relation == RELATION_LE, approaches = is_upper == (stride->min > 0);
+    struct node **margins, *turn = last_turn_at(predicate, guard, &margins);
+    struct node *first = widened(predicate, affine_value(counted, at, guard->inputs[side], NULL));
+    struct node *last =
+        cursor_arithmetic(at, OPERATION_ADD, first, cursor_with_constant(at, OPERATION_MUL, turn, stride->min));
+    struct node *pair[2] = {approaches ? last : first, widened(predicate, bound)};
+    struct node *room = cursor_arithmetic(at, OPERATION_SUB, pair[is_upper], pair[!is_upper]);
+    require(predicate, margins,
+            cursor_with_constant(at, OPERATION_SUB, room, relation == RELATION_LT || relation == RELATION_GT));
+    if (!approaches)
+        require(predicate, margins,
+                is_upper ? cursor_with_constant(at, OPERATION_SUB, last, INT32_MIN)
+                         : cursor_arithmetic(at, OPERATION_SUB, constant_of(at.graph, TYPE_LONG, INT32_MAX), last));
+    return predicate->is_guess = true;
+}
+
+static bool try_predicating(struct predicate *predicate, const struct node *guard) {
+    if (predicate->is_fenced[guard->block->id] ||
+        guard->block->frequency < GUARD_SHARE * predicate->counted.loop->header->frequency)
+        return false;
+    if (guard->relation == RELATION_BELOW)
+        return try_predicating_index(predicate, guard);
+    return guard->relation >= RELATION_LT && guard->relation <= RELATION_LE && try_predicating_bound(predicate, guard);
 }
 
 /* A counter that cannot wrap stays between its first value and the value that ends the loop. */
@@ -178,9 +216,9 @@ static void narrow_counter(const struct counted_loop *counted) {
 
 /* The usual `for (i = 0; i < a.length; i++)` needs no guard at all. */
 static bool is_implied_by_test(const struct counted_loop *counted, const struct node *guard) {
-    return counted->step > 0 && counted->relation == RELATION_LT &&
+    return guard->relation == RELATION_BELOW && counted->step > 0 && counted->relation == RELATION_LT &&
            node_unpinned(guard->inputs[0]) == counted->counter && counted->counter->min >= 0 &&
-           node_unpinned(guard->inputs[1]) == node_unpinned(counted->limit) && follows_test(counted, guard);
+           node_unpinned(guard->inputs[1]) == node_unpinned(counted->limit) && node_dominates(counted->test, guard);
 }
 
 static void eliminate_checks(struct predicate *predicate) {
@@ -193,7 +231,7 @@ static void eliminate_checks(struct predicate *predicate) {
         if (may_predicate)
             note_fences(predicate, block);
         FOR_EACH_NODE (node, block)
-            if (node->kind == NODE_guard && node->relation == RELATION_BELOW && node->inputs[0]->type == TYPE_INT &&
+            if (node->kind == NODE_guard && node->inputs[0]->type == TYPE_INT &&
                 (is_implied_by_test(counted, node) || (may_predicate && try_predicating(predicate, node))))
                 guard_to_fact(node);
     }

@@ -3,13 +3,11 @@
 #include "vm/compiler/passes/passes.h"
 
 enum { MAX_SIDE_NODES = 2, MAX_PHIS = 2 };
-static const float MIN_SHARE = 0.2F;
+static const float MIN_SHARE = 0.15F;
 
 static bool is_cheap(const struct node *node) {
-    if (type_is_floating(node->type))
-        return false;
     if (node->kind == NODE_convert)
-        return !type_is_floating(node->inputs[0]->type);
+        return !type_is_floating(node->type) && !type_is_floating(node->inputs[0]->type);
     return node->kind == NODE_arithmetic && node->operation != OPERATION_DIV && node->operation != OPERATION_REM;
 }
 
@@ -25,15 +23,15 @@ static bool is_small_side(const struct basic_block *side) {
 static struct basic_block *convertible_join(const struct basic_block *block) {
     const struct node *branch = block->last;
     if (branch->kind != NODE_branch || branch->relation >= RELATION_LIMIT ||
-        type_is_floating(branch->inputs[0]->type) || !is_small_side(block->successors[0]) ||
-        !is_small_side(block->successors[1]))
+        (type_is_floating(branch->inputs[0]->type) && branch->relation <= RELATION_NE) ||
+        !is_small_side(block->successors[0]) || !is_small_side(block->successors[1]))
         return NULL;
     struct basic_block *join = block->successors[0]->successors[0];
     if (join != block->successors[1]->successors[0] || join->predecessor_count != 2 || join->id <= block->id)
         return NULL;
     unsigned count = 0;
     for (const struct node *phi = join->first; phi->kind == NODE_phi; phi = phi->next)
-        if (type_is_floating(phi->type) || ++count > MAX_PHIS)
+        if ((type_is_floating(phi->type) && phi->type != branch->inputs[0]->type) || ++count > MAX_PHIS)
             return NULL;
     return join;
 }

@@ -23,9 +23,13 @@ static void compare_integers(struct emitter *emitter, const struct node *node) {
 }
 
 /* An unordered result sets the parity flag, and also reads as "below" and as "equal". */
-static void test_floats(struct emitter *emitter, const struct node *node, enum relation relation, uint32_t label) {
+static void compare_floats(struct emitter *emitter, const struct node *node) {
     ASSEMBLE(&emitter->assembler, node->inputs[0]->type == TYPE_FLOAT ? ZYDIS_MNEMONIC_UCOMISS : ZYDIS_MNEMONIC_UCOMISD,
              input_operand(emitter, node, 1), input_operand(emitter, node, 0));
+}
+
+static void test_floats(struct emitter *emitter, const struct node *node, enum relation relation, uint32_t label) {
+    compare_floats(emitter, node);
     if (relation == RELATION_EQ) {
         uint32_t unordered = new_label(emitter);
         skip(emitter, IF_PARITY, unordered);
@@ -117,6 +121,24 @@ void emit_test(struct emitter *emitter, const struct node *node, bool is_negated
     }
 }
 
+/* b ^ (mask & (a ^ b)), where the floats are of the type that is compared. */
+static void select_floats(struct emitter *emitter, const struct node *node) {
+    struct x86_operand mask = r64(FLOATING_SCRATCH), result = r64(result_register(node));
+    struct x86_operand other = input_operand(emitter, node, 3);
+    emit_move_to_register(emitter, FLOATING_SCRATCH, input_location(node, 0));
+    struct x86_operand right = input_operand(emitter, node, 1), predicate = imm(lane_predicate(node->relation));
+    if (has_avx())
+        assemble_vector(&emitter->assembler, node->type == TYPE_FLOAT ? ZYDIS_MNEMONIC_VCMPSS : ZYDIS_MNEMONIC_VCMPSD,
+                        NO_REGISTER, false, (struct x86_operand[4]){mask, mask, right, predicate});
+    else
+        ASSEMBLE(&emitter->assembler, node->type == TYPE_FLOAT ? ZYDIS_MNEMONIC_CMPSS : ZYDIS_MNEMONIC_CMPSD, mask,
+                 right, predicate);
+    emit_move_to_register(emitter, result.base, input_location(node, 2));
+    EMIT(emitter, XORPS, result, other);
+    EMIT(emitter, ANDPS, result, mask);
+    EMIT(emitter, XORPS, result, other);
+}
+
 void emit_selection(struct emitter *emitter, const struct node *node) {
     static const ZydisMnemonic moves[RELATION_LIMIT] = {
         [RELATION_EQ] = ZYDIS_MNEMONIC_CMOVZ,    [RELATION_NE] = ZYDIS_MNEMONIC_CMOVNZ,
@@ -124,10 +146,21 @@ void emit_selection(struct emitter *emitter, const struct node *node) {
         [RELATION_GT] = ZYDIS_MNEMONIC_CMOVNLE,  [RELATION_LE] = ZYDIS_MNEMONIC_CMOVLE,
         [RELATION_BELOW] = ZYDIS_MNEMONIC_CMOVB, [RELATION_NOT_BELOW] = ZYDIS_MNEMONIC_CMOVNB,
     };
+    static const ZydisMnemonic floating_moves[RELATION_LIMIT] = {
+        [RELATION_LT] = ZYDIS_MNEMONIC_CMOVNBE,
+        [RELATION_LE] = ZYDIS_MNEMONIC_CMOVNB,
+        [RELATION_NOT_LT] = ZYDIS_MNEMONIC_CMOVBE,
+        [RELATION_NOT_LE] = ZYDIS_MNEMONIC_CMOVB,
+    };
+    if (type_is_floating(node->type)) {
+        select_floats(emitter, node);
+        return;
+    }
     emit_move_to_register(emitter, result_register(node), input_location(node, 3));
-    compare_integers(emitter, node);
-    ASSEMBLE(&emitter->assembler, moves[node->relation], reg(result_register(node), width_of(node->type)),
-             input_operand(emitter, node, 2));
+    (type_is_floating(node->inputs[0]->type) ? compare_floats : compare_integers)(emitter, node);
+    ASSEMBLE(&emitter->assembler,
+             type_is_floating(node->inputs[0]->type) ? floating_moves[node->relation] : moves[node->relation],
+             reg(result_register(node), width_of(node->type)), input_operand(emitter, node, 2));
 }
 
 static uint32_t case_label(const struct node *node, uint32_t position) {

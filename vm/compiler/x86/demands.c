@@ -110,7 +110,7 @@ bool machine_needs_register(const struct node *node, uint32_t position) {
             return position == 0 || input->kind != NODE_constant;
         return position == 0 || !fits_operand || type_is_floating(input->type);
     case NODE_select:
-        return position == 0 || position == 2 || !fits_operand;
+        return position == 0 || position == 2 || !fits_operand || type_is_floating(input->type);
     case NODE_load:
     case NODE_store:
         if (position == 1 && access_index(node) != NULL)

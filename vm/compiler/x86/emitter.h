@@ -118,6 +118,8 @@ void emit_function(struct emitter *emitter, const struct node *node);
 int rounding_mode(enum function function);
 
 /* vectors.c */
+/* The immediate of a comparison that gives a mask. */
+int lane_predicate(enum relation relation);
 void emit_vector_loop(struct emitter *emitter, const struct node *node);
 
 /* control.c */

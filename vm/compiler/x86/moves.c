@@ -94,6 +94,13 @@ static bool is_blocked(const struct move *moves, uint32_t count, const struct mo
     return false;
 }
 
+static bool needs_scratch(const struct move *moves, uint32_t count) {
+    for (const struct move *move = moves; move < moves + count; move++)
+        if (move->from.reg == NO_REGISTER)
+            return true;
+    return false;
+}
+
 /* A move waits until no other needs what it overwrites. If all wait, they form cycles; one value then steps aside. */
 void emit_moves(struct emitter *emitter, struct move *moves, uint32_t count) {
     while (count != 0) {
@@ -108,8 +115,10 @@ void emit_moves(struct emitter *emitter, struct move *moves, uint32_t count) {
             moves[i] = moves[--count];
         }
         if (count == waiting) {
-            emit_move_to_register(emitter, FLOATING_SCRATCH, moves[0].from);
-            moves[0].from.reg = FLOATING_SCRATCH;
+            int8_t aside =
+                type_is_floating(moves[0].from.value->type) || needs_scratch(moves, count) ? FLOATING_SCRATCH : SCRATCH;
+            emit_move_to_register(emitter, aside, moves[0].from);
+            moves[0].from.reg = aside;
         }
     }
 }

@@ -232,14 +232,20 @@ static void emit_truncation(const struct vector_emitter *vectors, const struct k
                 result, imm(NOT_THIRD));
 }
 
-static void emit_lane_test(const struct vector_emitter *vectors, const struct kernel_step *step) {
+int lane_predicate(enum relation relation) {
     static const uint8_t predicates[RELATION_LIMIT] = {
-        [RELATION_EQ] = 0, [RELATION_LT] = 1, [RELATION_LE] = 2,    [RELATION_NE] = 4,
-        [RELATION_GE] = 5, [RELATION_GT] = 6, [RELATION_BELOW] = 1, [RELATION_NOT_BELOW] = 5};
-    static const instruction comparisons[2][2] = {{Z(PCMPD), Z(PCMPQ)}, {Z(PCMPUD), Z(PCMPUQ)}};
-    EMIT_VECTOR(
-        vectors, comparisons[step->variant >= RELATION_BELOW][input_type(vectors->kernel, step, 0) == TYPE_LONG],
-        r64(TESTED_LANES), step_input(vectors, step, 0), step_input(vectors, step, 1), imm(predicates[step->variant]));
+        [RELATION_EQ] = 0,    [RELATION_LT] = 1,       [RELATION_LE] = 2,     [RELATION_NE] = 4,
+        [RELATION_GE] = 5,    [RELATION_GT] = 6,       [RELATION_NOT_LT] = 5, [RELATION_NOT_LE] = 6,
+        [RELATION_BELOW] = 1, [RELATION_NOT_BELOW] = 5};
+    return predicates[relation];
+}
+
+static void emit_lane_test(const struct vector_emitter *vectors, const struct kernel_step *step) {
+    static const instruction comparisons[2][LANE_LIMIT] = {{[INTS] = Z(PCMPD), Z(PCMPQ), Z(CMPPS), Z(CMPPD)},
+                                                           {[INTS] = Z(PCMPUD), Z(PCMPUQ)}};
+    EMIT_VECTOR(vectors, comparisons[step->variant >= RELATION_BELOW][lane_of(input_type(vectors->kernel, step, 0))],
+                r64(TESTED_LANES), step_input(vectors, step, 0), step_input(vectors, step, 1),
+                imm(lane_predicate(step->variant)));
 }
 
 static void emit_turn_numbers(const struct vector_emitter *vectors, const struct kernel_step *step) {
