@@ -163,3 +163,13 @@ def test_rounds_go_on_while_the_order_is_open_and_the_budget_lasts(tmp_path, sec
     store.add_rounds(store.rounds()[0][:2], 4)
     add_runs(store, 0, times(100)), add_runs(store, 1, second), add_run(store, 2, 1, status="crash")
     assert [collector.label for _, collector, _ in next_round(Results(store))] == ["a", "b"] * goes_on
+
+
+def test_later_rounds_go_to_the_ranked_size_and_to_what_is_advised(tmp_path):
+    store = new_store(tmp_path, ["fast", "second", "smooth", "other"], heaps=("4m", "8m"), runs=None)
+    store.add_rounds(store.rounds()[0], 2)
+    for row, cost in enumerate((100, 110, 120, 130)):
+        add_runs(store, row, times(2 * cost)[:3])
+        add_runs(store, row, times(cost)[:3], heap=8 * MIB, pause_ms=1 if row == 2 else 10)
+    assert [collector.label for _, collector, heap in next_round(Results(store)) if heap == "8m"] == [
+        "fast", "second", "smooth"]

@@ -20,7 +20,8 @@ TURNS = 100_000
 @pytest.fixture(scope="module")
 def program(installation, tmp_path_factory):
     classes = tmp_path_factory.mktemp("lifetimes")
-    subprocess.run([installation.jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", classes, SOURCE], check=True)
+    subprocess.run([installation.jdk / "bin/javac", "-J-XX:TieredStopAtLevel=1", "-d", classes, SOURCE,
+                    SOURCE.with_name("Escapes.java")], check=True)
     return ["-cp", str(classes), "Lifetimes"]
 
 
@@ -67,6 +68,18 @@ def test_known_lifetimes_are_found_under_every_collector(installation, lab, prog
     for name in set(installation.modules()) - {"epsilon"}:
         lab("sites", "--gc", f"{name} -XX:+VerifyGC", "--heap", "24m", "--out", name, "--", *program, TURNS)
         check_lifetimes(rows_by_name(tmp_path / name))
+
+
+def test_compiled_code_allocates_only_what_escapes_and_alike_under_every_barrier(lab, program, tmp_path):
+    def points(collector):
+        lab("sites", "--gc", collector, "--out", "out", "--", *program[:2], "Escapes")
+        with open(tmp_path / "out/sites.csv", newline="") as file:
+            return {row["site"]: int(row["objects"]) for row in csv.DictReader(file) if row["class"] == "Escapes$Point"}
+
+    local, kept = "Escapes.turn(Escapes.java:8)", "Escapes.turn(Escapes.java:9)"
+    compiled = points("markcompact")
+    assert compiled[local] < 5000 and compiled[kept] == 100_000 and points("shenandoah") == compiled
+    assert points("markcompact -XX:-DoEscapeAnalysis") == {local: 100_000, kept: 100_000}
 
 
 def test_threads_are_counted_exactly(lab, program, tmp_path):

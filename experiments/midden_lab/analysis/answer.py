@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ..study.collectors import launcher_flags
 from ..study.model import LAB_INPUT, heap_value, is_multiple
 from ..units import size_flag, size_text, time_text
-from .ranking import Standing, best_of_each, standings
+from .ranking import Standing, best_of_each, by_longest_stop, standings
 from .results import Programs, Results
 from .statistics import paired_ratio
 from .wording import margin
@@ -45,8 +45,7 @@ class _Adviser:
         fastest = self.by_cost[0]
         yield "For throughput", fastest, (f"{self._name(fastest)}, {time_text(fastest.estimate.mean)}{self.cost_name}."
                                           f"{self._runner_up(self.by_cost, 'takes')}{self._enough_memory(fastest)}")
-        # A heap that the run never filled has no pauses, but would have if the program went on.
-        by_pause = [each for each in self._order("stopped_max_ns") if each.estimate.mean > 0]
+        by_pause = by_longest_stop(self.results, self.programs, self.vm)
         if len(by_pause) > 1:
             yield "For short pauses", by_pause[0], (
                 f"{self._name(by_pause[0])}, whose longest pause or stall is {time_text(by_pause[0].estimate.mean)}."

@@ -45,6 +45,12 @@ def standings(results: Results, programs: Programs, vm: str, metric: str,
     return sorted((each for each in every if not math.isnan(each.estimate.mean)), key=cmp_to_key(compare))
 
 
+def by_longest_stop(results: Results, programs: Programs, vm: str) -> list[Standing]:
+    """At every heap size. A heap that the run never filled has no pauses, but would have if the program went on."""
+    every = standings(results, programs, vm, "stopped_max_ns", results.study.heaps)
+    return [each for each in every if each.estimate.mean > 0]
+
+
 def best_of_each(order: list[Standing]) -> list[Standing]:
     """Each collector once, at the heap size where it did best."""
     best = {each.collector: each for each in reversed(order)}
@@ -88,8 +94,9 @@ def next_round(results: Results) -> list[Configuration]:
     if done >= LEAST_ROUNDS_TO_SETTLE and not open_pairs(results, programs):
         return []
     fastest = best_of_each(standings(results, programs, study.vms[0], study.cost_metric, study.heaps))[:CONTENDERS]
-    chosen = {key: cell for key, cell in alive.items()
-              if cell.heap == results.focus or any(key[1:] == (each.collector, each.heap) for each in fastest)}
+    smoothest = by_longest_stop(results, programs, study.vms[0])[:1]
+    advised = {(each.collector, each.heap) for each in (*fastest, *smoothest)}
+    chosen = {key: cell for key, cell in alive.items() if cell.heap == results.focus or key[1:] in advised}
     spent_ns = sum(run.outcome.wall_ns for cell in results.cells.values() for run in cell.runs)
     round_ns = sum(cell.runs[-1].outcome.wall_ns for cell in chosen.values())
     return list(chosen) if spent_ns + round_ns <= study.budget * 1e9 else []
