@@ -71,6 +71,6 @@ def _look(view: Record, start: int, end: int, cells: Sequence[Record]) -> Record
 
     totals = bytes_by_kind(view, start, end)
     used, name = totals[WATCHED] + totals[OTHER], spaces_of(view).get(start, {}).get("name", "Heap")
-    state = "held in reserve" if totals[RESERVE] and not used else f"{size(used)} used"
+    state = "held in reserve" if totals[RESERVE] > totals[FREE] and not used else f"{size(used)} used"
     return {"name": name, "about": f"{size(end - start)}, {state}", "mix": [used, totals[FREE], totals[RESERVE]],
             "cells": [mix(bytes_by_kind(view, cell["start"], cell["end"])) for cell in cells]}
