@@ -4,7 +4,7 @@ import java.math.BigInteger;
 import java.util.Random;
 
 public class BigIntrinsics {
-    static final Outcomes outcomes = new Outcomes();
+    static final Digests digests = new Digests();
     static final Random random = new Random(1);
 
     static BigInteger number(int bits) {
@@ -17,23 +17,23 @@ public class BigIntrinsics {
     }
 
     static void combine(BigInteger x, BigInteger y) {
-        outcomes.note("multiply", () -> Outcomes.all(x.multiply(y).toByteArray(), y.negate().multiply(x).toByteArray()));
-        outcomes.note("square", () -> Outcomes.all(x.multiply(x).toByteArray(), x.pow(2).toByteArray()));
+        digests.note("multiply", () -> Digests.all(x.multiply(y).toByteArray(), y.negate().multiply(x).toByteArray()));
+        digests.note("square", () -> Digests.all(x.multiply(x).toByteArray(), x.pow(2).toByteArray()));
         int distance = random.nextInt(100);
-        outcomes.note("shift", () -> Outcomes.all(x.shiftLeft(distance).toByteArray(), x.negate().shiftRight(distance).toByteArray()));
+        digests.note("shift", () -> Digests.all(x.shiftLeft(distance).toByteArray(), x.negate().shiftRight(distance).toByteArray()));
     }
 
     public static void main(String[] args) {
         for (int bits = 0; bits < 5000; bits += bits < 400 ? 8 : 416) {
             BigInteger x = number(bits), y = number(random.nextInt(bits + 99)), exponent = number(70);
             combine(x, y);
-            outcomes.note("power", () -> Outcomes.all(y.modPow(exponent, x.setBit(0)).toByteArray(), x.modPow(exponent, x.add(BigInteger.TWO)).toByteArray()));
-            outcomes.note("power", () -> y.modPow(exponent.negate(), x).toByteArray());
+            digests.note("power", () -> Digests.all(y.modPow(exponent, x.setBit(0)).toByteArray(), x.modPow(exponent, x.add(BigInteger.TWO)).toByteArray()));
+            digests.note("power", () -> y.modPow(exponent.negate(), x).toByteArray());
         }
         combine(number(70_000), number(100)); // too long for the stack
         for (int bits : new int[] {16384, 16448}) // the longest modulus that the intrinsic gets, and the next
-            outcomes.note("power", () -> number(bits).modPow(BigInteger.valueOf(11), number(bits - 1).setBit(0)).toByteArray());
+            digests.note("power", () -> number(bits).modPow(BigInteger.valueOf(11), number(bits - 1).setBit(0)).toByteArray());
         System.out.println(BigInteger.ONE.shiftLeft(521).subtract(BigInteger.ONE).isProbablePrime(10));
-        outcomes.print();
+        digests.print();
     }
 }

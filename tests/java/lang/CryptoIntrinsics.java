@@ -8,7 +8,7 @@ import javax.crypto.Cipher;
 import javax.crypto.spec.*;
 
 public class CryptoIntrinsics {
-    static final Outcomes outcomes = new Outcomes();
+    static final Digests digests = new Digests();
     static final Random random = new Random(1);
     static final HexFormat HEX = HexFormat.of();
 
@@ -38,19 +38,19 @@ public class CryptoIntrinsics {
 
     static void digests(byte[] data, int split) {
         for (String name : List.of("SHA-1", "SHA-224", "SHA-256"))
-            outcomes.note(name, () -> {
+            digests.note(name, () -> {
                 MessageDigest digest = MessageDigest.getInstance(name);
                 digest.update(data, 0, split);
                 MessageDigest copy = (MessageDigest) digest.clone();
                 digest.update(data, split, data.length - split);
-                return Outcomes.all(digest.digest(), copy.digest(), digest.digest(data));
+                return Digests.all(digest.digest(), copy.digest(), digest.digest(data));
             });
     }
 
     static void roundTrip(String name, int keyBytes, byte[] data, int split) {
         byte[] key = bytes(keyBytes), vector = bytes(16);
         if (split % 2 == 0) Arrays.fill(vector, split % 8, 15, (byte) -1); // The counter will carry.
-        outcomes.note(name, () -> {
+        digests.note(name, () -> {
             Cipher forth = cipher(name, Cipher.ENCRYPT_MODE, key, vector);
             byte[] secret = new byte[data.length + 40];
             int size = forth.update(data, 0, split, secret, 3);
@@ -78,14 +78,14 @@ public class CryptoIntrinsics {
             byte[] text = encoder.encode(data), spoilt = Arrays.copyOf(text, text.length + 1);
             spoilt[text.length] = (byte) "=A\n".charAt(random.nextInt(3));
             spoilt[random.nextInt(spoilt.length)] = (byte) "=\n@[`{:,.\u00c1A".charAt(random.nextInt(11));
-            outcomes.note("encode", () -> Outcomes.all(text, encoder.encode(ByteBuffer.wrap(data, data.length / 2, data.length / 3)).array()));
-            outcomes.note("encode", () -> encoder.encode(data, new byte[text.length - 1]));
+            digests.note("encode", () -> Digests.all(text, encoder.encode(ByteBuffer.wrap(data, data.length / 2, data.length / 3)).array()));
+            digests.note("encode", () -> encoder.encode(data, new byte[text.length - 1]));
             for (Base64.Decoder decoder : List.of(Base64.getDecoder(), Base64.getUrlDecoder(), Base64.getMimeDecoder()))
                 for (byte[] input : List.of(text, spoilt)) {
                     byte[] out = new byte[data.length + 8];
-                    outcomes.note("decode", () -> decoder.decode(input));
-                    outcomes.note("decode", () -> decoder.decode(input, out));
-                    outcomes.note("decode", () -> out);
+                    digests.note("decode", () -> decoder.decode(input));
+                    digests.note("decode", () -> decoder.decode(input, out));
+                    digests.note("decode", () -> out);
                 }
         }
     }
@@ -100,6 +100,6 @@ public class CryptoIntrinsics {
             base64(data);
         }
         ciphers(bytes(2 * 65536 + 19), 6);
-        outcomes.print();
+        digests.print();
     }
 }

@@ -7,7 +7,7 @@ import java.nio.charset.Charset;
 import java.util.*;
 
 public class TextIntrinsics {
-    static final Outcomes outcomes = new Outcomes();
+    static final Digests digests = new Digests();
     static final Random random = new Random(1);
     static final char[] ODD = {'#', '\u0080', '\u00ff', '\u0100', '\u6161', '\uffff'};
 
@@ -18,43 +18,43 @@ public class TextIntrinsics {
     }
 
     static void compare(String a, String b) {
-        outcomes.note("compare", () -> Outcomes.all(a.equals(b), a.compareTo(b), b.compareTo(a), a.startsWith(b), a.hashCode(),
+        digests.note("compare", () -> Digests.all(a.equals(b), a.compareTo(b), b.compareTo(a), a.startsWith(b), a.hashCode(),
             new StringBuilder(a).compareTo(new StringBuilder(b))));
     }
 
     static void search(String text, String wanted, int from) {
-        outcomes.note("search", () -> Outcomes.all(text.indexOf(wanted), text.indexOf(wanted, from), new StringBuilder(text).indexOf(wanted, from),
+        digests.note("search", () -> Digests.all(text.indexOf(wanted), text.indexOf(wanted, from), new StringBuilder(text).indexOf(wanted, from),
             text.indexOf(wanted.charAt(0), from), text.indexOf(wanted.charAt(0) + 0x10000), text.indexOf(-1)));
     }
 
     static void encode(Charset charset, char[] chars, int room) {
-        outcomes.note("encode", () -> {
+        digests.note("encode", () -> {
             byte[] bytes = new byte[room + 2];
             ByteBuffer out = ByteBuffer.wrap(bytes, 1, room);
-            return Outcomes.all(charset.newEncoder().encode(CharBuffer.wrap(chars), out, true), out.position(), bytes, new String(chars).getBytes(charset));
+            return Digests.all(charset.newEncoder().encode(CharBuffer.wrap(chars), out, true), out.position(), bytes, new String(chars).getBytes(charset));
         });
-        outcomes.note("decode", () -> {
+        digests.note("decode", () -> {
             byte[] bytes = new String(chars).getBytes(UTF_8);
             CharBuffer out = CharBuffer.allocate(room);
-            return Outcomes.all(charset.newDecoder().decode(ByteBuffer.wrap(bytes), out, true), out.position(), out.array(), new String(bytes, charset));
+            return Digests.all(charset.newDecoder().decode(ByteBuffer.wrap(bytes), out, true), out.position(), out.array(), new String(bytes, charset));
         });
     }
 
     static void convert(char[] chars, int start, int count) {
-        outcomes.note("convert", () -> Outcomes.all(new String(chars, start, count), new String(chars).substring(start, start + count).toCharArray()));
-        outcomes.note("getChars", () -> {
+        digests.note("convert", () -> Digests.all(new String(chars, start, count), new String(chars).substring(start, start + count).toCharArray()));
+        digests.note("getChars", () -> {
             char[] out = new char[chars.length + 1];
             new String(chars).getChars(start, start + count, out, start + 1);
             return out;
         });
         for (String before : List.of("x", "\u4e16"))
-            outcomes.note("append", () -> new StringBuilder(200).append(before).append(chars, start, count).append(chars).append("tail"));
+            digests.note("append", () -> new StringBuilder(200).append(before).append(chars, start, count).append(chars).append("tail"));
     }
 
     static void numbers() {
         for (long power = 1, i = 0; i < 64; i++, power *= 10)
             for (long n : new long[] {power, power - 1, -power, 1 - power, 1L << i, (1L << i) - 1})
-                outcomes.note("numbers", () -> Outcomes.all(new StringBuilder(30).append(n).append((int) n).append(n), "\u4e16" + n + (int) n, n + "," + (int) n));
+                digests.note("numbers", () -> Digests.all(new StringBuilder(30).append(n).append((int) n).append(n), "\u4e16" + n + (int) n, n + "," + (int) n));
     }
 
     public static void main(String[] args) {
@@ -82,6 +82,6 @@ public class TextIntrinsics {
         convert(new char[] {'\u4e16'}, Integer.MIN_VALUE, 1);
         search("a".repeat(9000) + "ba" + "a".repeat(400), "a".repeat(300) + "ba", 5); // too many false matches
         numbers();
-        outcomes.print();
+        digests.print();
     }
 }
