@@ -104,6 +104,31 @@ def test_escape_analysis_removes_allocations_unless_told_not_to(flags, expected)
     assert busy("allocation", "-Xbatch", *flags).stdout == expected + "\n"
 
 
+def printed_loop(name, *flags):
+    result = busy("loops", "-Xbatch", "-XX:-UseOnStackReplacement", f"-XX:CompileCommand=print,Busy::{name}", *flags)
+    assert result.stdout.endswith(busy("loops", "-Xint").stdout)
+    return result.stdout.split("Compiled method")[-1]
+
+
+@pytest.mark.parametrize("level, feature, register", [(3, "avx512vl", "zmm"), (2, "avx2", "ymm")])
+def test_vectors_are_as_wide_as_the_processor_and_the_flag_allow(level, feature, register):
+    if feature not in Path("/proc/cpuinfo").read_text().split():
+        pytest.skip(f"the processor lacks {feature}")
+    code = printed_loop("scale", f"-XX:UseAVX={level}")
+    assert f"vpmulld {register}" in code and (level == 3 or "zmm" not in code)
+
+
+@pytest.mark.parametrize("flag", ["-XX:-UseSuperWord", "-XX:UseAVX=1", "-XX:-RangeCheckElimination"])
+def test_a_loop_that_is_not_vectorised_is_unrolled_unless_told_not_to(flag):
+    assert printed_loop("scale", flag).count("imul") > 2
+    assert printed_loop("scale", flag, "-XX:LoopUnrollLimit=0").count("imul") == 1
+
+
+@pytest.mark.parametrize("name", ["spread", "total"])
+def test_a_dependence_or_a_floating_sum_is_not_vectorised(name):
+    assert "vector_loop" not in printed_loop(name)
+
+
 def test_a_method_that_keeps_failing_its_guards_settles():
     result = busy("changes", *LOGGED, "-XX:+TraceDeoptimization")
     assert busy("changes", "-Xint").stdout.strip() in result.stdout.splitlines()

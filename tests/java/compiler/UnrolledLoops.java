@@ -1,6 +1,7 @@
 // An unrolled loop leaves, throws and deoptimises on the very turn that the plain one would, and a collector may move
 // the arrays that a running loop holds the addresses of.
 // flags: -Xmx16m
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 
 public class UnrolledLoops {
@@ -92,6 +93,18 @@ public class UnrolledLoops {
             for (int i = 0; i < 70; i++) { position++; if (a[i] > 30) b[2] += 3; }
             for (position = 0; position < at; position++) b[position + 70 - at] += position;
             return small[at] + position;
+        });
+        show("random numbers", (a, b, at) -> {
+            int x = at; long y = at;
+            for (int i = 0; i < at; i++) b[i] = (x = x * 1103515245 + 12345) ^ (int) ((y = y * 6364136223846793005L - 7) >> 40);
+            return x + (int) y;
+        });
+        show("buffer", (a, b, at) -> {
+            byte[] bytes = new byte[300];
+            ByteBuffer buffer = ByteBuffer.wrap(bytes);
+            int sum = 0;
+            for (int i = 0; i < 70; i++) { sum = sum * 3 + bytes[at]; buffer.putInt(i + 1, a[i] * 0x1010101); }
+            return sum;
         });
         show("tested last", (a, b, at) -> { int i = 70 - at; do b[i]++; while (++i < at); return i; });
         collectWhileLooping();

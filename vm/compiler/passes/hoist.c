@@ -7,6 +7,7 @@
 #include "vm/code/profile.h"
 #include "vm/compiler/ir/memory.h"
 #include "vm/compiler/ir/values.h"
+#include "vm/library/known.h"
 
 /* A guard moves only from a block that at least this share of the turns run. */
 static const float GUARD_SHARE = 0.3F;
@@ -31,13 +32,26 @@ void guard_before_loop(const struct loop *loop, struct node *guard) {
     guard->event = guard_is_guess(guard) ? HISTORY_GUESSED : HISTORY_HOISTED;
 }
 
+/* A store through Unsafe may write anything. But one into a byte[] or outside the heap, as a buffer makes, does not. */
+static bool writes_only_bytes(const struct node *node) {
+    if (node->kind != NODE_store || node->access.location != NULL || (node->access.flags & ACCESS_VOLATILE))
+        return false;
+    const struct node *base = node_current(node->inputs[0]);
+    return base->type == TYPE_REF && (base->kind == NODE_constant || base->bound == known.arrays[TYPE_BYTE]);
+}
+
+static void note_write(struct hoisting *hoisting, const void *location, struct node *store) {
+    map_put(&hoisting->written, location, map_get(&hoisting->written, location) == NULL ? store : hoisting->entry);
+}
+
 static void note_writes(struct hoisting *hoisting, const struct basic_block *block) {
     FOR_EACH_NODE (node, block) {
-        if (node_clobbers_memory(node))
+        if (writes_only_bytes(node))
+            note_write(hoisting, &known.arrays[TYPE_BYTE], node);
+        else if (node_clobbers_memory(node))
             hoisting->clobbers_memory = true;
         else if (node->kind == NODE_store)
-            map_put(&hoisting->written, node->access.location,
-                    map_get(&hoisting->written, node->access.location) == NULL ? node : hoisting->entry);
+            note_write(hoisting, node->access.location, node);
     }
 }
 

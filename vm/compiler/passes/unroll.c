@@ -65,9 +65,29 @@ static struct way *way_out_of(struct unrolling *unrolling, const struct basic_bl
     return way;
 }
 
-static bool adds_constant(const struct node *node) {
-    return node->kind == NODE_arithmetic && node->operation == OPERATION_ADD && !type_is_floating(node->type) &&
-           node->inputs[1]->kind == NODE_constant;
+static bool has_constant(const struct node *node, enum operation operation) {
+    return node->kind == NODE_arithmetic && node->operation == operation && !type_is_floating(node->type) &&
+           node_current(node->inputs[1])->kind == NODE_constant;
+}
+
+static uint64_t constant_in(const struct node *node) {
+    return node_current(node->inputs[1])->bits;
+}
+
+/* Sums and products with constants are taken from the phi, not from the last copy, which then need not be waited for.
+ * So it is with a counter, and with a linear congruential generator. */
+static struct node *from_phi(struct cursor at, const struct node *node) {
+    struct node *last = node->inputs[0];
+    if (!has_constant(last, OPERATION_ADD))
+        return NULL;
+    struct node *inner = node_current(last->inputs[0]);
+    if (has_constant(node, OPERATION_ADD))
+        return cursor_with_constant(at, OPERATION_ADD, inner, (int64_t)(constant_in(last) + constant_in(node)));
+    if (!has_constant(node, OPERATION_MUL) || !has_constant(inner, OPERATION_MUL))
+        return NULL;
+    struct node *product = cursor_with_constant(at, OPERATION_MUL, node_current(inner->inputs[0]),
+                                                (int64_t)(constant_in(inner) * constant_in(node)));
+    return cursor_with_constant(at, OPERATION_ADD, product, (int64_t)(constant_in(last) * constant_in(node)));
 }
 
 static struct node *copy_value(struct unrolling *unrolling, const struct node *node) {
@@ -76,11 +96,8 @@ static struct node *copy_value(struct unrolling *unrolling, const struct node *n
         inputs[i] = main_loop_copy_of(unrolling->main, node->inputs[i]);
     struct node sketch = node_sketch(node->kind, node->type, inputs, node->input_count);
     sketch.variant = node->variant;
-    if (adds_constant(&sketch) && adds_constant(inputs[0])) { /* Each copy counts from the phi, not from the last. */
-        inputs[1] = constant_of(unrolling->graph, node->type, inputs[1]->bits + inputs[0]->inputs[1]->bits);
-        inputs[0] = inputs[0]->inputs[0];
-    }
-    return value_add(unrolling->graph, sketch, unrolling->now.block, NULL);
+    struct node *value = from_phi((struct cursor){unrolling->graph, unrolling->now.block}, &sketch);
+    return value != NULL ? value : value_add(unrolling->graph, sketch, unrolling->now.block, NULL);
 }
 
 static struct node *copy_effect(struct unrolling *unrolling, const struct node *node) {
@@ -106,7 +123,7 @@ static void copy_exit(struct unrolling *unrolling, struct basic_block *block) {
     main_loop_leave(main, block);
     struct node **values = main->exits.items[main->exits.count - 1].values;
     for (struct node **value = values; value < values + main->phi_count; value++)
-        if (adds_constant(*value))
+        if (has_constant(*value, OPERATION_ADD))
             node_insert(*value = node_new(unrolling->graph, *value), block, NULL);
 }
 
