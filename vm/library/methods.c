@@ -91,9 +91,10 @@ bool method_needs_own_frame(const struct method *method) {
            method->holder == known.access_controller_class;
 }
 
-bool method_is_step_of_switch(const struct method *method) {
+bool method_is_shorter_than_it_looks(const struct method *method) {
     return (method->holder == known.continuation_class && is_among(method->name, "run yield0")) ||
-           (method->holder == known.vthread_class && is_among(method->name, "park parkNanos afterYield"));
+           (method->holder == known.vthread_class && is_among(method->name, "park parkNanos afterYield")) ||
+ (method->holder == known.module_class && is_named(method->name, "ensureNativeAccess"));
 }
 
 bool method_is_go_between(const struct method *method) {

@@ -16,9 +16,9 @@ const char *linker_name(enum linker linker);
 /* Whether it does its work by being called, so that it must not be inlined: it keeps an argument alive, or keeps it
  * where a walk of the stack will look for it. */
 bool method_needs_own_frame(const struct method *method);
-/* Whether it is on the library's path into or out of a continuation. These are mostly assertions, and each one that has
- * a frame costs a mispredicted return at every switch, so they are inlined whatever their size. */
-bool method_is_step_of_switch(const struct method *method);
+/* Whether it is long only with assertions and rare cases, and is best inlined all the same: the steps into and out of a
+ * continuation, where each frame costs a mispredicted return, and the check before each restricted foreign operation. */
+bool method_is_shorter_than_it_looks(const struct method *method);
 /* Reflection and method handles call on behalf of someone else, so a search for a method's caller passes them over. */
 bool method_is_go_between(const struct method *method);
 /* For one of Unsafe's accesses: whether it is volatile; and whether it is that or has any other ordering. */

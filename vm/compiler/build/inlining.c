@@ -52,7 +52,7 @@ static const char *objection(struct builder *builder, const struct method *metho
         return stress_choice(compilation, 2) ? NULL : "of the stress seed";
     if (frequency < COLD_FREQUENCY || method->code == code_untranslated)
         return "it is seldom called";
-    if (method_is_step_of_switch(method) && node_count < SMALL_NODE_BUDGET)
+    if (method_is_shorter_than_it_looks(method) && node_count < SMALL_NODE_BUDGET)
         return NULL;
     if (record_node_count(method) > LARGE_CALLEE_NODES)
         return "it is already compiled, and large";
