@@ -26,6 +26,11 @@ ALWAYS_INLINE uint64_t *longs_of(struct object *array) {
     return &FIELD_AT(uint64_t, array, ARRAY_WIDE_BASE_OFFSET);
 }
 
+/* From the argument before to the one at `position`. It is negative, or out of any bounds, if they are wrong. */
+ALWAYS_INLINE int32_t count_up_to(struct intrinsic_call call, unsigned position) {
+    return ARGUMENT(position).i < 0 ? -1 : (int32_t)((uint32_t)ARGUMENT(position).i - ARGUMENT(position - 1).i);
+}
+
 /* These are apart so that the usual copy, of a few numbers, needs no frame. The ranges have been checked. */
 struct intrinsic_result copy_references(struct object *from, size_t from_index, struct object *to, size_t to_index,
                                         size_t count, struct thread *thread);
@@ -102,6 +107,21 @@ INTRINSIC(fill_range_references) {
     return is_legal ? fill_references(array, start, end, OBJECT_ARGUMENT(3), call.self) : DECLINED;
 }
 
+/* A byte[]'s header lets a vector end anywhere among its elements. So a short run needs no branch on its length: the
+ * vector that ends with it is compared, and this keeps the run's part of the answer, with a bit for each byte. */
+ALWAYS_INLINE unsigned last_bits(__m128i outcomes, size_t count) {
+    _Static_assert((int)ARRAY_WIDE_BASE_OFFSET >= (int)VECTOR_BYTES, "a vector fits before the first element");
+    return (unsigned)_mm_movemask_epi8(outcomes) >> (VECTOR_BYTES - count);
+}
+
+/* As `bytes_mismatch`, for runs that lie in a byte[]. */
+ALWAYS_INLINE size_t elements_mismatch(const uint8_t *left, const uint8_t *right, size_t size_bytes) {
+    size_t count = size_bytes < VECTOR_BYTES ? size_bytes : VECTOR_BYTES;
+    __m128i same = _mm_cmpeq_epi8(vector_at(left + count - VECTOR_BYTES), vector_at(right + count - VECTOR_BYTES));
+    size_t position = __builtin_ctz(~last_bits(same, count));
+    return LIKELY(position < VECTOR_BYTES) ? position : bytes_mismatch(left, right, size_bytes);
+}
+
 /* Declines for null. The elements of both arrays are `1 << shift` bytes wide. */
 ALWAYS_INLINE struct intrinsic_result give_equality(struct object *left, struct object *right, unsigned shift) {
     if (UNLIKELY(left == NULL || right == NULL))
@@ -111,7 +131,8 @@ ALWAYS_INLINE struct intrinsic_result give_equality(struct object *left, struct 
     size_t size_bytes = (size_t)array_length(left) << shift, offset_bytes = array_element_offset(1U << shift, 0);
     const uint8_t *a = (uint8_t *)left + offset_bytes, *b = (uint8_t *)right + offset_bytes;
     return size_bytes > SHORT_MOVE_BYTES ? compare_long_runs(a, b, size_bytes)
-                                         : give_i(bytes_mismatch(a, b, size_bytes) == size_bytes);
+                                         : give_i((shift == 0 ? elements_mismatch(a, b, size_bytes)
+                                                              : bytes_mismatch(a, b, size_bytes)) == size_bytes);
 }
 
 INTRINSIC(bytes_equal) {

@@ -6,6 +6,8 @@
 #include "vm/intrinsics/big_integers.h"
 #include "vm/intrinsics/builders.h"
 #include "vm/intrinsics/checksums.h"
+#include "vm/intrinsics/classes.h"
+#include "vm/intrinsics/clocks.h"
 #include "vm/intrinsics/codings.h"
 #include "vm/intrinsics/cryptography.h"
 #include "vm/intrinsics/hashes.h"

@@ -74,6 +74,12 @@ ALWAYS_INLINE struct object *try_allocating(struct thread *thread, uint32_t clas
     return object;
 }
 
+/* For a copy into an object that has just come from the mutator's buffer. */
+ALWAYS_INLINE bool fresh_copy_needs_no_barriers(void) {
+    uint32_t kinds = heap_barriers.kinds & ~(heap_barriers.skipped_when_fresh | BARRIER_WEAK_LOAD | BARRIER_LOAD);
+    return kinds == 0 && !__atomic_load_n(&heap_barriers.healing, __ATOMIC_RELAXED);
+}
+
 #define ARGUMENT(position) (call.arguments[position])
 #define OBJECT_ARGUMENT(position) ref_decode(ARGUMENT(position).ref)
 

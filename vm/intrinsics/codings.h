@@ -79,11 +79,6 @@ ALWAYS_INLINE struct intrinsic_result copy_chars(uint16_t *to, const uint16_t *f
     return give_nothing();
 }
 
-/* From the argument before to the one at `position`. It is negative, or out of any bounds, if they are wrong. */
-ALWAYS_INLINE int32_t count_up_to(struct intrinsic_call call, unsigned position) {
-    return ARGUMENT(position).i < 0 ? -1 : (int32_t)((uint32_t)ARGUMENT(position).i - ARGUMENT(position - 1).i);
-}
-
 /* (bytes, start, end, chars, index) */
 INTRINSIC(utf16_get_chars) {
     int32_t count = count_up_to(call, 2);

@@ -16,9 +16,14 @@ static const uint32_t weights[HASH_LANES] = {FALLING_16(POWER_16), FALLING_16(1)
 
 #define AS_LONG_HASH(type)                                                                              \
     ALWAYS_INLINE uint32_t by_lanes_##type(uint32_t hash, const type *next, size_t count) {             \
-        uint32_t lanes[HASH_LANES] = {0};                                                               \
-        for (; count >= HASH_LANES; count -= HASH_LANES, next += HASH_LANES) {                          \
+        uint32_t lanes[HASH_LANES];                                                                     \
+        for (int i = 0; i < HASH_LANES; i++)                                                            \
+            lanes[i] = (uint32_t)next[i];                                                               \
+        for (;;) {                                                                                      \
             hash *= POWER_16 * POWER_16;                                                                \
+            next += HASH_LANES;                                                                         \
+            if ((count -= HASH_LANES) < HASH_LANES)                                                     \
+                break;                                                                                  \
             _Pragma("GCC unroll 4") for (int i = 0; i < HASH_LANES; i++) lanes[i] =                     \
                 lanes[i] * (POWER_16 * POWER_16) + next[i];                                             \
         }                                                                                               \

@@ -1,7 +1,8 @@
-/* Intrinsics for objects, classes and threads. */
+/* Intrinsics for the methods of Object and of Reference. */
 #ifndef VM_INTRINSICS_OBJECTS_H
 #define VM_INTRINSICS_OBJECTS_H
 
+#include "vm/base/bytes.h"
 #include "vm/intrinsics/body.h"
 
 INTRINSIC(object_get_class) {
@@ -38,57 +39,25 @@ INTRINSIC(reachability_fence) {
     return give_nothing();
 }
 
-/* The class that the argument stands for; NULL for null. */
-ALWAYS_INLINE struct class *class_argument(struct intrinsic_call call, unsigned position) {
-    const struct object *mirror = OBJECT_ARGUMENT(position);
-    return UNLIKELY(mirror == NULL) ? NULL : FIELD_AT(struct class *, mirror, known.class_pointer_offset);
-}
-
-#define CLASS_QUESTION(name, answer)                         \
-    INTRINSIC(class_##name) {                                \
-        const struct class *class = class_argument(call, 0); \
-        return class == NULL ? DECLINED : give_i(answer);    \
-    }
-
-CLASS_QUESTION(is_instance, OBJECT_ARGUMENT(1) != NULL && class_is_subtype(object_class(OBJECT_ARGUMENT(1)), class))
-CLASS_QUESTION(is_array, class->component != NULL)
-CLASS_QUESTION(is_primitive, class->type != TYPE_REF)
-CLASS_QUESTION(is_interface, class_is_interface(class))
-CLASS_QUESTION(get_superclass,
-               class->super == NULL || class_is_interface(class) ? 0 : ref_encode(class_mirror(class->super)))
-
-INTRINSIC(class_is_assignable_from) {
-    const struct class *target = class_argument(call, 0), *class = class_argument(call, 1);
-    if (UNLIKELY(target == NULL || class == NULL || target->type != TYPE_REF || class->type != TYPE_REF))
-        return DECLINED;
-    return give_i(class_is_subtype(class, target));
-}
-
 INTRINSIC(object_clone) {
     struct object *object = OBJECT_ARGUMENT(0);
-    const struct class *class = UNLIKELY(object == NULL) ? NULL : object_class(object);
-    if (class == NULL || (class->component == NULL && (!class->is_cloneable || class->has_finalizer ||
-                                                       (layout_table[class->index].traits & LAYOUT_REFERENCE))))
+    if (UNLIKELY(object == NULL))
         return DECLINED;
-    struct object *copy = try_allocating(call.self, class->index, class->component != NULL ? array_length(object) : 0);
+    const struct layout *layout = layout_of(layout_table, object);
+    bool is_array = layout->traits & LAYOUT_ARRAY;
+    if (!is_array && (!object_class(object)->is_cloneable || object_class(object)->has_finalizer ||
+                      (layout->traits & LAYOUT_REFERENCE)))
+        return DECLINED;
+    uint32_t length = is_array ? array_length(object) : 0;
+    struct object *copy = try_allocating(call.self, object_class_index(object), length);
     if (UNLIKELY(copy == NULL))
         return DECLINED;
-    object_copy_body(&call.self->mutator, object, copy);
+    size_t size_bytes = (is_array ? layout_array_bytes(layout, length) : layout->base_bytes) - sizeof *object;
+    if (size_bytes <= SHORT_MOVE_BYTES && fresh_copy_needs_no_barriers())
+        bytes_move_short(copy + 1, object + 1, size_bytes);
+    else
+        object_copy_body(&call.self->mutator, object, copy);
     return give_i(ref_encode(copy));
-}
-
-INTRINSIC(length_of_array) {
-    const struct object *array = OBJECT_ARGUMENT(0);
-    bool is_array = array != NULL && (layout_of(layout_table, array)->traits & LAYOUT_ARRAY);
-    return LIKELY(is_array) ? give_i(array_length(array)) : DECLINED;
-}
-
-INTRINSIC(new_array_of) {
-    const struct class *component = class_argument(call, 0);
-    const struct class *class = component == NULL ? NULL : __atomic_load_n(&component->array_class, __ATOMIC_ACQUIRE);
-    struct object *array =
-        class == NULL || ARGUMENT(1).i < 0 ? NULL : try_allocating(call.self, class->index, ARGUMENT(1).i);
-    return UNLIKELY(array == NULL) ? DECLINED : give_i(ref_encode(array));
 }
 
 #endif

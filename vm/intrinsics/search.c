@@ -29,7 +29,6 @@ ALWAYS_INLINE struct intrinsic_result search(struct text text, struct text wante
                (candidates = matches_at(text, index, first) & matches_at(text, index + last_offset, last)) == 0)
             index += lanes;
         if (index + lanes > end) { /* The last vector starts earlier, at worst in the array's header. */
-            _Static_assert((int)ARRAY_WIDE_BASE_OFFSET >= (int)VECTOR_BYTES, "a vector fits before the first element");
             ptrdiff_t back = end - lanes;
             candidates = (matches_at(text, back, first) & matches_at(text, back + last_offset, last)) >>
                          ((index - back) << text.shift);

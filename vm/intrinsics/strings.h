@@ -59,7 +59,7 @@ INTRINSIC(string_starts_with) {
         return DECLINED;
     int32_t start = ARGUMENT(2).i, length = (int32_t)array_length(wanted);
     return give_i(array_has_range(bytes, start, length) &&
-                  bytes_mismatch(bytes_of(bytes) + start, bytes_of(wanted), length) == (size_t)length);
+                  elements_mismatch(bytes_of(bytes) + start, bytes_of(wanted), length) == (size_t)length);
 }
 
 /* For the methods that take (left, right, left_length, right_length), with lengths in characters. */
@@ -70,7 +70,9 @@ ALWAYS_INLINE struct intrinsic_result give_order(struct intrinsic_call call, uns
     if (!text_has_range(left, left_shift, 0, left_length) || !text_has_range(right, right_shift, 0, right_length))
         return DECLINED;
     size_t common = left_length < right_length ? left_length : right_length;
-    size_t index = chars_mismatch(bytes_of(left), left_shift, bytes_of(right), right_shift, common);
+    size_t index = left_shift == right_shift
+                       ? elements_mismatch(bytes_of(left), bytes_of(right), common << left_shift) >> left_shift
+                       : chars_mismatch(bytes_of(left), left_shift, bytes_of(right), right_shift, common);
     return give_i(index < common
                       ? char_at(bytes_of(left), left_shift, index) - char_at(bytes_of(right), right_shift, index)
                       : left_length - right_length);
@@ -95,6 +97,11 @@ ALWAYS_INLINE struct intrinsic_result give_position(struct object *array, const 
 ALWAYS_INLINE struct intrinsic_result find_char(struct object *array, uint32_t character, uint32_t start, int32_t end) {
     if (!array_has_range(array, 0, end) || UNLIKELY(character > UINT8_MAX || start > (uint32_t)end))
         return DECLINED;
+    if (end - start <= VECTOR_BYTES) {
+        __m128i same = _mm_cmpeq_epi8(vector_at(bytes_of(array) + end - VECTOR_BYTES), _mm_set1_epi8((char)character));
+        unsigned found = last_bits(same, end - start);
+        return give_i(found == 0 ? -1 : (int32_t)start + __builtin_ctz(found));
+    }
     return give_position(array, memchr(bytes_of(array) + start, (int)character, end - start));
 }
 

@@ -27,16 +27,21 @@ ALWAYS_INLINE void *unsafe_address(struct intrinsic_call call) {
         return give_nothing();                                                                                   \
     }
 
-#define UNSAFE_UPDATE(name, type, t)                                                                             \
-    INTRINSIC(unsafe_swap_##name) {                                                                              \
-        if (lacks_receiver(call))                                                                                \
-            return DECLINED;                                                                                     \
-        return give_i(__sync_bool_compare_and_swap((type *)unsafe_address(call), ARGUMENT(3).t, ARGUMENT(4).t)); \
-    }                                                                                                            \
-    INTRINSIC(unsafe_add_##name) {                                                                               \
-        if (lacks_receiver(call))                                                                                \
-            return DECLINED;                                                                                     \
-        return give_##t(__atomic_fetch_add((type *)unsafe_address(call), ARGUMENT(3).t, __ATOMIC_SEQ_CST));      \
+#define UNSAFE_UPDATE(name, type, t)                                                                              \
+    INTRINSIC(unsafe_swap_##name) {                                                                               \
+        if (lacks_receiver(call))                                                                                 \
+            return DECLINED;                                                                                      \
+        return give_i(__sync_bool_compare_and_swap((type *)unsafe_address(call), ARGUMENT(3).t, ARGUMENT(4).t));  \
+    }                                                                                                             \
+    INTRINSIC(unsafe_exchange_##name) {                                                                           \
+        if (lacks_receiver(call))                                                                                 \
+            return DECLINED;                                                                                      \
+        return give_##t(__sync_val_compare_and_swap((type *)unsafe_address(call), ARGUMENT(3).t, ARGUMENT(4).t)); \
+    }                                                                                                             \
+    INTRINSIC(unsafe_add_##name) {                                                                                \
+        if (lacks_receiver(call))                                                                                 \
+            return DECLINED;                                                                                      \
+        return give_##t(__atomic_fetch_add((type *)unsafe_address(call), ARGUMENT(3).t, __ATOMIC_SEQ_CST));       \
     }
 
 UNSAFE_ACCESS(byte, int8_t, i)
@@ -48,6 +53,16 @@ UNSAFE_ACCESS(long, int64_t, j)
 UNSAFE_ACCESS(double, int64_t, j)
 UNSAFE_UPDATE(int, int32_t, i)
 UNSAFE_UPDATE(long, int64_t, j)
+
+INTRINSIC(unsafe_get_boolean) {
+    struct intrinsic_result result = intrinsic_unsafe_get_byte(call);
+    return result.is_done ? give_i(result.bits != 0) : DECLINED;
+}
+
+INTRINSIC(unsafe_put_boolean) {
+    ARGUMENT(3).i &= 1;
+    return intrinsic_unsafe_put_byte(call);
+}
 
 ALWAYS_INLINE bool lacks_holder(struct intrinsic_call call) {
     return lacks_receiver(call) || UNLIKELY(ARGUMENT(1).ref == 0);
@@ -79,12 +94,29 @@ UNSAFE_VOLATILE_STORE(int)
 UNSAFE_VOLATILE_STORE(long)
 UNSAFE_VOLATILE_STORE(reference)
 
-INTRINSIC(unsafe_swap_reference) {
+/* If cards are the only barrier, it needs no call. */
+INTRINSIC(unsafe_exchange_reference) {
     if (lacks_holder(call))
         return DECLINED;
-    struct object *expected = OBJECT_ARGUMENT(3);
-    return give_i(field_compare_exchange_ref(&call.self->mutator, OBJECT_ARGUMENT(1), ARGUMENT(2).j, expected,
-                                             OBJECT_ARGUMENT(4)) == expected);
+    if (heap_barriers.kinds & ~(uint32_t)BARRIER_CARD_MARK)
+        return give_i(ref_encode(field_compare_exchange_ref(&call.self->mutator, OBJECT_ARGUMENT(1), ARGUMENT(2).j,
+                                                            OBJECT_ARGUMENT(3), OBJECT_ARGUMENT(4))));
+    narrow_ref *slot = unsafe_address(call),
+               found = __sync_val_compare_and_swap(slot, ARGUMENT(3).ref, ARGUMENT(4).ref);
+    if (found == ARGUMENT(3).ref)
+        barrier_after_write(&heap_barriers, heap_barriers.kinds & BARRIER_CARD_MARK, &call.self->mutator, slot,
+                            ARGUMENT(4).ref);
+    return give_i(found);
+}
+
+INTRINSIC(unsafe_swap_reference) {
+    struct intrinsic_result found = intrinsic_unsafe_exchange_reference(call);
+    return found.is_done ? give_i(found.bits == ARGUMENT(3).ref) : DECLINED;
+}
+
+INTRINSIC(unsafe_fence) {
+    __atomic_thread_fence(__ATOMIC_SEQ_CST);
+    return lacks_receiver(call) ? DECLINED : give_nothing();
 }
 
 /* Short copies only: the handler of SIGBUS can step over these moves, but not over those of the C library. */

@@ -76,6 +76,10 @@ bool method_binds_scoped_values(const struct method *method) {
            is_named(method->name, "runWith");
 }
 
+bool method_is_native_arithmetic(const struct method *method) {
+    return is_named(method->holder->name, "java/lang/StrictMath") && is_among(method->descriptor, "(D)D (DD)D");
+}
+
 bool method_is_volatile_access(const struct method *method) {
     return strstr(method->name->text, "Volatile") != NULL;
 }
@@ -94,7 +98,7 @@ bool method_needs_own_frame(const struct method *method) {
 bool method_is_shorter_than_it_looks(const struct method *method) {
     return (method->holder == known.continuation_class && is_among(method->name, "run yield0")) ||
            (method->holder == known.vthread_class && is_among(method->name, "park parkNanos afterYield")) ||
- (method->holder == known.module_class && is_named(method->name, "ensureNativeAccess"));
+           (method->holder == known.module_class && is_named(method->name, "ensureNativeAccess"));
 }
 
 bool method_is_go_between(const struct method *method) {

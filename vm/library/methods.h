@@ -17,10 +17,13 @@ const char *linker_name(enum linker linker);
  * where a walk of the stack will look for it. */
 bool method_needs_own_frame(const struct method *method);
 /* Whether it is long only with assertions and rare cases, and is best inlined all the same: the steps into and out of a
- * continuation, where each frame costs a mispredicted return, and the check before each restricted foreign operation. */
+ * continuation, where each frame costs a mispredicted return, and the check before each restricted foreign operation.
+ */
 bool method_is_shorter_than_it_looks(const struct method *method);
 /* Reflection and method handles call on behalf of someone else, so a search for a method's caller passes them over. */
 bool method_is_go_between(const struct method *method);
+/* For a native method: whether it is one of StrictMath's, which take and give only doubles. */
+bool method_is_native_arithmetic(const struct method *method);
 /* For one of Unsafe's accesses: whether it is volatile; and whether it is that or has any other ordering. */
 bool method_is_volatile_access(const struct method *method);
 bool method_orders_access(const struct method *method);

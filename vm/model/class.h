@@ -97,6 +97,7 @@ struct class {
     uint8_t state;         /* enum class_state; CLASS_INITIALIZED is stored with release */
     uint8_t type;          /* TYPE_REF, or the primitive or void that this class stands for */
     uint16_t access;
+    uint16_t modifiers;      /* `class_modifiers`, once it has a mirror */
     uint32_t instance_bytes; /* aligned */
     /* A root slot that holds the java.lang.Class object, which holds the static fields. A mirror with statics has a
      * class index of its own, which also maps to the class java.lang.Class. */

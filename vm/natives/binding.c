@@ -3,6 +3,7 @@
 #include "vm/natives/binding.h"
 
 #include "vm/base/log.h"
+#include "vm/library/methods.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/entry.h"
 #include "vm/natives/jni/functions.h"
@@ -119,6 +120,14 @@ static union value call_with_stack(struct thread *self, struct method *method, u
     return call_directly(self, method, arguments, SHAPE_STACK);
 }
 
+/* A short function of one or two doubles that uses no JNI: the thread need not become safe for it. */
+static union value call_arithmetic(struct thread *self, struct method *method, union value *arguments) {
+    double (*function)(JNIEnv *, jclass, double, double) = bound_function(self, method);
+    return function == NULL ? VALUE_VOID
+                            : (union value){.d = function(thread_env(self), NULL, arguments[0].d,
+                                                          arguments[method->argument_count - 1].d)};
+}
+
 static union value call_through_ffi(struct thread *self, struct method *method, union value *arguments) {
     void *function = bound_function(self, method);
     if (function == NULL)
@@ -171,7 +180,9 @@ static struct jni_binding *binding_of(struct method *method) {
         float_count += type_is_floating(method->argument_types[i]);
     unsigned word_count = leading_count + method->argument_count - float_count;
     unsigned stack_count = excess(word_count, INTEGER_REGISTERS) + excess(float_count, FLOAT_REGISTERS);
-    if (stack_count > STACK_WORDS) {
+    if (method_is_native_arithmetic(method)) {
+        binding->caller = call_arithmetic;
+    } else if (stack_count > STACK_WORDS) {
         binding->caller = call_through_ffi;
         binding->interface = interface_new(method, leading_count);
     } else if (stack_count > 0) {

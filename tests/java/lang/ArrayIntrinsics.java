@@ -48,6 +48,12 @@ public class ArrayIntrinsics {
             direct.put(at & 2, direct, 1, length).get(0, back);
             return Digests.all(sum.getValue(), back, direct.clear().mismatch(ByteBuffer.wrap(back)));
         });
+        for (Class<? extends Object[]> type : Arrays.asList(Object[].class, String[].class, null))
+            for (int end : new int[] {-1, at / 2, length, length + 3}) {
+                digests.note("copyOf", () -> Digests.all(Arrays.copyOf(objects, end, type), Arrays.copyOf(new String[] {"a"}, end, type).getClass()));
+                digests.note("copyOf", () -> Arrays.copyOfRange(objects, at - 1, end, type));
+                digests.note("copyOf", () -> Arrays.copyOfRange(objects, at + 1, end, type).clone());
+            }
         copy(objects, 0, new String[length], 0, length);
         copy(objects, 0, new Comparable<?>[length + 1], 1, length);
         for (Object array : Digests.all(bytes, chars, ints, longs, objects)) {

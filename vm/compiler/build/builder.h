@@ -12,6 +12,7 @@
 #include "vm/compiler/ir/memory.h"
 #include "vm/compiler/ir/values.h"
 #include "vm/intrinsics/intrinsics.h"
+#include "vm/library/intrinsics.h"
 
 struct path {
     struct path *next;
@@ -96,6 +97,7 @@ struct node *add_effect(struct builder *builder, struct node sketch);
 struct node *add_arithmetic(struct builder *builder, enum operation operation, struct node *a, struct node *b);
 struct node *add_conversion(struct builder *builder, struct node *value, enum type to);
 struct node *add_selection(struct builder *builder, struct condition condition, struct node *a, struct node *b);
+struct node *add_answer(struct builder *builder, struct condition condition); /* 1 if it holds, else 0 */
 struct node *add_load(struct builder *builder, struct node *base, struct node *index, struct access access);
 void add_store(struct builder *builder, struct node *base, struct node *index, struct access access,
                struct node *value);
@@ -159,7 +161,8 @@ void dispatch_exception(struct builder *builder, struct node *exception);
 /* insns.c, members.c, calls.c and intrinsics.c */
 void build_insn(struct builder *builder);
 void build_member_use(struct builder *builder);
-struct node *add_referent_load(struct builder *builder, struct node *reference); /* which is not null */
+struct access known_field_access(const struct class *holder, uint32_t offset_bytes); /* of an instance */
+struct node *add_referent_load(struct builder *builder, struct node *reference);     /* which is not null */
 struct node *add_allocation(struct builder *builder, struct class *class, struct node *length);
 void build_call(struct builder *builder);
 /* False if it is left to be called or inlined. Else the current path has finished the instruction, or has ended; and
@@ -167,6 +170,14 @@ void build_call(struct builder *builder);
 /* False, with nothing built, if the method is not linkToNative or its downcall needs the native method. */
 bool build_critical_call(struct builder *builder, const struct method *method, struct node **arguments);
 bool build_intrinsic(struct builder *builder, struct method *method, struct node **arguments, struct path **declined);
+/* `sketch` is a leaf call. `*is_done` holds unless the body has declined. */
+struct node *add_body_call(struct builder *builder, enum intrinsic intrinsic, struct node sketch,
+                           struct condition *is_done);
+
+/* class_intrinsics.c and string_intrinsics.c: as `build_intrinsic`, for the ones that they know. */
+bool build_class_intrinsic(struct builder *builder, const struct method *method, struct node **arguments);
+bool build_string_intrinsic(struct builder *builder, const struct method *method, struct node **arguments,
+                            struct path **declined);
 
 /* inlining.c. False if it is not inlined. */
 bool try_inlining(struct builder *builder, struct method *method, struct node **arguments);

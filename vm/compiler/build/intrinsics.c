@@ -45,6 +45,7 @@ static const uint8_t unsafe_types[INTRINSIC_LIMIT] = {
 static const bool only_reads[INTRINSIC_LIMIT] = {
     IS(object_hash), IS(identity_hash), IS(referent_is), IS(object_clone), IS(new_array_of), IS(length_of_array),
     IS(class_is_array), IS(class_is_primitive), IS(class_is_interface), IS(class_is_assignable_from), IS(class_get_superclass),
+    IS(copy_of), IS(copy_of_range), IS(class_is_hidden), IS(class_get_modifiers), IS(unsafe_allocate),
     IS(string_equals), IS(string_starts_with), IS(bytes_equal), IS(byte_arrays_equal), IS(char_arrays_equal), IS(mismatch),
     IS(latin1_compare), IS(utf16_compare), IS(mixed_compare), IS(utf16_char), IS(utf16_from_chars),
     IS(latin1_find_char), IS(latin1_find_char_before), IS(latin1_find_last_char), IS(latin1_find),
@@ -58,7 +59,7 @@ static const bool only_reads[INTRINSIC_LIMIT] = {
 static const bool often_declines[INTRINSIC_LIMIT] = {
     IS(builder_append_char), IS(builder_append_string), IS(builder_append_int), IS(builder_append_long),
     IS(builder_append_chars), IS(builder_append_all_chars), IS(object_clone), IS(new_array_of), IS(identity_hash),
-    IS(utf16_from_chars), IS(unsafe_copy), IS(big_multiply),
+    IS(utf16_from_chars), IS(unsafe_copy), IS(big_multiply), IS(copy_of), IS(copy_of_range), IS(unsafe_allocate),
 };
 /* clang-format on */
 
@@ -94,62 +95,6 @@ static struct node *lift_unsafe_access(struct builder *builder, const struct met
     return &no_result;
 }
 
-/* StringUTF16 keeps two bytes for each character, in a byte[]. */
-static struct node *lift_utf16_access(struct builder *builder, const struct method *method, struct node **arguments) {
-    if (!may_speculate(builder, HISTORY_DECLINED))
-        return &not_lifted;
-    struct node *bytes = guard_nonnull(builder, arguments[0], HISTORY_DECLINED);
-    struct node *length = add_arithmetic(builder, OPERATION_SHR, add_value(builder, NODE(length, TYPE_INT, bytes)),
-                                         constant_int(builder->graph, 1));
-    struct node *index = guard_index(builder, arguments[1], length, HISTORY_DECLINED);
-    struct access access = {&known.arrays[TYPE_BYTE], ARRAY_WIDE_BASE_OFFSET, TYPE_CHAR};
-    if (method->result_type != TYPE_VOID)
-        return add_load(builder, bytes, index, access);
-    add_store(builder, bytes, index, access, arguments[2]);
-    return &no_result;
-}
-
-static struct node *lift_get_class(struct builder *builder, struct node *object) {
-    if (object->is_exact)
-        return mirror_constant(builder->compilation, object->bound);
-    struct node *root =
-        add_record_load(builder, add_class_of(builder, object), offsetof(struct class, mirror), TYPE_LONG);
-    struct node *mirror = add_record_load(builder, root, 0, TYPE_REF);
-    mirror->bound = known.class_class;
-    mirror->is_exact = mirror->is_nonnull = true;
-    return mirror;
-}
-
-/* The class that a Class object stands for, as an address. */
-static struct node *mirrored_class(struct builder *builder, struct node *mirror) {
-    if (node_unpinned(mirror)->kind == NODE_object)
-        return constant_address(builder->graph, node_unpinned(mirror)->object->mirrored);
-    return add_load(
-        builder, mirror, NULL,
-        (struct access){&known.class_pointer_offset, (int32_t)known.class_pointer_offset, TYPE_LONG, ACCESS_FINAL});
-}
-
-static struct node *fold_class_question(struct builder *builder, const struct method *method, struct node **arguments) {
-    const struct node *first = node_unpinned(arguments[0]),
-                      *last = node_unpinned(arguments[method->argument_count - 1]);
-    if (first->kind != NODE_object || last->kind != NODE_object)
-        return &not_lifted;
-    struct node *answer = call_on_constants(builder->compilation, intrinsic_functions[method_intrinsic(method)],
-                                            first->object, last->object);
-    return answer == NULL ? &not_lifted : answer;
-}
-
-static struct node *lift_new_array(struct builder *builder, struct node *component, struct node *length) {
-    component = node_unpinned(component);
-    struct class *class = component->kind != NODE_object
-                              ? NULL
-                              : __atomic_load_n(&component->object->mirrored->array_class, __ATOMIC_ACQUIRE);
-    if (class == NULL || !may_speculate(builder, HISTORY_DECLINED))
-        return &not_lifted;
-    add_guard(builder, (struct condition){RELATION_GE, length, constant_int(builder->graph, 0)}, HISTORY_DECLINED);
-    return add_allocation(builder, class, length);
-}
-
 /* Returns the path on which the object has no hash yet. */
 static struct path *lift_hash(struct builder *builder, struct node *object) {
     static const char headers; /* Only its address matters. */
@@ -161,13 +106,13 @@ static struct path *lift_hash(struct builder *builder, struct node *object) {
     return unhashed;
 }
 
-static bool lift_is_instance(struct builder *builder, struct node **arguments) {
-    struct condition is_instance = {RELATION_INSTANCE, arguments[1], mirrored_class(builder, arguments[0])};
-    struct path *other = add_branch(builder, is_instance, 0.5F);
-    finish_insn(builder, constant_int(builder->graph, 1));
-    if ((builder->path = other) != NULL)
-        finish_insn(builder, constant_int(builder->graph, 0));
-    return true;
+/* It must not keep the referent alive, so it is a plain load, without the barrier of `get`. */
+static struct node *lift_refers_to(struct builder *builder, struct node *reference, struct node *object) {
+    static const char referents; /* Only its address matters. */
+    struct node *referent =
+        add_load(builder, reference, NULL,
+                 (struct access){&referents, REFERENT_OFFSET, TYPE_REF, ACCESS_IN_PLACE | ACCESS_PEEK});
+    return add_answer(builder, (struct condition){RELATION_EQ, referent, object});
 }
 
 static struct node *lift(struct builder *builder, const struct method *method, struct node **arguments) {
@@ -188,21 +133,14 @@ static struct node *lift(struct builder *builder, const struct method *method, s
     case INTRINSIC_long_abs:
         return add_selection(builder, (struct condition){RELATION_LT, a, constant_of(builder->graph, a->type, 0)},
                              add_arithmetic(builder, OPERATION_NEG, a, NULL), a);
-    case INTRINSIC_object_get_class:
-        return lift_get_class(builder, a);
     case INTRINSIC_reference_get:
         return add_referent_load(builder, a);
+    case INTRINSIC_referent_is:
+        return lift_refers_to(builder, a, arguments[1]);
     case INTRINSIC_reachability_fence:
         if (node_unpinned(a)->kind != NODE_constant && node_unpinned(a)->kind != NODE_object)
             add_effect(builder, NODE(keep, TYPE_VOID, a));
         return &no_result;
-    case INTRINSIC_class_is_array:
-    case INTRINSIC_class_is_primitive:
-    case INTRINSIC_class_is_interface:
-    case INTRINSIC_class_is_assignable_from:
-        return fold_class_question(builder, method, arguments);
-    case INTRINSIC_new_array_of:
-        return lift_new_array(builder, a, arguments[1]);
     case INTRINSIC_current_thread:
     case INTRINSIC_current_carrier_thread: {
         struct node thread = NODE(current_thread, TYPE_REF);
@@ -210,9 +148,6 @@ static struct node *lift(struct builder *builder, const struct method *method, s
         thread.is_nonnull = true;
         return add_effect(builder, thread);
     }
-    case INTRINSIC_utf16_char:
-    case INTRINSIC_utf16_put_char:
-        return lift_utf16_access(builder, method, arguments);
     case INTRINSIC_unsafe_swap_int:
     case INTRINSIC_unsafe_swap_long:
         return add_effect(builder, node_sketch(NODE_compare_and_set, TYPE_INT, &arguments[1], 4));
@@ -235,29 +170,14 @@ static bool is_better_inlined(enum intrinsic intrinsic) {
     return intrinsic == INTRINSIC_string_length || intrinsic == INTRINSIC_string_char_at;
 }
 
-/* `*is_done` holds unless the body has declined. */
-static struct node *add_body_call(struct builder *builder, enum intrinsic intrinsic, struct node sketch,
-                                  struct condition *is_done) {
+struct node *add_body_call(struct builder *builder, enum intrinsic intrinsic, struct node sketch,
+                           struct condition *is_done) {
     sketch.leaf = intrinsic_functions[intrinsic];
     sketch.clobbers = !only_reads[intrinsic];
     struct node *result = add_effect(builder, sketch);
     *is_done = (struct condition){RELATION_NE, add_effect(builder, NODE(leaf_is_done, TYPE_INT)),
                                   constant_int(builder->graph, 0)};
     return result;
-}
-
-/* The body would decline whenever the mutator's buffer is full, and the real method is slow. */
-static void lift_from_chars(struct builder *builder, struct node *chars, struct node *start, struct node *count) {
-    struct node *zero = constant_int(builder->graph, 0), *end = add_arithmetic(builder, OPERATION_ADD, start, count);
-    add_guard(builder, (struct condition){RELATION_BELOW, count, constant_int(builder->graph, INT32_MAX / 4)},
-              HISTORY_DECLINED);
-    struct node *bytes =
-        add_allocation(builder, known.arrays[TYPE_BYTE], add_arithmetic(builder, OPERATION_ADD, count, count));
-    struct condition is_done;
-    add_body_call(builder, INTRINSIC_utf16_put_chars, NODE(leaf_call, TYPE_VOID, bytes, zero, chars, start, end),
-                  &is_done);
-    add_guard(builder, is_done, HISTORY_DECLINED);
-    finish_insn(builder, bytes);
 }
 
 static struct path *call_body(struct builder *builder, const struct method *method, struct node **arguments) {
@@ -279,14 +199,11 @@ bool build_intrinsic(struct builder *builder, struct method *method, struct node
     enum intrinsic intrinsic = method_intrinsic(method);
     if (intrinsic == INTRINSIC_NONE || !intrinsics_are_on() || is_better_inlined(intrinsic))
         return false;
-    if (intrinsic == INTRINSIC_class_is_instance)
-        return lift_is_instance(builder, arguments);
+    if (build_class_intrinsic(builder, method, arguments) ||
+        build_string_intrinsic(builder, method, arguments, declined))
+        return true;
     if ((intrinsic == INTRINSIC_object_hash || intrinsic == INTRINSIC_identity_hash) && arguments[0]->is_nonnull) {
         *declined = lift_hash(builder, arguments[0]);
-        return true;
-    }
-    if (intrinsic == INTRINSIC_utf16_from_chars && may_speculate(builder, HISTORY_DECLINED)) {
-        lift_from_chars(builder, arguments[0], arguments[1], arguments[2]);
         return true;
     }
     struct node *result = lift(builder, method, arguments);

@@ -28,11 +28,15 @@ static struct access field_access(const struct field *field) {
                                (field_never_changes(field) ? ACCESS_FINAL : 0)};
 }
 
-struct node *add_referent_load(struct builder *builder, struct node *reference) {
-    const struct field *field = known.reference_class->fields;
-    while (!is_referent(field))
+struct access known_field_access(const struct class *holder, uint32_t offset_bytes) {
+    const struct field *field = holder->fields;
+    while ((field->access & ACC_STATIC) || field->offset_bytes != offset_bytes)
         field++;
-    return add_load(builder, reference, NULL, field_access(field));
+    return field_access(field);
+}
+
+struct node *add_referent_load(struct builder *builder, struct node *reference) {
+    return add_load(builder, reference, NULL, known_field_access(known.reference_class, REFERENT_OFFSET));
 }
 
 /* The code is invalidated when the site gets another target. */

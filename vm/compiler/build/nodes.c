@@ -69,6 +69,10 @@ void add_store(struct builder *builder, struct node *base, struct node *index, s
     memory_note(&builder->path->memory, store, value);
 }
 
+struct node *add_answer(struct builder *builder, struct condition condition) {
+    return add_selection(builder, condition, constant_int(builder->graph, 1), constant_int(builder->graph, 0));
+}
+
 struct node *add_record_load(struct builder *builder, struct node *address, size_t offset_bytes, enum type type) {
     static const char records; /* Only its address matters. */
     return add_load(builder, address, NULL, (struct access){&records, (int32_t)offset_bytes, type, ACCESS_FINAL});

@@ -112,6 +112,7 @@ enum access_trait {
     ACCESS_REFERENT = 1 << 2, /* it may be a Reference's referent */
     ACCESS_IN_PLACE = 1 << 3, /* a load that must be made each time, just where it is */
     ACCESS_TO_FRESH = 1 << 4, /* a store into an object that was allocated since the last safepoint */
+    ACCESS_PEEK = 1 << 5,     /* a referent that only the next node compares: a later use would keep it alive */
 };
 
 /* The base is an object, or an address if its type is long. An index that is an int counts elements of `type`, and one

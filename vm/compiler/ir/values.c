@@ -115,6 +115,11 @@ static bool is_signed_relation(enum relation relation) {
            relation == RELATION_GT || relation == RELATION_LE;
 }
 
+static bool is_peek(struct node *value) {
+    value = node_unpinned(value);
+    return value->kind == NODE_load && (value->access.flags & ACCESS_PEEK);
+}
+
 /* A constant goes on the right, and else the older node goes on the left. A test of a test's result is that test. */
 struct condition condition_simplified(struct graph *graph, struct condition condition) {
     struct node *left = node_unpinned(condition.left), *right = node_unpinned(condition.right);
@@ -126,7 +131,8 @@ struct condition condition_simplified(struct graph *graph, struct condition cond
     if (left->kind == NODE_compare && left->inputs[0]->type == TYPE_LONG && node_is_integer(right, 0))
         return condition_simplified(graph, (struct condition){condition.relation, node_current(left->inputs[0]),
                                                               node_current(left->inputs[1])});
-    if (left->kind == NODE_select && right->kind == NODE_constant) {
+    if (left->kind == NODE_select && right->kind == NODE_constant && !is_peek(left->inputs[0]) &&
+        !is_peek(left->inputs[1])) {
         node_update_inputs(left);
         enum truth first = condition_folded((struct condition){condition.relation, left->inputs[2], right});
         enum truth second = condition_folded((struct condition){condition.relation, left->inputs[3], right});

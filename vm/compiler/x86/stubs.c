@@ -5,6 +5,8 @@
 #include "vm/code/frames.h"
 #include "vm/compiler/runtime/slow_paths.h"
 #include "vm/heap/access.h"
+#include "vm/interp/threaded_code.h"
+#include "vm/library/intrinsics.h"
 #include "vm/model/dispatch.h"
 
 #include <string.h>
@@ -59,6 +61,11 @@ static __attribute__((used)) void define_stubs(void) {
     SET(ANCHOR_PC, offsetof(struct thread, stack.anchor.pc));
     SET(METHOD_CODE, offsetof(struct method, code));
     SET(METHOD_ENTRY, offsetof(struct method, entry));
+    SET(METHOD_INTRINSIC, offsetof(struct method, intrinsic));
+    SET(OBJECT_HASH, INTRINSIC_object_hash);
+    SET(HASH, offsetof(struct object, hash));
+    SET(FIRST_OP, offsetof(struct threaded_code, ops) - offsetof(struct threaded_code, code));
+    SET(POLL_LIMIT, offsetof(struct thread, poll_limit));
     SET(DISPATCH_CACHE, offsetof(struct class, dispatch_cache));
     SET(CACHE_MASK, offsetof(struct dispatch_cache, mask));
     SET(CACHE_DECLARED, offsetof(struct dispatch_cache, entries[0].declared));
@@ -112,12 +119,16 @@ static __attribute__((used)) void define_stubs(void) {
         "    jmp *%r11\n"
 
         "STUB stub_call_interpreted\n"
-        "    pop RETURN_ADDRESS(%rbp); add $8, %rsp\n"
+        "    cmpb $OBJECT_HASH, METHOD_INTRINSIC(%rax); jne 1f\n" /* Hash tables reach it through the vtable. */
+        "    mov HASH(, %rdi, 8), %r10d; test %r10d, %r10d; jz 1f\n"
+        "    mov %r10d, %eax; ret\n"
+        "1:  pop RETURN_ADDRESS(%rbp); add $8, %rsp\n"
         "    mov %rdi, (%rbp); mov %rsi, 8(%rbp); mov %rdx, 16(%rbp); mov %rcx, 24(%rbp); mov %r8, 32(%rbp); mov %r9, 40(%rbp)\n"
         "    lea ops_return_to_compiled + OP_BYTES(%rip), %r10\n"
         "    mov %r10, RETURN_OP(%rbp); movq $0, DISTANCE(%rbp)\n"
         "3:  mov METHOD_CODE(%rax), %r10; mov %r10, CODE(%rbp)\n"
-        "    lea op_enter(%rip), %rdi; mov %rbp, %rsi; mov %r15, %rdx; mov %rax, %rcx\n"
+        "    lea FIRST_OP(%r10), %rdi; mov %rbp, %rsi; mov %r15, %rdx; mov %rax, %rcx\n"
+        "    cmp POLL_LIMIT(%r15), %rbp; ja slow_enter\n"
         "    jmp *(%rdi)\n"
 
         "STUB stub_return_to_compiled\n"
@@ -207,7 +218,7 @@ static __attribute__((used)) void define_stubs(void) {
         ".irp function, before_write, remember, load, heal, load_referent, search_supertypes, compiled_allocate_at_once\n"
         "    KEEPING_REGISTERS \\function\n"
         ".endr\n"
-        ".hidden op_enter, op_unwind, ops_return_to_compiled, class_table, slow_enter\n"
+        ".hidden op_unwind, ops_return_to_compiled, class_table, slow_enter\n"
         ".popsection\n");
     /* clang-format on */
 }

@@ -20,6 +20,8 @@
     ROW(X, object_hash, ALL, "java/lang/Object", "hashCode", "()I")                                                    \
     ROW(X, identity_hash, ALL, "java/lang/System", "identityHashCode", "(" OBJECT_TYPE ")I")                           \
     ROW(X, array_copy, ALL, "java/lang/System", "arraycopy", "(" OBJECT_TYPE "I" OBJECT_TYPE "II)V")                   \
+    ROW(X, nano_time, ALL, "java/lang/System", "nanoTime", "()J")                                                      \
+    ROW(X, current_time_millis, ALL, "java/lang/System", "currentTimeMillis", "()J")                                   \
     ROW(X, current_thread, ALL, "java/lang/Thread", "currentThread", "()Ljava/lang/Thread;")                           \
     ROW(X, current_carrier_thread, SINCE_21, THREAD_CLASS, "currentCarrierThread", "()Ljava/lang/Thread;")             \
     ROW(X, set_current_thread, SINCE_21, THREAD_CLASS, "setCurrentThread", "(Ljava/lang/Thread;)V")                    \
@@ -41,6 +43,8 @@
     ROW(X, class_is_primitive, ALL, "java/lang/Class", "isPrimitive", "()Z")                                           \
     ROW(X, class_is_interface, ALL, "java/lang/Class", "isInterface", "()Z")                                           \
     ROW(X, class_is_assignable_from, ALL, "java/lang/Class", "isAssignableFrom", "(Ljava/lang/Class;)Z")               \
+    ROW(X, class_is_hidden, ALL, "java/lang/Class", "isHidden", "()Z")                                                 \
+    ROW(X, class_get_modifiers, UNTIL_21, "java/lang/Class", "getModifiers", "()I")                                    \
     ROW(X, class_get_superclass, ALL, "java/lang/Class", "getSuperclass", "()Ljava/lang/Class;")                       \
     ROW(X, unsafe_put_volatile_int, ALL, UNSAFE_CLASS, "putIntVolatile", "(" OBJECT_TYPE "JI)V")                       \
     ROW(X, unsafe_put_volatile_long, ALL, UNSAFE_CLASS, "putLongVolatile", "(" OBJECT_TYPE "JJ)V")                     \
@@ -130,6 +134,8 @@
     ROW(X, poly1305_blocks, SINCE_21, CIPHER_PACKAGE "Poly1305", "processMultipleBlocks", "([BII[J[J)V")               \
     ROW(X, base64_encode, ALL, BASE64_CLASS "$Encoder", "encode0", "([BII[B)I")                                        \
     ROW(X, base64_decode, ALL, BASE64_CLASS "$Decoder", "decode0", "([BII[B)I")                                        \
+    ROW(X, copy_of, ALL, ARRAYS_CLASS, "copyOf", "([" OBJECT_TYPE "ILjava/lang/Class;)[" OBJECT_TYPE)                  \
+    ROW(X, copy_of_range, ALL, ARRAYS_CLASS, "copyOfRange", "([" OBJECT_TYPE "IILjava/lang/Class;)[" OBJECT_TYPE)      \
     ROW(X, int_min, ALL, "java/lang/Math", "min", "(II)I")                                                             \
     ROW(X, int_max, ALL, "java/lang/Math", "max", "(II)I")                                                             \
     ROW(X, int_abs, ALL, "java/lang/Math", "abs", "(I)I")                                                              \
@@ -207,6 +213,14 @@
         "(" OBJECT_TYPE "J" OBJECT_TYPE ")V")                                                                          \
     ROW(X, unsafe_swap_reference, ALL, UNSAFE_CLASS, "compareAndSetReference weakCompareAndSetReference",              \
         "(" OBJECT_TYPE "J" OBJECT_TYPE OBJECT_TYPE ")Z")                                                              \
+    ROW(X, unsafe_get_boolean, ALL, UNSAFE_CLASS, "getBoolean getBooleanVolatile", "(" OBJECT_TYPE "J)Z")              \
+    ROW(X, unsafe_put_boolean, ALL, UNSAFE_CLASS, "putBoolean", "(" OBJECT_TYPE "JZ)V")                                \
+    ROW(X, unsafe_exchange_int, ALL, UNSAFE_CLASS, "compareAndExchangeInt", "(" OBJECT_TYPE "JII)I")                   \
+    ROW(X, unsafe_exchange_long, ALL, UNSAFE_CLASS, "compareAndExchangeLong", "(" OBJECT_TYPE "JJJ)J")                 \
+    ROW(X, unsafe_exchange_reference, ALL, UNSAFE_CLASS, "compareAndExchangeReference",                                \
+        "(" OBJECT_TYPE "J" OBJECT_TYPE OBJECT_TYPE ")" OBJECT_TYPE)                                                   \
+    ROW(X, unsafe_allocate, ALL, UNSAFE_CLASS, "allocateInstance", "(Ljava/lang/Class;)" OBJECT_TYPE)                  \
+    ROW(X, unsafe_fence, ALL, UNSAFE_CLASS, "fullFence", "()V")                                                        \
     ROW(X, unsafe_order, ALL, UNSAFE_CLASS, "loadFence storeFence", "()V")
 
 #endif

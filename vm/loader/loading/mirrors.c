@@ -46,8 +46,9 @@ static bool mirror_allocate(struct thread *self, struct class *class, struct han
     FIELD_AT(struct class *, object, known.class_pointer_offset) = class;
     field_store_ref(mutator, object, known.class_loader_offset, loader_object(class->loader));
     field_store_ref(mutator, object, known.class_module_offset, module_object(mutator, class->package->module));
+    class->modifiers = (uint16_t)class_modifiers(class);
     if (known.class_modifiers_offset != 0) { /* Else the library asks the VM each time. */
-        FIELD_AT(uint16_t, object, known.class_modifiers_offset) = (uint16_t)class_modifiers(class);
+        FIELD_AT(uint16_t, object, known.class_modifiers_offset) = class->modifiers;
         FIELD_AT(bool, object, known.class_is_primitive_offset) = class->type != TYPE_REF;
     }
     if (class->component != NULL)
