@@ -35,8 +35,8 @@ void concurrent_initialize(const struct concurrent_cycle *table);
  * one. `step_bytes` may arrive at once. */
 bool concurrent_is_due(size_t used_bytes, size_t capacity_bytes, size_t step_bytes);
 
-/* From any thread: wakes the background thread, unless a cycle is under way. */
-void concurrent_request(void);
+/* From any thread: wakes the background thread, or is false if a cycle is under way. */
+bool concurrent_request(void);
 
 /* In the pause that starts marking. False if the request has been withdrawn. */
 bool concurrent_start(void);

@@ -232,6 +232,7 @@ struct collector midden_collector = {
     .allocate = allocate,
     .collect = collect,
     .will_collect_fully = will_collect_fully,
+    .request_cycle = pacing_request_trace,
     .spaces = immix_heap_spaces,
     .walk = inspection_walk,
     .verify = inspection_verify,

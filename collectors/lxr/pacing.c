@@ -25,6 +25,7 @@ static uint64_t measured_ns;
 
 /* A trace is timed against the heap as the last one left it, since the heap grows to hold garbage too. */
 static size_t traced_used_bytes, traced_capacity_bytes;
+static _Atomic bool is_trace_requested;
 static uint64_t trace_start_ns; /* 0 if none is under way */
 
 /* Young objects are best allocated in free blocks, whose survivors are copied out, and the holes kept for those copies.
@@ -86,9 +87,15 @@ static size_t settled_bytes(void) {
     return immix.used_bytes - MIN(last_promoted_bytes, immix.used_bytes);
 }
 
+void pacing_request_trace(void) {
+    is_trace_requested = true;
+}
+
 /* The young objects need room too, so a third of what the last trace left free is treated as about to fill. */
 bool pacing_is_trace_due(void) {
-    return pacer_should_start(settled_bytes(), traced_capacity_bytes, (traced_capacity_bytes - traced_used_bytes) / 3);
+    return pacer_should_start(settled_bytes(), traced_capacity_bytes,
+                              (traced_capacity_bytes - traced_used_bytes) / 3) ||
+           is_trace_requested;
 }
 
 void pacing_note_trace_start(void) {
@@ -99,6 +106,7 @@ void pacing_note_trace_end(bool has_finished) {
     if (trace_start_ns != 0)
         pacer_note_cycle(gc_host->now_ns() - trace_start_ns, has_finished);
     trace_start_ns = 0;
+    is_trace_requested = false;
     traced_used_bytes = has_finished ? settled_bytes() : immix.used_bytes;
     traced_capacity_bytes = immix_capacity_bytes();
 }

@@ -15,6 +15,7 @@ void pacing_initialize(void);
 /* From any mutator. */
 void pacing_note_allocation(size_t size_bytes);
 bool pacing_is_pause_due(void);
+void pacing_request_trace(void); /* The next pause starts it. */
 
 /* In a pause, after its increments. */
 void pacing_note_increments(size_t promoted_bytes, size_t store_count);

@@ -33,7 +33,8 @@ void marking_finish(void);
 /* Lets the VM clear weak references and revive objects for their finalizers. */
 void marking_clear_references(bool is_concurrent);
 
-/* In a pause: turns the barrier off. The first unloads classes too; the second drops an unfinished marking. */
+/* In a pause: turns the barrier off. The first has the dead classes unloaded; the second drops an unfinished marking.
+ */
 void marking_stop(void);
 void marking_abandon(void);
 

@@ -73,12 +73,15 @@ size_t pacing_spared_count(void) {
     return reserve_count + less(held_count, forgiven_count);
 }
 
+void pacing_request_cycle(void) {
+    if (concurrent_request())
+        is_in_cycle = true;
+}
+
 void pacing_consider_cycle(size_t wanted_bytes) {
     size_t usable_count = MIN(capacity, regions_max() - reserve_count);
-    if (concurrent_is_due(used_count() * region_bytes, usable_count * region_bytes, wanted_bytes)) {
-        is_in_cycle = true;
-        concurrent_request();
-    }
+    if (concurrent_is_due(used_count() * region_bytes, usable_count * region_bytes, wanted_bytes))
+        pacing_request_cycle();
 }
 
 /* Once it has answered false, the allocation either has its regions or ends the cycle in a pause. */

@@ -20,7 +20,8 @@ size_t pacing_spared_count(void);
 /* On a mutator that has taken or wanted regions: asks for a cycle if it is time. */
 void pacing_consider_cycle(size_t wanted_bytes);
 
-/* The collector's `await_memory`. */
+/* The collector's `request_cycle` and `await_memory`. */
+void pacing_request_cycle(void);
 bool pacing_await(size_t size_bytes, uint64_t waited_ns);
 
 /* On any thread that has taken a region of the reserve to copy into. */

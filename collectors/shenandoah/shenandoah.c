@@ -68,7 +68,7 @@ static void clear_references(bool is_concurrent) {
 }
 
 static void start_evacuation(unsigned scan_mode) {
-    gc_host->phase("Unload Classes");
+    gc_host->phase("Find Dead Classes");
     marking_stop();
     gc_host->phase("Choose Collection Set");
     bump_buffers_retire_all();
@@ -329,6 +329,7 @@ struct collector midden_collector = {
     .await_memory = pacing_await,
     .collect = collect,
     .will_collect_fully = will_collect_fully,
+    .request_cycle = pacing_request_cycle,
     .pin = pin,
     .unpin = unpin,
     .spaces = regions_spaces,

@@ -12,7 +12,7 @@ enum barrier_kind {
     BARRIER_LOG_BIT = 1 << 2,      /* before a store, if the slot's log bit is set: `log_slot` */
     BARRIER_CROSS_REGION = 1 << 3, /* after a store that crosses regions, if the slot's card is clean: `remember` */
     BARRIER_WEAK_LOAD = 1 << 4,    /* after reading a referent or a weak root, while `marking`: `shade` it */
-    BARRIER_CALL_READ = 1 << 5,    /* `on_read` before every load */
+    BARRIER_CALL_READ = 1 << 5,    /* before a load, if it passes all of `read_tests`: `on_read` */
     BARRIER_CALL_WRITE = 1 << 6,   /* before a store, if it passes all of `write_tests`: `on_write` */
     BARRIER_LOAD = 1 << 7,         /* after a load, while `healing`, if the value is in the collection set: `heal` */
 };
@@ -31,7 +31,8 @@ struct card_table {
  *     *(uint8_t *)(base + (the subject's address >> shift)) & mask
  *
  * For a side table, `base` is the biased table. For a header or a mutator, it is an offset, with no shift. For a global
- * flag, it is the flag's address, with no subject. A value that is null fails its test. */
+ * flag, it is the flag's address, with no subject. A value that is null fails its test. For a load,
+ * the value is the one in the slot. */
 enum barrier_subject {
     BARRIER_OF_NONE,
     BARRIER_OF_HOLDER,
@@ -71,8 +72,9 @@ struct barriers {
     /* collection_set[address >> region_shift] is not 0 for a region whose objects are being moved. The table starts at
      * address 0, so that null needs no test of its own. */
     const uint8_t *collection_set;
-    struct barrier_test write_tests[BARRIER_TESTS_MAX]; /* run in order, until one fails */
-    unsigned write_test_count;
+    struct barrier_test read_tests[BARRIER_TESTS_MAX],
+        write_tests[BARRIER_TESTS_MAX]; /* run in order, until one fails */
+    unsigned read_test_count, write_test_count;
 
     /* Slow paths. They run on the mutator's thread, race with other mutators, and must not wait for a pause. */
     void (*shade)(struct mutator *mutator, struct object *object);
@@ -118,10 +120,9 @@ ALWAYS_INLINE bool barrier_calls_before_write(const struct barriers *barriers, c
 }
 
 /* Acquire, as for a log bit. */
-ALWAYS_INLINE bool barrier_passes_tests(const struct barriers *barriers, const struct mutator *mutator,
+ALWAYS_INLINE bool barrier_passes_tests(const struct barrier_test *tests, unsigned count, const struct mutator *mutator,
                                         const struct object *holder, const narrow_ref *slot, narrow_ref value) {
-    for (unsigned i = 0; i < barriers->write_test_count; i++) {
-        const struct barrier_test *test = &barriers->write_tests[i];
+    for (const struct barrier_test *test = tests; test < tests + count; test++) {
         const void *subject = test->subject == BARRIER_OF_HOLDER  ? (const void *)holder
                               : test->subject == BARRIER_OF_SLOT  ? (const void *)slot
                               : test->subject == BARRIER_OF_VALUE ? ref_decode(value)
@@ -152,7 +153,8 @@ ALWAYS_INLINE void barrier_before_write(const struct barriers *barriers, uint32_
         mutator->barrier_slow_paths++;
         barriers->log_slot(mutator, holder, slot);
     }
-    if ((kinds & BARRIER_CALL_WRITE) && barrier_passes_tests(barriers, mutator, holder, slot, value)) {
+    if ((kinds & BARRIER_CALL_WRITE) &&
+        barrier_passes_tests(barriers->write_tests, barriers->write_test_count, mutator, holder, slot, value)) {
         mutator->barrier_slow_paths++;
         barriers->on_write(mutator, holder, slot, value);
     }
@@ -209,9 +211,15 @@ ALWAYS_INLINE narrow_ref barrier_loaded(const struct barriers *barriers, struct 
     return barriers->heal(mutator, slot, value);
 }
 
+ALWAYS_INLINE bool barrier_passes_read_tests(const struct barriers *barriers, const struct mutator *mutator,
+                                             const struct object *holder, const narrow_ref *slot) {
+    return barrier_passes_tests(barriers->read_tests, barriers->read_test_count, mutator, holder, slot,
+                                __atomic_load_n(slot, __ATOMIC_ACQUIRE));
+}
+
 ALWAYS_INLINE narrow_ref barrier_load(const struct barriers *barriers, uint32_t kinds, struct mutator *mutator,
                                       struct object *holder, narrow_ref *slot) {
-    if (kinds & BARRIER_CALL_READ) {
+    if ((kinds & BARRIER_CALL_READ) && barrier_passes_read_tests(barriers, mutator, holder, slot)) {
         mutator->barrier_slow_paths++;
         barriers->on_read(mutator, holder, slot);
     }

@@ -116,6 +116,10 @@ struct collector {
      * the site: its objects skip the inline path and come to `allocate`, with the answer in `mutator->site_tag`. The
      * VM may ask again, and goes on using earlier answers. */
     uint32_t (*claim_site)(const char *site, uint32_t class_index);
+
+    /* Optional, on a running mutator. Class metadata has built up, so a concurrent trace that unloads classes should
+     * start soon, unless one is under way. If the metadata doubles even so, the VM asks for a full collection. */
+    void (*request_cycle)(void);
 };
 
 extern __attribute__((visibility("default"))) struct collector midden_collector;

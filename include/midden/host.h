@@ -102,7 +102,8 @@ struct host {
      * classes. Once a trace, before anything dead is freed or overwritten. It may add strong roots, which hold
      * addresses that `next_reference` gave. */
     void (*process_references)(const struct liveness *liveness);
-    /* Ends a concurrent `process_references`. Of `liveness`, it uses only `survivor` and `unloads_classes`. */
+    /* Ends a concurrent `process_references`. Of `liveness`, it uses only `survivor` and `unloads_classes`. In a
+     * `run_pause` operation it only notes which classes are dead: they are unloaded after the pause. */
     void (*unload_classes)(const struct liveness *liveness);
     void (*phase)(const char *name); /* ends the pause's current phase and starts the next */
     /* Runs `work` once for each worker number below `count`, on that many threads, and waits for them all. */

@@ -22,6 +22,15 @@ def test_every_kind_of_load_is_healed(tmp_path, tier):
     assert end["counters"]["healed_slots"] >= end["pauses"] > 60
 
 
+@pytest.mark.parametrize("engine", [["-Xint"], ["-Xbatch", "-XX:RetranslateThreshold=1", "-XX:CompileThreshold=5"]],
+                         ids=["interpreted", "compiled"])
+def test_only_the_loads_that_pass_the_tests_reach_the_module(tmp_path, engine):
+    assert output_of(MIDDEN, SCRAMBLING, "-XX:ReadTests=sound", f"-XX:GCEvents={tmp_path}/events", *engine,
+                     *EVERY_LOAD) == "all loaded\n"
+    end = json.loads((tmp_path / "events").read_text().splitlines()[-1])
+    assert 60 < end["counters"]["healed_slots"] <= end["work"]["barrier_slow_paths"] < 2 * end["counters"]["healed_slots"]
+
+
 def test_a_load_that_is_not_healed_crashes(tmp_path):
     result = subprocess.run([MIDDEN, SCRAMBLING, "-XX:-HealOnRead", *EVERY_LOAD], cwd=tmp_path, capture_output=True,
                             text=True, timeout=60)

@@ -47,7 +47,8 @@ collector_claim(g1_test failed_evacuation_loses_nothing g1 G1MaxNewSizePercent=9
 
 # With so long a delay, no cycle degenerates however busy the machine is.
 set(patient ShenandoahPacingMaxDelay=100000)
-foreach(claim objects_move_between_pauses a_cycle_clears_references_and_unloads_classes a_critical_region_delays_no_cycle)
+foreach(claim objects_move_between_pauses a_cycle_clears_references_and_unloads_classes a_critical_region_delays_no_cycle
+              a_requested_cycle_unloads_classes_outside_its_pauses)
     collector_claim(shenandoah_test ${claim} shenandoah ${patient})
 endforeach()
 collector_claim(shenandoah_test a_late_cycle_paces_the_mutator shenandoah ${patient} InitiatingHeapOccupancyPercent=100)
@@ -58,7 +59,7 @@ collector_claim(shenandoah_test the_reserve_is_released_once_the_copies_are_made
 collector_claim(shenandoah_test failed_evacuation_loses_nothing shenandoah ${patient} +ShenandoahOOMDuringEvacALot)
 foreach(claim young_garbage_is_never_counted stores_into_one_slot_are_coalesced
               counting_frees_mature_objects_without_a_trace young_referent_is_cleared_by_the_next_pause
-              store_without_its_barrier_breaks_a_rule)
+              store_without_its_barrier_breaks_a_rule a_trace_starts_on_request)
     collector_claim(lxr_test ${claim} lxr InitiatingHeapOccupancyPercent=100 LXRSurvivorLimit=24m)
 endforeach()
 foreach(claim trace_frees_cycles_and_stuck_objects remark_clears_references_and_unloads_classes

@@ -93,6 +93,13 @@ static void test_trace_frees_cycles_and_stuck_objects(void **state) {
     assert_no_full_collection();
 }
 
+static void test_a_trace_starts_on_request(void **state) {
+    (void)state;
+    assert_true(heap_request_cycle());
+    collect_until("cycles", 1);
+    assert_no_full_collection();
+}
+
 static void test_remark_clears_references_and_unloads_classes(void **state) {
     (void)state;
     struct handle holder = hold(self, fake_new_valued(self, SHAPE_PAIR, 1));
@@ -183,6 +190,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(test_stores_into_one_slot_are_coalesced),
         cmocka_unit_test(test_counting_frees_mature_objects_without_a_trace),
         cmocka_unit_test(test_trace_frees_cycles_and_stuck_objects),
+        cmocka_unit_test(test_a_trace_starts_on_request),
         cmocka_unit_test(test_remark_clears_references_and_unloads_classes),
         cmocka_unit_test(test_young_referent_is_cleared_by_the_next_pause),
         cmocka_unit_test(test_remark_evacuates_sparse_blocks),

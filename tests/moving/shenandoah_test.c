@@ -3,7 +3,9 @@
 
 #include "vm/heap/pause.h"
 #include "vm/instruments/history.h"
+#include "vm/thread/safepoint.h"
 
+#include <sched.h>
 #include <string.h>
 #include <time.h>
 
@@ -70,6 +72,25 @@ static void test_a_cycle_clears_references_and_unloads_classes(void **state) {
     assert_no_long_pause();
 }
 
+static _Atomic enum { NOT_UNLOADED, UNLOADED_IN_PAUSE, UNLOADED_OUTSIDE } unloading;
+
+static void note_unloading(void) {
+    unloading = __atomic_load_n(&world_is_stopping, __ATOMIC_RELAXED) ? UNLOADED_IN_PAUSE : UNLOADED_OUTSIDE;
+}
+
+static void test_a_requested_cycle_unloads_classes_outside_its_pauses(void **state) {
+    (void)state;
+    static struct root_provider provider = {.unload = note_unloading};
+    root_provider_register(&provider);
+    assert_true(heap_request_cycle());
+    thread_enter_safe(self);
+    while (unloading == NOT_UNLOADED)
+        sched_yield();
+    thread_leave_safe(self);
+    assert_int_equal(unloading, UNLOADED_OUTSIDE);
+    assert_no_long_pause();
+}
+
 static void test_a_critical_region_delays_no_cycle(void **state) {
     (void)state;
     struct handle pinned = hold(self, fake_new(self, SHAPE_BYTES, 100));
@@ -127,6 +148,7 @@ int main(int count, char **arguments) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_objects_move_between_pauses),
         cmocka_unit_test(test_a_cycle_clears_references_and_unloads_classes),
+        cmocka_unit_test(test_a_requested_cycle_unloads_classes_outside_its_pauses),
         cmocka_unit_test(test_a_critical_region_delays_no_cycle),
         cmocka_unit_test(test_a_late_cycle_paces_the_mutator),
         cmocka_unit_test(test_a_late_cycle_degenerates_without_pacing),

@@ -187,6 +187,12 @@ struct object *heap_allocate_without_collecting(struct thread *self, uint32_t cl
     return allocate(self, class_index, length, false);
 }
 
+bool heap_request_cycle(void) {
+    if (collector->request_cycle != NULL)
+        collector->request_cycle();
+    return collector->request_cycle != NULL;
+}
+
 void heap_collect(struct thread *self, const char *cause) {
     heap_collect_with_effort(self, EFFORT_FULL, cause);
 }

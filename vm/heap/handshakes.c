@@ -6,7 +6,6 @@
 #include "vm/heap/root_scan.h"
 #include "vm/heap/root_tables.h"
 #include "vm/thread/handshake.h"
-#include "vm/thread/turn.h"
 
 struct call {
     void (*operation)(void *context, struct mutator *mutator);
@@ -68,5 +67,4 @@ void handshakes_finish_scan(void) {
     root_tables_end_snapshot(visit_removed, NULL);
     background_phase_end();
     scan.visit = NULL;
-    turn_pass();
 }

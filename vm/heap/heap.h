@@ -43,7 +43,9 @@ void heap_expect_shutdown(void);
 /* A full collection, finished on return. */
 void heap_collect(struct thread *self, const char *cause);
 void heap_collect_with_effort(struct thread *self, enum effort effort, const char *cause);
-/* System.gc(): the same, unless -XX:+DisableExplicitGC. */
+/* Asks for a concurrent trace that unloads classes, and does not wait. False if the collector has none. */
+bool heap_request_cycle(void);
+/* System.gc(): a full collection, unless -XX:+DisableExplicitGC. */
 void heap_collect_explicitly(struct thread *self);
 
 struct heap_usage {

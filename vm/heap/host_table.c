@@ -169,6 +169,17 @@ static const char *missing_barrier_member(const struct barriers *barriers) {
     return NULL;
 }
 
+static void check_tests(const char *name, const struct barrier_test *tests, unsigned count, uint32_t kind) {
+    if (count > BARRIER_TESTS_MAX)
+        refuse("the collector %s has more than %d `%s`", collector->name, BARRIER_TESTS_MAX, name);
+    if (count > 0 && !(heap_barriers.kinds & kind))
+        refuse("the collector %s has `%s`, and does not declare the barrier that runs them", collector->name, name);
+    for (unsigned i = 0; i < count; i++)
+        if (tests[i].subject > BARRIER_OF_MUTATOR || tests[i].shift >= 64 || tests[i].mask == 0)
+            refuse("`%s[%u]` of the collector %s needs a subject, a shift below 64, and a mask", name, i,
+                   collector->name);
+}
+
 void heap_initialize(void) {
     host.heap_base = reservation_make(collector->wants_spare_addresses, &host.reserved_bytes);
     host.initial_bytes = heap_options.initial_bytes;
@@ -182,8 +193,8 @@ void heap_initialize(void) {
     if (missing_barrier_member(&heap_barriers) != NULL)
         refuse("the collector %s declares a barrier that needs `%s`, and does not set it", collector->name,
                missing_barrier_member(&heap_barriers));
-    if (heap_barriers.write_test_count > BARRIER_TESTS_MAX)
-        refuse("the collector %s has more than %d `write_tests`", collector->name, BARRIER_TESTS_MAX);
+    check_tests("read_tests", heap_barriers.read_tests, heap_barriers.read_test_count, BARRIER_CALL_READ);
+    check_tests("write_tests", heap_barriers.write_tests, heap_barriers.write_test_count, BARRIER_CALL_WRITE);
     allocation_sites_initialize();
     untimed_heal = heap_barriers.heal;
     root_heal = heal_root;

@@ -14,8 +14,10 @@
 #include "vm/heap/reference_processing.h"
 #include "vm/heap/reservation.h"
 #include "vm/heap/root_scan.h"
+#include "vm/heap/root_tables.h"
 #include "vm/heap/workers.h"
 #include "vm/thread/safepoint.h"
+#include "vm/thread/turn.h"
 
 #include <string.h>
 
@@ -142,12 +144,24 @@ static void stop_background(void) {
     stopped_ns = clock_uptime_ns();
 }
 
+/* What a background thread's pause has left to do beside the program, before any other stop of the world. */
+static void run_sequel(void) {
+    if (handshakes_scan_is_due())
+        handshakes_finish_scan();
+    if (root_tables_unloading_is_due()) {
+        background_phase_begin("Unload Classes");
+        root_tables_unload();
+        background_phase_end();
+    }
+    turn_pass();
+}
+
 /* Waking a thread may cost this one its processor, so the clock is read first. */
 static void resume_all(struct thread *self) {
     activity = NULL;
     uint64_t end_ns = clock_uptime_ns();
-    bool scans_roots = handshakes_scan_is_due();
-    if (scans_roots)
+    bool has_sequel = handshakes_scan_is_due() || root_tables_unloading_is_due();
+    if (has_sequel)
         world_resume_keeping_turn();
     else
         world_resume(self);
@@ -156,8 +170,8 @@ static void resume_all(struct thread *self) {
         record_pause(end_ns);
     references_announce_pending();
     overhead_note_resume();
-    if (scans_roots)
-        handshakes_finish_scan();
+    if (has_sequel)
+        run_sequel();
 }
 
 void pause_stop_world(struct thread *self) {

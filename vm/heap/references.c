@@ -141,10 +141,17 @@ static void revive_for_finalizers(const struct liveness *liveness, reference_lis
         pending.items[i].finalizee = peek_referent(ref_decode(pending.items[i].reference));
 }
 
-void references_unload_classes(const struct liveness *liveness) {
+static void end_trace(const struct liveness *liveness) {
     awaits_unloading = false;
     root_tables_end_trace(liveness);
     roots_note_idle_threads(liveness);
+}
+
+/* A background thread does the rest after its pause. */
+void references_unload_classes(const struct liveness *liveness) {
+    end_trace(liveness);
+    if (thread_current() != NULL)
+        root_tables_unload();
 }
 
 void references_process(const struct liveness *liveness) {
@@ -164,8 +171,10 @@ void references_process(const struct liveness *liveness) {
     }
     pthread_mutex_unlock(&lock);
     root_tables_sweep_weak(liveness);
-    if (!liveness->is_concurrent)
-        references_unload_classes(liveness);
+    if (liveness->is_concurrent)
+        return;
+    end_trace(liveness);
+    root_tables_unload();
 }
 
 void references_visit_pending(root_visitor *visit, void *context) {

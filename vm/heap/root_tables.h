@@ -20,4 +20,9 @@ void root_note_removal(narrow_ref value);
 void root_tables_sweep_weak(const struct liveness *liveness);
 void root_tables_end_trace(const struct liveness *liveness);
 
+/* Has the providers free what the dead classes leave, if that is due: in the same pause, or after it, on the thread
+ * that has kept its turn. */
+bool root_tables_unloading_is_due(void);
+void root_tables_unload(void);
+
 #endif

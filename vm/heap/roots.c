@@ -30,6 +30,7 @@ struct table {
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct table tables[ROOT_WATCHED + 1];
 static struct root_provider *providers;
+static bool is_unloading_due; /* guarded by the turn */
 
 /* While a concurrent scan is under way, a value that is taken out of a strong root is set aside for it: that is the
  * snapshot barrier of the roots. The flag is set in a pause and cleared under the lock. */
@@ -211,6 +212,7 @@ void root_tables_sweep_weak(const struct liveness *liveness) {
 
 void root_tables_end_trace(const struct liveness *liveness) {
     bool is_young = liveness->is_mature != NULL;
+    root_tables_unload(); /* for an earlier trace in this pause */
     if (liveness->unloads_classes)
         root_table_scan(ROOT_CLASS, is_young, keep_survivors, (void *)liveness);
     for (struct table *table = tables; table < tables + ROOT_WATCHED; table++) {
@@ -220,5 +222,23 @@ void root_tables_end_trace(const struct liveness *liveness) {
             make_all_recent(table);
     }
     for (struct root_provider *provider = providers; provider != NULL && !is_young; provider = provider->next)
-        provider->swept(liveness->unloads_classes);
+        if (provider->swept != NULL)
+            provider->swept(liveness->unloads_classes);
+    is_unloading_due = liveness->unloads_classes;
+}
+
+bool root_tables_unloading_is_due(void) {
+    return is_unloading_due;
+}
+
+void root_tables_unload(void) {
+    if (!is_unloading_due)
+        return;
+    is_unloading_due = false;
+    pthread_mutex_lock(&lock);
+    struct root_provider *first = providers;
+    pthread_mutex_unlock(&lock);
+    for (struct root_provider *provider = first; provider != NULL; provider = provider->next)
+        if (provider->unload != NULL)
+            provider->unload();
 }

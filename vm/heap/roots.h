@@ -23,9 +23,11 @@ struct object *weak_root_get(struct mutator *mutator, const narrow_ref *slot);
 
 /* Whoever keeps a table of weak roots may ask to be told, in the pause, after a trace of the whole heap has cleared
  * them. The collector may not have moved objects yet: `swept` reads slots and frees native memory, and no more. It
- * takes no lock that is held across a safepoint. */
+ * takes no lock that is held across a safepoint. `unload` follows if the trace has cleared the dead ROOT_CLASS slots,
+ * on the same terms. It may run after the pause, beside the program, but before any thread next stops the world. */
 struct root_provider {
-    void (*swept)(bool unloads_classes);
+    void (*swept)(bool unloads_classes); /* either may be NULL */
+    void (*unload)(void);
     struct root_provider *next;
 };
 

@@ -97,6 +97,7 @@ void class_index_retire(uint32_t index, bool is_for_mirror) {
 }
 
 void class_indices_recycle(void) {
+    pthread_mutex_lock(&lock);
     for (struct index_pool *pool = pools; pool < pools + COUNT_OF(pools); pool++) {
         while (pool->retired.count > 0) {
             uint32_t index = pool->retired.items[--pool->retired.count];
@@ -106,4 +107,5 @@ void class_indices_recycle(void) {
             VECTOR_PUSH(&pool->free, index);
         }
     }
+    pthread_mutex_unlock(&lock);
 }

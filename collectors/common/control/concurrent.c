@@ -41,9 +41,11 @@ bool concurrent_is_due(size_t used_bytes, size_t capacity_bytes, size_t step_byt
     return is_due;
 }
 
-void concurrent_request(void) {
-    if (change_state(IDLE, REQUESTED))
+bool concurrent_request(void) {
+    bool was_idle = change_state(IDLE, REQUESTED);
+    if (was_idle)
         pthread_cond_signal(&requested);
+    return was_idle;
 }
 
 bool concurrent_start(void) {

@@ -51,6 +51,9 @@ expect_fault(hang "every call returns" --only roots --timeout 1)
 expect(finds_missed_barrier_unverified 2 "FAILED" $<TARGET_FILE:module_faulty> -XX:Fault=missed_barrier
        --only random-unverified)
 add_test(NAME contract_read_barrier COMMAND midden-gc-check $<TARGET_FILE:module_read_barrier>)
+add_test(NAME contract_read_barrier,tested COMMAND midden-gc-check $<TARGET_FILE:module_read_barrier> --runs 1 -XX:ReadTests=sound)
+expect(finds_a_barrier_test_that_misses_loads 2 "FAILED +random-unverified" $<TARGET_FILE:module_read_barrier> -XX:ReadTests=wrong
+       --only random-unverified)
 foreach(mode at-stores concurrently)
     add_test(NAME contract_card_cleaner,${mode}
              COMMAND midden-gc-check $<TARGET_FILE:module_card_cleaner> --runs 1 -XX:CleanCards=${mode})

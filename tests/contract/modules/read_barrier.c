@@ -14,7 +14,14 @@ static size_t scrambled_count;
 static uint64_t healed_count;
 static bool heals = true;
 
-static const struct flag flags[] = {{"HealOnRead", FLAG_BOOL, &heals, "off shows what a missed barrier does"}, {NULL}};
+static enum { NO_TESTS, SOUND_TESTS, WRONG_TESTS } tests;
+
+static const struct flag flags[] = {
+    {"HealOnRead", FLAG_BOOL, &heals, "off shows what a missed barrier does"},
+    {"ReadTests", FLAG_CHOICE, &tests, "the fast path",
+     .choices = (const char *const[]){"none", "sound", "wrong", NULL}},
+    {NULL},
+};
 
 static const struct counter counters[] = {{"healed_slots", "slots that the read barrier healed", &healed_count},
                                           {NULL}};
@@ -58,6 +65,20 @@ static void scramble_extent(void *context, enum extent_kind kind, char *start, c
     }
 }
 
+/* Only a value that points outside the heap goes to `on_read`. The test of the holder always passes, or never. */
+static void describe_fast_path(struct barriers *barriers) {
+    enum { GIGABYTE_SHIFT = 30 };
+    static uint8_t is_outside[32];
+    for (uintptr_t i = 0; i < sizeof is_outside; i++)
+        is_outside[i] = i < (uintptr_t)host->heap_base >> GIGABYTE_SHIFT ||
+                        i > ((uintptr_t)host->heap_base + host->max_bytes - 1) >> GIGABYTE_SHIFT;
+    barriers->read_tests[0] =
+        (struct barrier_test){BARRIER_OF_VALUE, (uintptr_t)is_outside, GIGABYTE_SHIFT, 1, .wants_set = true};
+    barriers->read_tests[1] = (struct barrier_test){BARRIER_OF_HOLDER, offsetof(struct object, status), 0,
+                                                    STATUS_FORWARDED, .wants_set = tests == WRONG_TESTS};
+    barriers->read_test_count = 2;
+}
+
 static void initialize(const struct host *real_host, struct barriers *barriers) {
     host = real_host;
     if (host->max_bytes > (size_t)8 << 30)
@@ -66,6 +87,8 @@ static void initialize(const struct host *real_host, struct barriers *barriers) 
     scrambled = host->side_table_new(host->max_bytes / sizeof(narrow_ref) * sizeof *scrambled);
     barriers->kinds |= BARRIER_CALL_READ;
     barriers->on_read = on_read;
+    if (tests != NO_TESTS)
+        describe_fast_path(barriers);
 }
 
 static void collect(const struct collection_request *request, struct pause_report *report) {

@@ -24,7 +24,8 @@ enum { MIN_SWEPT_BYTES = 256 * 1024 };
  * which they may need has grown by this fraction of the cache. */
 enum { FROZEN_SHARE = 8 };
 
-/* Changed under the records' lock, by a running thread or in a pause. So a stopped world needs no lock to read it. */
+/* Changed under the records' lock, by a running thread or one that has the turn. So a stopped world needs no lock to
+ * read it. */
 static VECTOR(struct compiled_code *) all_code;
 
 void sweeper_add(struct compiled_code *code) {
@@ -70,13 +71,12 @@ static void free_where(bool (*is_dead)(struct compiled_code *code), struct mutat
 }
 
 static bool has_lost_its_class(struct compiled_code *code) {
-    return code->holder != NULL && *code->holder == 0;
+    return code->holder != NULL && root_peek(code->holder) == 0;
 }
 
 /* A running method keeps its class, so no stack has a frame of this code. */
-static void free_unloaded_code(bool unloads_classes) {
-    if (unloads_classes)
-        free_where(has_lost_its_class, NULL);
+static void free_unloaded_code(void) {
+    free_where(has_lost_its_class, NULL);
 }
 
 static bool is_unused(struct compiled_code *code) {
@@ -158,7 +158,7 @@ void write_perf_map(void) {
 }
 
 void sweeper_initialize(void) {
-    static struct root_provider provider = {.swept = free_unloaded_code};
+    static struct root_provider provider = {.unload = free_unloaded_code};
     root_provider_register(&provider);
     dependent_invalidate = compiled_code_invalidate;
 }

@@ -67,6 +67,44 @@ void emit_root_load(struct emitter *emitter, int to, const struct node *constant
     emit_load_barrier(emitter, constant, to);
 }
 
+static struct x86_operand stored_operand(const struct node *node, unsigned size_bytes) {
+    int value = input_register(node, node->input_count - 1);
+    return value == NO_REGISTER ? imm(0) : reg(value, size_bytes);
+}
+
+/* Leaves the subject's address in `to`, or jumps if it is a null value. */
+static void emit_subject(struct emitter *emitter, const struct node *node, int to, enum barrier_subject subject,
+                         uint32_t if_null) {
+    if (subject == BARRIER_OF_NONE) {
+        EMIT(emitter, XOR, r32(to), r32(to));
+    } else if (subject == BARRIER_OF_SLOT) {
+        emit_slot_address(emitter, to, node);
+    } else if (subject == BARRIER_OF_MUTATOR) {
+        EMIT(emitter, LEA, r64(to), at(8, THREAD, offsetof(struct thread, mutator)));
+    } else {
+        EMIT(emitter, MOV, r32(to),
+             subject == BARRIER_OF_HOLDER                              ? r32(input_register(node, 0))
+             : subject == BARRIER_OF_VALUE && node->kind == NODE_store ? stored_operand(node, 4)
+                                                                       : access_operand(emitter, node));
+        EMIT(emitter, SHL, r64(to), imm(OBJECT_ALIGN_SHIFT));
+        jump(emitter, IF_EQUAL, if_null);
+    }
+}
+
+/* `barrier_passes_tests`: goes to the slow path if all pass, and else on from `slow->resume`, which comes next. */
+static void emit_tests(struct emitter *emitter, const struct deferred *slow, int spare,
+                       const struct barrier_test *tests, unsigned count) {
+    for (const struct barrier_test *test = tests; test < tests + count; test++) {
+        emit_subject(emitter, slow->node, spare, test->subject, slow->resume);
+        if (test->shift != 0)
+            EMIT(emitter, SHR, r64(spare), imm(test->shift));
+        emit_address(emitter, SCRATCH, (const void *)test->base);
+        EMIT(emitter, TEST, indexed(1, SCRATCH, spare, 1, 0), imm((int8_t)test->mask));
+        bool is_last = test + 1 == tests + count;
+        jump(emitter, test->wants_set == is_last ? IF_NOT_EQUAL : IF_EQUAL, is_last ? slow->entry : slow->resume);
+    }
+}
+
 static void call_load(struct emitter *emitter, const struct node *node, stub *function) {
     emit_slot_address(emitter, SCRATCH, node);
     call_barrier(emitter, function, r64(input_register(node, 0)), imm(0));
@@ -78,24 +116,37 @@ static void emit_referent_call(struct emitter *emitter, const struct deferred *d
     jump(emitter, ALWAYS, deferred->resume);
 }
 
+static void emit_read_call(struct emitter *emitter, const struct deferred *deferred) {
+    call_load(emitter, deferred->node, stub_load);
+    jump(emitter, ALWAYS, deferred->other);
+}
+
+static void emit_plain_load(struct emitter *emitter, const struct node *node) {
+    EMIT(emitter, MOV, r32(result_register(node)), access_operand(emitter, node));
+    emit_load_barrier(emitter, node, result_register(node));
+}
+
+static void emit_tested_load(struct emitter *emitter, const struct node *node) {
+    struct deferred slow = *defer(emitter, node, emit_read_call);
+    emit_tests(emitter, &slow, result_register(node), heap_barriers.read_tests, heap_barriers.read_test_count);
+    bind(emitter, slow.resume);
+    emit_plain_load(emitter, node);
+    bind(emitter, slow.other);
+}
+
 void emit_reference_load(struct emitter *emitter, const struct node *node) {
     bool may_be_weak = (heap_barriers.kinds & BARRIER_WEAK_LOAD) && (node->access.flags & ACCESS_REFERENT);
     struct deferred weak = may_be_weak ? *defer(emitter, node, emit_referent_call) : (struct deferred){0};
     if (may_be_weak)
         test_flag(emitter, &heap_barriers.marking, weak.entry);
-    if ((heap_barriers.kinds & BARRIER_CALL_READ) && node->inputs[0]->type == TYPE_REF) {
+    if (!(heap_barriers.kinds & BARRIER_CALL_READ) || node->inputs[0]->type != TYPE_REF)
+        emit_plain_load(emitter, node);
+    else if (heap_barriers.read_test_count > 0)
+        emit_tested_load(emitter, node);
+    else
         call_load(emitter, node, stub_load);
-    } else {
-        EMIT(emitter, MOV, r32(result_register(node)), access_operand(emitter, node));
-        emit_load_barrier(emitter, node, result_register(node));
-    }
     if (may_be_weak)
         bind(emitter, weak.resume);
-}
-
-static struct x86_operand stored_operand(const struct node *node, unsigned size_bytes) {
-    int value = input_register(node, node->input_count - 1);
-    return value == NO_REGISTER ? imm(0) : reg(value, size_bytes);
 }
 
 static void call_store_barrier(struct emitter *emitter, const struct node *node, stub *function) {
@@ -108,53 +159,12 @@ static void emit_before_write_call(struct emitter *emitter, const struct deferre
     jump(emitter, ALWAYS, deferred->resume);
 }
 
-/* Leaves the subject's address in the temporary, or jumps if it is a null value. */
-static void emit_subject(struct emitter *emitter, const struct node *node, enum barrier_subject subject,
-                         uint32_t if_null) {
-    int to = temporary(node);
-    if (subject == BARRIER_OF_NONE) {
-        EMIT(emitter, XOR, r32(to), r32(to));
-    } else if (subject == BARRIER_OF_SLOT) {
-        emit_slot_address(emitter, to, node);
-    } else if (subject == BARRIER_OF_MUTATOR) {
-        EMIT(emitter, LEA, r64(to), at(8, THREAD, offsetof(struct thread, mutator)));
-    } else {
-        EMIT(emitter, MOV, r32(to),
-             subject == BARRIER_OF_HOLDER  ? r32(input_register(node, 0))
-             : subject == BARRIER_OF_VALUE ? stored_operand(node, 4)
-                                           : access_operand(emitter, node));
-        EMIT(emitter, SHL, r64(to), imm(OBJECT_ALIGN_SHIFT));
-        jump(emitter, IF_EQUAL, if_null);
-    }
-}
-
-/* `barrier_passes_tests`. */
-static void emit_write_tests(struct emitter *emitter, const struct node *node) {
-    struct deferred slow = *defer(emitter, node, emit_before_write_call);
-    for (unsigned i = 0; i < heap_barriers.write_test_count; i++) {
-        const struct barrier_test *test = &heap_barriers.write_tests[i];
-        emit_subject(emitter, node, test->subject, slow.resume);
-        if (test->shift != 0)
-            EMIT(emitter, SHR, r64(temporary(node)), imm(test->shift));
-        emit_address(emitter, SCRATCH, (const void *)test->base);
-        EMIT(emitter, TEST, indexed(1, SCRATCH, temporary(node), 1, 0), imm((int8_t)test->mask));
-        jump(emitter, test->wants_set ? IF_EQUAL : IF_NOT_EQUAL, slow.resume);
-    }
-    jump(emitter, ALWAYS, slow.entry);
-    bind(emitter, slow.resume);
-}
-
 static void emit_before_write(struct emitter *emitter, const struct node *node, uint32_t kinds) {
-    if ((kinds & (BARRIER_CALL_WRITE | BARRIER_SNAPSHOT | BARRIER_LOG_BIT)) == BARRIER_CALL_WRITE &&
-        heap_barriers.write_test_count > 0) {
-        emit_write_tests(emitter, node);
-        return;
-    }
-    if (kinds & BARRIER_CALL_WRITE) {
+    if ((kinds & BARRIER_CALL_WRITE) && heap_barriers.write_test_count == 0) {
         call_store_barrier(emitter, node, stub_before_write);
         return;
     }
-    if (!(kinds & (BARRIER_SNAPSHOT | BARRIER_LOG_BIT)))
+    if (!(kinds & (BARRIER_SNAPSHOT | BARRIER_LOG_BIT | BARRIER_CALL_WRITE)))
         return;
     struct deferred slow = *defer(emitter, node, emit_before_write_call);
     if (kinds & BARRIER_SNAPSHOT)
@@ -171,6 +181,8 @@ static void emit_before_write(struct emitter *emitter, const struct node *node, 
         EMIT(emitter, BT, r32(SCRATCH), r32(bit));
         jump(emitter, IF_BELOW, slow.entry);
     }
+    if (kinds & BARRIER_CALL_WRITE)
+        emit_tests(emitter, &slow, temporary(node), heap_barriers.write_tests, heap_barriers.write_test_count);
     bind(emitter, slow.resume);
 }
 

@@ -51,7 +51,8 @@ struct demands machine_demands(const struct node *node) {
         return (struct demands){.temporary_count = node->relation >= RELATION_LIMIT, .result = NO_REGISTER};
     case NODE_load:
         return (struct demands){.result = NO_REGISTER,
-                                .is_result_apart = node->type == TYPE_REF && (heap_barriers.kinds & BARRIER_LOAD)};
+                                .is_result_apart = node->type == TYPE_REF &&
+                                                   (heap_barriers.kinds & (BARRIER_LOAD | BARRIER_CALL_READ))};
     case NODE_store:
         return (struct demands){.temporary_count = node->access.type == TYPE_REF && heap_barriers.kinds != 0,
                                 .result = NO_REGISTER};

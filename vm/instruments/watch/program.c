@@ -179,7 +179,8 @@ static void record_store(const struct thread *thread, struct object *holder, nar
 }
 
 static void on_write(struct mutator *mutator, struct object *holder, narrow_ref *slot, narrow_ref value) {
-    if ((own.kinds & BARRIER_CALL_WRITE) && barrier_passes_tests(&own, mutator, holder, slot, value))
+    if ((own.kinds & BARRIER_CALL_WRITE) &&
+        barrier_passes_tests(own.write_tests, own.write_test_count, mutator, holder, slot, value))
         own.on_write(mutator, holder, slot, value);
     if (instrument_options.watch_interleaved_stores != 0 && watch_follows(holder))
         interleave_before_store();

@@ -15,7 +15,8 @@ enum { SHOWN_CHARACTERS = 60, SHOWN_ELEMENTS = 16 };
 
 struct object *state_load(const struct object *holder, size_t offset_bytes) {
     narrow_ref *slot = &FIELD_AT(narrow_ref, holder, offset_bytes);
-    if ((heap_barriers.kinds & BARRIER_CALL_READ) && thread_current() != NULL)
+    if ((heap_barriers.kinds & BARRIER_CALL_READ) && thread_current() != NULL &&
+        barrier_passes_read_tests(&heap_barriers, &thread_current()->mutator, holder, slot))
         heap_barriers.on_read(&thread_current()->mutator, (struct object *)holder, slot);
     return object_now(__atomic_load_n(slot, __ATOMIC_ACQUIRE));
 }

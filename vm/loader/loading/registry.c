@@ -97,9 +97,11 @@ void classes_visit(void (*visit)(void *context, struct class *class), void *cont
     LOADERS_LOCKED;
     for (size_t i = 0; i < registry.permanent_classes.count; i++)
         visit(context, registry.permanent_classes.items[i]);
-    for (size_t i = 0; i < registry.unloadable_classes.count; i++)
-        if (registry.unloadable_classes.items[i]->is_published)
-            visit(context, registry.unloadable_classes.items[i]);
+    for (size_t i = 0; i < registry.unloadable_classes.count; i++) {
+        struct class *class = registry.unloadable_classes.items[i];
+        if (class->is_published && root_peek(class->mirror) != 0) /* One that has lost it is being unloaded. */
+            visit(context, class);
+    }
 }
 
 struct package *package_add(struct module *module, const struct symbol *name) {

@@ -1,5 +1,5 @@
 /* Unloading. A class or a loader is dead when a trace has cleared its ROOT_CLASS slot; registry.h lists the edges that
- * keep it alive. Freeing a class's memory costs about as much as parsing it, so the pause leaves that to the
+ * keep it alive. Freeing a class's memory costs about as much as parsing it, so unloading leaves that to the
  * definitions that follow, and frees only what is still left from the time before. */
 #include "vm/loader/loading/unload.h"
 
@@ -13,9 +13,11 @@
 #include "vm/model/metaspace.h"
 #include "vm/runtime/exceptions.h"
 
+#include <sys/param.h>
+
 /* Enough that the threads which have all passed the check still each find their indices. */
 enum { SPARE_INDEX_COUNT = 1 << 16 };
-enum { FREES_PER_DEFINITION = 16 };
+enum { FREES_AT_ONCE = 16 };
 
 static VECTOR(struct class *) retired_classes; /* under the loaders' lock */
 
@@ -62,7 +64,7 @@ static void mark_dead_loaders(void) {
     bool is_purge_needed = false;
     for (size_t i = 0; i < registry.loaders.count; i++) {
         struct loader *loader = registry.loaders.items[i];
-        loader->is_dead = !loader->is_permanent && *loader->object == 0;
+        loader->is_dead = !loader->is_permanent && root_peek(loader->object) == 0;
         is_purge_needed |= loader->is_dead && loader->is_referred_to;
     }
     if (!is_purge_needed)
@@ -85,19 +87,22 @@ static void free_dead_loaders(void) {
     registry.loaders.count = kept_count;
 }
 
-static void free_retired_classes(size_t count) {
-    for (; count > 0 && retired_classes.count > 0; count--) {
+/* False if none is left. */
+static bool free_some_retired_classes(void) {
+    LOADERS_LOCKED;
+    for (size_t count = FREES_AT_ONCE; count > 0 && retired_classes.count > 0; count--) {
         struct class *class = retired_classes.items[--retired_classes.count];
         resolution_errors_free(class);
         class_free(class);
     }
+    return retired_classes.count > 0;
 }
 
 static void retire_dead_classes(void) {
     size_t kept_count = 0;
     for (size_t i = 0; i < registry.unloadable_classes.count; i++) {
         struct class *class = registry.unloadable_classes.items[i];
-        if (*class->mirror != 0) {
+        if (root_peek(class->mirror) != 0) {
             registry.unloadable_classes.items[kept_count++] = class;
             continue;
         }
@@ -117,20 +122,19 @@ static void note_survivors(void) {
     __atomic_store_n(&surviving_bytes, metaspace_usage().unloadable_bytes, __ATOMIC_RELAXED);
 }
 
-static void swept(bool unloads_classes) {
-    if (!unloads_classes)
-        return;
+static void unload(void) {
+    while (free_some_retired_classes())
+        continue;
     LOADERS_LOCKED;
     class_indices_recycle();
     mark_dead_loaders();
-    free_retired_classes(SIZE_MAX);
     retire_dead_classes();
     free_dead_loaders();
     note_survivors();
 }
 
 void unloading_initialize(void) {
-    static struct root_provider provider = {.swept = swept};
+    static struct root_provider provider = {.unload = unload};
     root_provider_register(&provider);
 }
 
@@ -139,13 +143,13 @@ static bool fits(struct metaspace_usage usage) {
 }
 
 bool metaspace_make_room(struct thread *self) {
-    loaders_lock();
-    free_retired_classes(FREES_PER_DEFINITION);
-    loaders_unlock();
-    /* Only unloadable metadata counts towards a collection, since no other can be freed. It may double in between. */
+    free_some_retired_classes();
+    /* Only unloadable metadata counts towards a collection, since no other can be freed. It may double in between, and
+     * once more while a concurrent cycle is on its way. */
     struct metaspace_usage usage = metaspace_usage();
-    if (fits(usage) && (usage.unloadable_bytes <= loader_options.metaspace_bytes ||
-                        usage.unloadable_bytes <= 2 * __atomic_load_n(&surviving_bytes, __ATOMIC_RELAXED)))
+    size_t due_bytes = MAX(loader_options.metaspace_bytes, 2 * __atomic_load_n(&surviving_bytes, __ATOMIC_RELAXED));
+    if (fits(usage) &&
+        (usage.unloadable_bytes <= due_bytes || (usage.unloadable_bytes / 2 <= due_bytes && heap_request_cycle())))
         return true;
     if (known.exceptions[EXC_OUT_OF_MEMORY] == NULL || !java_base_is_defined())
         refuse("the VM cannot start in -XX:MaxMetaspaceSize=%ju; raise it",

@@ -1,4 +1,4 @@
-/* The commands about classes. Classes are unloaded only in a pause, so those listed stay until the next safepoint. */
+/* The commands about classes. Classes die only in a pause, so those listed stay until the next safepoint. */
 #include "vm/base/vector.h"
 #include "vm/loader/loading/load.h"
 #include "vm/natives/tools/commands.h"
