@@ -4,6 +4,7 @@
 #define TESTS_CONTRACT_CLAIMS_H
 
 #include "tests/contract/fake_vm.h"
+#include "vm/thread/safepoint.h" /* before `self` is declared, which its parameters would shadow */
 
 #include <setjmp.h>
 #include <stdarg.h>

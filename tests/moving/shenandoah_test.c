@@ -3,7 +3,6 @@
 
 #include "vm/heap/pause.h"
 #include "vm/instruments/history.h"
-#include "vm/thread/safepoint.h"
 
 #include <sched.h>
 #include <string.h>
@@ -99,7 +98,9 @@ static void test_a_critical_region_delays_no_cycle(void **state) {
     await_a_whole_cycle();
     assert_ptr_equal(handle_get(pinned), address);
     heap_leave_critical(self, handle_get(pinned));
-    await_a_whole_cycle();
+    /* It is watched all along, since its second move may bring it back. */
+    for (uint64_t last = counter_value("cycles") + 3; handle_get(pinned) == address && counter_value("cycles") < last;)
+        fake_new(self, SHAPE_BYTES, 1000);
     assert_ptr_not_equal(handle_get(pinned), address);
 }
 

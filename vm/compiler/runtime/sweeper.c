@@ -148,7 +148,9 @@ void write_perf_map(void) {
     }
     pthread_mutex_lock(&records_lock);
     for (size_t i = 0; i < all_code.count; i++) {
-        const struct compiled_code *code = all_code.items[i];
+        struct compiled_code *code = all_code.items[i];
+        if (has_lost_its_class(code))
+            continue;
         fprintf(out, "%tx %x %s::%s%s\n", (ptrdiff_t)code->code.start, code->size_bytes,
                 code->code.method->holder->external_name, code->code.method->name->text,
                 code->loop_insn == NO_LOOP ? "" : " (loop)");

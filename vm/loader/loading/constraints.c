@@ -14,6 +14,8 @@ static struct group *group_of(const struct loader *loader, const struct symbol *
     struct group *group = map_get(&groups_by_name, name);
     while (group != NULL && map_get(&group->loaders, loader) == NULL)
         group = group->next;
+    if (group != NULL && group->class != NULL && loader_has_died(group->class->loader))
+        group->class = NULL; /* The purge is on its way. */
     return group;
 }
 

@@ -33,6 +33,11 @@ struct loader {
     struct load_request *requests; /* guarded by the monitor of `object` */
 };
 
+/* A trace has found it dead. Its records stay until it is unloaded, which may happen while the program runs. */
+static inline bool loader_has_died(const struct loader *loader) {
+    return !loader->is_permanent && root_peek(loader->object) == 0;
+}
+
 struct registry {
     VECTOR(struct loader *) loaders;
     VECTOR(struct class *) permanent_classes, unloadable_classes;

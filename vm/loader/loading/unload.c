@@ -64,7 +64,7 @@ static void mark_dead_loaders(void) {
     bool is_purge_needed = false;
     for (size_t i = 0; i < registry.loaders.count; i++) {
         struct loader *loader = registry.loaders.items[i];
-        loader->is_dead = !loader->is_permanent && root_peek(loader->object) == 0;
+        loader->is_dead = loader_has_died(loader);
         is_purge_needed |= loader->is_dead && loader->is_referred_to;
     }
     if (!is_purge_needed)
