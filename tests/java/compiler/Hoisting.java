@@ -6,6 +6,9 @@ public class Hoisting {
     static class Wide { long a, b, c; Box box = new Box(); }
     static class Left extends Wide {}
     static class Right extends Wide {}
+    static class CopiedWide extends Wide implements Cloneable {}
+    static class CopiedLeft extends Left implements Cloneable {}
+    static class CopiedRight extends Right implements Cloneable {}
     static int count;
     static final MethodHandle VALUE_OF;
     static {
@@ -34,6 +37,33 @@ public class Hoisting {
         }
         return sum;
     }
+    static int castsOfInterface(int n, Object o) {
+        int sum = 0;
+        if (o instanceof Cloneable) for (int i = 0; i < n; i++) {
+            Wide wide;
+            if (o instanceof Left) wide = (Left) o; else if (o instanceof Right) wide = (Right) o; else continue;
+            sum += wide.box.value;
+        }
+        return sum;
+    }
+
+    // No cast of the element follows in these: the array's class, or the check of the store, vouches for it.
+    static int loadedBefore(int n, Object[] objects) {
+        int sum = 0;
+        for (int i = 0; i < n; i++) {
+            if (objects[0] == null) sum++;
+            if (objects instanceof Wide[] wides) sum += wides[0].box.value;
+        }
+        return sum;
+    }
+    static int storedBefore(int n, Wide[] wides, Object o) {
+        int sum = 0;
+        try {
+            for (int i = 0; i < n; i++) { ((Object[]) wides)[0] = o; sum += wides[0].box.value; }
+        } catch (ArrayStoreException e) { sum--; }
+        return sum;
+    }
+
     static int valueOf(Wide wide) { return wide.box.value; }
     static int handleCast(int n, Object o) throws Throwable { int sum = 0; for (int i = 0; i < n; i++) sum += (int) VALUE_OF.invokeExact(o); return sum; }
     static int guardedCast(int n, Object o, Object other) {
@@ -71,6 +101,13 @@ public class Hoisting {
         Hot.show("in order", () -> inOrder(3, linked), () -> inOrder(0, null), () -> inOrder(3, null));
         Hot.show("either cast", () -> eitherCast(9, new Left()) + eitherCast(9, new Right()) + eitherCast(9, new Wide()),
                  () -> eitherCast(9, noBox));
+        Object[] copied = {new CopiedLeft(), new CopiedRight(), new CopiedLeft() {}, new CopiedRight() {}, new CopiedWide()};
+        Hot.show("casts of an interface", () -> { int sum = 0; for (Object o : copied) sum += castsOfInterface(9, o); return sum; },
+                 () -> castsOfInterface(9, noBox));
+        Wide[] wides = {new Wide()};
+        Hot.show("loaded before", () -> loadedBefore(9, wides) + loadedBefore(9, new Object[] {wides[0]}), () -> loadedBefore(9, new Object[] {noBox}));
+        Hot.show("stored before", () -> storedBefore(9, wides, new Wide()) + storedBefore(9, new Left[1], new Right()),
+                 () -> storedBefore(9, wides, noBox));
         Hot.show("a handle's cast", () -> { for (int i = 0; i < 99; i++) Wide.class.cast(null); return handleCast(9, new Left()); },
                  () -> handleCast(0, noBox));
         Hot.show("a guarded cast", () -> guardedCast(90, new Left(), null), () -> guardedCast(0, noBox, null));

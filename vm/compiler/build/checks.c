@@ -153,7 +153,7 @@ struct node *check_nonnull(struct builder *builder, struct node *object) {
     return object->is_nonnull ? object : add_check(builder, is_nonzero(builder, object), ACTION_THROW_NULL_POINTER);
 }
 
-/* A constant has no pin of its own, but the access that it indexes must still stay below the check. */
+/* Some checks teach nothing of a value, such as a constant index. What uses it must still stay below them. */
 static struct node *pinned_below_check(struct builder *builder, struct node *checked, struct condition condition) {
     struct node *check;
     if (condition_truth(builder->graph, condition, builder->path->block, &check) != TRUTH_ALWAYS || check == NULL ||
@@ -176,7 +176,9 @@ struct node *check_divisor(struct builder *builder, struct node *divisor) {
 }
 
 struct node *check_castable(struct builder *builder, struct node *object, struct node *class, enum action failure) {
-    return add_check(builder, (struct condition){RELATION_CASTABLE, object, class}, failure);
+    struct condition condition = {RELATION_CASTABLE, object, class};
+    object = add_check(builder, condition, failure);
+    return class->kind == NODE_constant ? object : pinned_below_check(builder, object, condition);
 }
 
 struct node *guard_nonnull(struct builder *builder, struct node *object, enum history event) {

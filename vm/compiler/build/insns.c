@@ -183,7 +183,7 @@ static void build_array_store(struct builder *builder) {
         struct node *component = array->is_exact ? constant_address(builder->graph, array->bound->component)
                                                  : add_record_load(builder, add_class_of(builder, array),
                                                                    offsetof(struct class, component), TYPE_LONG);
-        check_castable(builder, value, component, ACTION_THROW_ARRAY_STORE);
+        value = check_castable(builder, value, component, ACTION_THROW_ARRAY_STORE);
     }
     add_store(builder, array, index, element_access(type), value);
 }

@@ -61,9 +61,9 @@ static struct node *value_at(const struct path *path, uint32_t slot) {
 
 /* The verifier then takes the value for an instance of some class, so no cast need follow. A phi of the pins keeps the
  * uses of its fields below those casts. */
-static bool is_cast_on_every_path(const struct path *list, uint32_t slot, const struct node *common) {
+static bool is_cast_on_every_path(const struct path *list, uint32_t slot, struct node *common) {
     for (const struct path *path = list; path != NULL; path = path->next)
-        if (common->type != TYPE_REF || value_at(path, slot)->bound == common->bound)
+        if (common->type != TYPE_REF || node_last_cast(value_at(path, slot)) == node_last_cast(common))
             return false;
     return true;
 }

@@ -285,6 +285,16 @@ static inline struct node *node_unpinned(struct node *node) {
     return node;
 }
 
+/* The latest test of its class that a reference is pinned below, or NULL. The verifier counts on such a test from there
+ * on, so no other may come before the object's fields are read. */
+static inline const struct node *node_last_cast(struct node *reference) {
+    for (reference = node_current(reference); reference->kind == NODE_pin;
+         reference = node_current(reference->inputs[0]))
+        if (node_current(reference->inputs[1])->relation != RELATION_NE)
+            return node_current(reference->inputs[1]);
+    return NULL;
+}
+
 /* Whether a collector must be told of the value. */
 static inline bool node_is_traced(const struct node *node) {
     return node->type == TYPE_REF || node->kind == NODE_address;

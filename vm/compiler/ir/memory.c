@@ -28,9 +28,20 @@ static bool may_overlap(const struct node *a, const struct node *b) {
            a_index->kind != NODE_constant || b_index->kind != NODE_constant;
 }
 
+/* The class of an array vouches for that of its elements, which are used with no cast. So an element that is known from
+ * before the array was cast will not do: its fields could be read above that cast. Nor will one that was stored into an
+ * array of unknown class, as the path where that throws cannot be told from the one where it does not. */
+static bool is_vouched_for(const struct node *earlier, const struct node *load) {
+    if (load->type != TYPE_REF || access_index(load) == NULL)
+        return true;
+    const struct node *cast = node_last_cast(load->inputs[0]);
+    return (cast == NULL || cast == node_last_cast(earlier->inputs[0])) &&
+           (earlier->kind == NODE_load || earlier->inputs[0]->is_exact);
+}
+
 struct node *memory_find(const struct known_memory *memory, const struct node *load) {
     for (const struct memory_entry *entry = memory->entries; entry < memory->entries + memory->count; entry++)
-        if (memory_is_same(entry->access, load))
+        if (memory_is_same(entry->access, load) && is_vouched_for(entry->access, load))
             return entry->value;
     return NULL;
 }

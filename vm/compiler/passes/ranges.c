@@ -100,7 +100,7 @@ static void predicate_check(struct predicate *predicate, const struct node *guar
     struct node *start = affine_value(&predicate->counted, at, guard->inputs[0], NULL),
                 *first = widened(predicate, start);
     struct node *change = cursor_arithmetic(at, OPERATION_MUL, turn, widened(predicate, stride));
-    if (stride->max >= 0 && start->min < 0)
+    if (start->min < 0)
         require(predicate, margins, first);
     if (stride->max >= 0)
         require_room(predicate, margins, guard, first, change);
