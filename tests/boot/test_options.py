@@ -20,7 +20,12 @@ def final_flags(*options, **variables):
     (["-XX:GC=markcompact", "-XX:+UseSerialGC"], "markcompact"),
 ])
 def test_choice_of_collector(options, collector):
-    assert output(probe(options, "property", "java.vm.info")) == f"interpreted mode, {collector}"
+    assert output(probe(options, "property", "java.vm.info")) == f"mixed mode, {collector}"
+
+
+@pytest.mark.parametrize("option, mode", [("-Xint", "interpreted"), ("-Xmixed", "mixed"), ("-Xcomp", "compiled")])
+def test_the_version_names_the_mode(option, mode):
+    assert f"{mode} mode, appel" in output(midden(option, "--version"))
 
 
 def test_sizes_reach_their_flags():

@@ -68,7 +68,7 @@ static void set_identity_properties(void) {
     property_set("java.vm.specification.name", "Java Virtual Machine Specification");
     property_set("java.vm.specification.vendor", "Oracle Corporation");
     property_set("java.vm.specification.version", jdk_release->name);
-    property_set("sun.management.compiler", "midden translator");
+    property_set("sun.management.compiler", "midden compiler");
     property_set("jdk.debug", "release");
 }
 
@@ -147,11 +147,11 @@ static void configure(const JavaVMInitArgs *given, struct boot_options *options)
     signals_initialize(); /* before the heap, which may take seconds to touch */
     fork_prepare_children(options->java_home, is_launched);
     crash_reports_prepare(collector_is_by_path());
-    set_identity_properties();
     instruments_start(jdk_version, arguments.items, arguments.count);
     monitor_log_start();
     counters_watch_heap();
     compiler_initialize();
+    set_identity_properties();
     heap_initialize();
     address_space_check(options->java_home, runtime_options.thread_stack_kb << 10, 0);
 }

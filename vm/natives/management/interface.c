@@ -5,6 +5,7 @@
 #include "vm/base/flag_catalog.h"
 #include "vm/base/log.h"
 #include "vm/heap/machine.h"
+#include "vm/instruments/compiler_totals.h"
 #include "vm/instruments/history.h"
 #include "vm/interp/interpreter.h"
 #include "vm/library/calls.h"
@@ -60,7 +61,7 @@ static jlong vm_figure(JNIEnv *env, enum figure figure) {
     case FIGURE_THREADS_DAEMON:
         return (jlong)java_thread_counts().daemons;
     case FIGURE_COMPILATION_TIME_MS:
-        return (jlong)(interpreter_translation_ns() / NS_PER_MS);
+        return (jlong)((interpreter_translation_ns() + compiler_totals_cpu_ns()) / NS_PER_MS);
     case FIGURE_UPTIME_MS:
         return (jlong)(clock_uptime_ns() / NS_PER_MS);
     case FIGURE_FLAG_COUNT:
