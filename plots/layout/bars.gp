@@ -10,22 +10,24 @@ longest_row = 0; longest_note = 0
 do for [r = 1:|ROW|] { longest_row = larger(longest_row, strlen(ROW[r])) }
 do for [n = 1:|NOTE|] { longest_note = larger(longest_note, strlen(NOTE[n])) }
 LEGEND = |SERIES| > 1 ? 'boxes' : ''
-PANEL_HEIGHT = (PAPER ? 15 : 22) * |ROW| + 6
-GUTTER = 12 + 7.0 * longest_row; PAD_LEFT = 8; PAD_RIGHT = 18; PAD_BOTTOM = 48
+ABOVE = PAPER && longest_row > 22  # Beside its bar, so long a label would take most of a column.
+HALF = ABOVE ? 0.19 : 0.36  # of a bar's thickness
+PANEL_HEIGHT = (ABOVE ? 29 : PAPER ? 15 : 22) * |ROW| + 6
+GUTTER = ABOVE ? 6 : 12 + 7.0 * longest_row; PAD_LEFT = 8; PAD_RIGHT = 18; PAD_BOTTOM = 48
 COLUMNS = longest_row > 30 && COLUMNS > 2 ? 2 : COLUMNS
 if (PAPER) { COLUMNS = |PANEL| > 2 && longest_row <= 14 ? 2 : 1; PAD_RIGHT = 8 }
 load 'layout/frame.gp'
 unset ytics
 set grid noytics
 set pointintervalbox 0
-set yrange [|ROW| + 0.65:0.35]
+set yrange [|ROW| + HALF + 0.29:(ABOVE ? 0.25 : 0.35)]
 segment_end(s) = sum [i = 1:s] column(2 + i)
 total(row) = sum [i = 1:|SERIES|] (valid(2 + i) ? column(2 + i) : 0)
 limit(row) = NOTE_AT[(p - 1) * |ROW| + int(row) + 1]
 shown(x, row) = larger(0, smaller(x, limit(row)))
 is_cut(x, row) = x < 0 || x > limit(row) * 1.0001
 OUTLINE = PAPER ? 'border linecolor "#222222"' : 'noborder'
-BOXES = "(0):($0 + 1):(segment_end(s) - column(2 + s)):(segment_end(s)):($0 + 0.64):($0 + 1.36)"
+BOXES = "(0):($0 + 1):(segment_end(s) - column(2 + s)):(segment_end(s)):($0 + 1 - HALF):($0 + 1 + HALF)"
 
 do for [p = 1:|PANEL|] {
     load 'layout/panel.gp'
@@ -35,7 +37,8 @@ do for [p = 1:|PANEL|] {
     set xtics 0, step(widest, panel_width * room / 36), widest * 1.001
     set xlabel x_label(p) offset 0, 0.7 textcolor rgb INK
     do for [r = 1:|ROW|] {
-        if (in_first_column) { set label ROW[r] at graph 0, first r right offset -0.8, 0 textcolor rgb INK }
+        if (ABOVE) { set label ROW[r] at graph 0, first r - 0.46 offset 0.4, 0 front textcolor rgb INK }
+        if (in_first_column && !ABOVE) { set label ROW[r] at graph 0, first r right offset -0.8, 0 textcolor rgb INK }
         n = (p - 1) * |ROW| + r
         set label NOTE[n] at first NOTE_AT[n], first r offset 0.6, 0 front textcolor '#555555' font ',11'
     }

@@ -98,3 +98,16 @@ def test_a_programs_strings_stay_text(page, watch):
     assert "\"</script><script>document.title='run'</script> {{ 7*7 }}" in page.text("#inspector")
     assert "<img src=x>" in page.text("#inspector") and not page.all("img")
     assert page.driver.title == "Subject - midden"
+
+
+def test_a_projector_keeps_the_type_legible_and_the_panels_apart(page, lesson):
+    size = page.driver.get_window_size()
+    page.driver.set_window_size(1024, 768)
+    try:
+        assert page.open(lesson("holes")).all(".object rect")[0].rect["height"] >= 42
+        page.open(lesson("classes")).press(Keys.END)
+        overflows = [each.get_property("scrollWidth") > each.get_property("clientWidth")
+                     for each in page.all(".panels > div")]
+        assert overflows == [False, False]
+    finally:
+        page.driver.set_window_size(size["width"], size["height"])

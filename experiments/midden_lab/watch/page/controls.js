@@ -10,7 +10,7 @@ const slider = /** @type {HTMLInputElement} */ (select("#slider"));
 const pauseMenu = /** @type {HTMLSelectElement} */ (select("#pauses"));
 const sections = document.querySelectorAll(".run");
 const frame = select(".heap").getBoundingClientRect();
-const drawnWidth = chooseWidth(data.runs, (select("main").getBoundingClientRect().bottom - frame.top) / frame.width);
+const drawnWidth = chooseWidth(data.runs, frame.width, select("main").getBoundingClientRect().bottom - frame.top);
 const drawings = data.runs.map((run, index) =>
     new HeapDrawing(select("svg", sections[index]), run, drawnWidth, id => choose(index, id)));
 /** @type {number[]} */

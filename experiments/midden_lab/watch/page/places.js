@@ -6,6 +6,7 @@ const ROOT = {width: 128, height: 34, pitch: 136, rowPitch: 42};
 const SPACE = {headHeight: 32, footHeight: 12};
 /** For one run and for two: the widths that a drawing may have. */
 const WIDTHS = [[640, 760, 880, 1000], [380, 476, 600]];
+const LEAST_SCALE = 0.85;
 
 /** @param {number} count @param {number} width @returns {Box[]} */
 function placeRoots(count, width) {
@@ -54,9 +55,11 @@ function placeSpaces(scene, top, width) {
 }
 
 /** A drawing is stretched to its frame, so a small heap is drawn large: in the least width in which all of it fits.
- * @param {Run[]} runs @param {number} aspect the frame's height over its width */
-function chooseWidth(runs, aspect) {
-    const widths = WIDTHS[runs.length - 1], widest = widths[widths.length - 1];
+ * A large one is not shrunk until it cannot be read, but takes more rows.
+ * @param {Run[]} runs @param {number} frameWidth @param {number} frameHeight */
+function chooseWidth(runs, frameWidth, frameHeight) {
+    const widths = WIDTHS[runs.length - 1].filter((width, index) => index === 0 || frameWidth / width >= LEAST_SCALE);
+    const widest = widths[widths.length - 1], aspect = frameHeight / frameWidth;
     /** @param {number} width */
     const heightAt = width =>
         Math.max(...runs.flatMap(run => run.scenes.map(scene => placeSpaces(scene, ROOT.rowPitch, width).height)));
