@@ -6,8 +6,22 @@ import java.nio.file.Path;
 public class Subject {
     static Object garbage;
 
+    record Wide(long a, long b, long c, long d, long e, long f, long g) {}
+
+    /** 1 KiB in objects that never escape. */
+    static long local(long n) {
+        for (int i = 0; i < 16; i++) n += new Wide(n, i, 2, 3, 4, 5, 6).b();
+        return n;
+    }
+
     public static void main(String[] args) throws Exception {
         if (System.getProperty("end", "").equals("output") && Files.exists(Path.of("output"))) return;
+        if (System.getProperty("end", "").equals("local")) {
+            long sum = 0;
+            for (int i = 0; i < 100_000; i++) sum += local(i);
+            System.out.println(sum);
+            return;
+        }
         byte[][] live = new byte[Integer.getInteger("live", 2) * 256][];
         for (int i = 0; i < live.length; i++) live[i] = new byte[4080];
         for (int i = 0; i < 20_000; i++) garbage = new byte[1000];
@@ -17,6 +31,7 @@ public class Subject {
             case "wrong" -> System.out.println("and more");
             case "random" -> System.out.println(System.nanoTime());
             case "error" -> throw new IllegalStateException("on purpose");
+            case "worker" -> new Thread(() -> { throw new IllegalStateException("on purpose"); }).start();
             case "hang" -> Thread.sleep(Long.MAX_VALUE);
             case "wait" -> {
                 Files.writeString(Path.of("pid"), Long.toString(ProcessHandle.current().pid()));

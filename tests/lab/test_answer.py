@@ -62,6 +62,7 @@ def test_no_pause_in_one_program_does_not_hide_those_in_another(tmp_path):
         for program, pause_ms in enumerate(pauses_ms):
             add_run(store, row, 100, pause_ms, program=program)
     assert said(summary(store).findings)["Time in pauses and stalls"] == "from 5.00 ms under b to 20.0 ms under a."
+    assert summary(store).ranking.title.endswith("(arithmetic mean of 2 programs)")
 
 
 def test_one_configuration_is_compared_with_nothing(tmp_path):

@@ -58,7 +58,7 @@ def test_a_long_output_is_stored_short_and_compared_whole(lab, subject, tmp_path
 @pytest.mark.parametrize("flags, heap, first_words", [
     ([], "256m", "Nothing was collected"),
     (["-Dend=gc"], "256m", "Only System.gc() collected"),
-    (["-Dend=fork", "-Dchild=ulimit -t 1; while :; do :; done"], "16m", "The work is done elsewhere")])
+    (["-Dend=fork", "-Dchild=while [ $((i += 1)) -lt 300000 ]; do :; done"], "16m", "The work is done elsewhere")])
 def test_runs_that_say_nothing_of_collectors_are_not_ranked(lab, subject, tmp_path, flags, heap, first_words):
     printed = lab("compare", "--gc", "markcompact", *QUICK[2:], "--heap", heap, "--", *flags, *subject, code=1).stdout
     assert printed.lstrip().startswith(first_words)
@@ -95,3 +95,17 @@ def test_the_last_iteration_of_a_jar_is_measured_with_its_threads(installation, 
 def test_a_program_that_exits_cannot_be_iterated(lab, subject):
     failed = lab("compare", "--gc", "appel", "--iterations", 3, *QUICK, "--", "-Dend=exit", *subject, code=1)
     assert "ended the VM in iteration 1 of 3" in failed.stderr
+
+
+def test_objects_that_the_compiler_removes_are_not_taken_for_skipped_work(lab, subject):
+    printed = lab("compare", "--gc", "appel -Xbatch", "--iterations", 3, *QUICK, "--", "-Dend=local", *subject,
+                  code=1).stdout
+    assert "The compiler removes its objects: with -XX:-DoEscapeAnalysis it allocates 97.7 MiB" in " ".join(
+        printed.split())
+
+
+def test_a_thread_that_dies_fails_its_run_unless_it_dies_in_all(lab, subject, tmp_path):
+    lab("compare", "--gc", "appel,appel -Dend=worker", *QUICK, "--", *subject)
+    sound, failed = read_csv(tmp_path / "out/results.csv")
+    assert (sound["status"], failed["status"]) == ("ok", "error") and "IllegalStateException" in failed["detail"]
+    assert "A thread died" in lab("compare", "--gc", "appel", *QUICK[:-1], "all", "--", "-Dend=worker", *subject).stdout

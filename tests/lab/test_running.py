@@ -175,6 +175,22 @@ def test_an_argument_file_cannot_overrule_the_study(lab, subject, tmp_path, flag
     assert not (tmp_path / "out").exists()
 
 
+@pytest.mark.parametrize("rows, flag, message", [
+    (["appel", "--sweep", "SurvivorRatio=2,8"], "-XX:SurvivorRatio=4", "SurvivorRatio=4"),
+    (["appel,appel -Xmn2m"], "-Xmn2m", "MaxNewSize=2097152"),
+    (["appel,appel -Xint"], "-Xint", "UseCompiler=false"),
+    (["hotspot:serial", "--sweep", "-Dlive=1,2"], "-Dlive=3", "-Dlive=3")])
+def test_a_program_cannot_overrule_the_flags_that_are_compared(lab, subject, tmp_path, rows, flag, message):
+    (tmp_path / "options").write_text(flag)
+    assert f"gets {message}, but" in lab("compare", "--gc", *rows, *QUICK, "--", "@options", *subject, code=1).stderr
+
+
+def test_the_environment_cannot_overrule_a_sweep(lab, subject, monkeypatch):
+    monkeypatch.setenv("_JAVA_OPTIONS", "-XX:SurvivorRatio=4")
+    failed = lab("compare", "--gc", "appel", "--sweep", "SurvivorRatio=2,8", *QUICK, "--", *subject, code=1)
+    assert "gets SurvivorRatio=4, but" in failed.stderr
+
+
 def test_a_flag_that_the_collector_lacks_is_refused_before_any_run(lab, subject, tmp_path):
     assert "SurvivorRatio" in lab("compare", "--gc", "appel -XX:SurvivorRato=2", "--", *subject, code=1).stderr
     assert not list(tmp_path.iterdir())

@@ -54,7 +54,8 @@ def check_lifetimes(rows):
     assert rows["list"]["survives_256m_percent"] == approx(33, abs=1)  # Each array is half as large again as the last.
 
 
-@pytest.mark.parametrize("collector", ["appel", "appel -Xint", "refcount", "g1", "epsilon"])
+@pytest.mark.parametrize("collector", [
+    "appel", "appel -Xint", "refcount", *(pytest.param(name, marks=pytest.mark.long) for name in ("g1", "epsilon"))])
 def test_known_lifetimes_are_found(collector, lab, program, tmp_path):
     heap = "256m" if collector == "epsilon" else "16m"
     said = lab("sites", "--gc", collector, "--heap", heap, "--out", "out", "--", *program, TURNS).stdout

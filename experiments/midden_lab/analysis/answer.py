@@ -63,8 +63,9 @@ class _Adviser:
         pick = there[0]
         resident = self.results.across(self.programs, pick.collector, heap, "peak_resident_bytes").mean
         which = f"the fastest of the {len(there)} that complete" if len(there) > 1 else "the only one that completes"
+        has_rivals = sum(collector.vm == self.vm for collector in self.results.study.collectors) > 1
         return "For the least memory", pick, (
-            f"{self._name(pick)}, {which} in so small a heap"
+            self._name(pick) + f", {which} in so small a heap" * has_rivals
             + (f"; the process peaks at {size_text(resident)}." if resident > 0 else ".")
             + f"{self._runner_up(there, 'takes')}{self._price(pick)}")
 

@@ -12,7 +12,7 @@ from ..errors import LabError
 from ..events import BYTE_CLASSES, Array, Census, Trace, read_traces
 from ..latency import read_latencies
 from ..running import output, plan
-from ..running.store import CENSUS, OK, OUT_OF_MEMORY, TIMED, WRONG_OUTPUT, Job, Outcome, Store
+from ..running.store import CENSUS, ERROR, OK, OUT_OF_MEMORY, TIMED, WRONG_OUTPUT, Job, Outcome, Store
 from ..study.model import Collector, Program, Study, is_multiple, parse_heap
 from ..units import parse_size, size_text
 from .metrics import measure
@@ -139,9 +139,11 @@ class Results:
         for cell in self.cells.values():
             cell.runs = by_first_job[Job(cell.program, cell.collector, cell.heap_bytes, TIMED)]
             cell.census_run = self._runs.get(Job(cell.program, cell.collector, cell.heap_bytes, CENSUS))
-        for program in self.study.programs if self.study.check_output else ():
-            _check_outputs(self.study, [run for job, run in self._runs.items()
-                                        if job.program == program and run.status == OK])
+        for program in self.study.programs:
+            own = [run for job, run in self._runs.items() if job.program == program]
+            _check_threads([run for run in own if run.status == OK])
+            if self.study.check_output:
+                _check_outputs(self.study, [run for run in own if run.status == OK])
         self.focus = parse_heap(focus) if focus else self.study.focus or self._tightest_common_heap()
         if focus and self.focus not in self.study.heaps:
             raise LabError(f"{focus} is not one of this study's heap sizes: {', '.join(self.study.heaps)}")
@@ -172,10 +174,10 @@ class Results:
         columns = [self.estimate(self.cells[program, collector, heap], metric).by_round for program in programs]
         rounds = tuple(number for number in columns[0] if all(number in column for column in columns))
         rows = [[column[number] for column in columns] for number in rounds]
-        is_arithmetic = self._is_ever_zero(metric)
+        is_arithmetic = self.is_ever_zero(metric)
         return Estimate(tuple(fmean(row) if is_arithmetic else geometric_mean(row) for row in rows), rounds)
 
-    def _is_ever_zero(self, metric: str) -> bool:
+    def is_ever_zero(self, metric: str) -> bool:
         """Then a geometric mean would say that a collector never pauses, if it makes no pause in one program."""
         if metric not in self._zeros:
             self._zeros[metric] = any(run.metrics.get(metric) == 0 for run in self.timed_runs())
@@ -221,6 +223,13 @@ def _load(store: Store, jobs: list[Job]) -> dict[Job, Run]:
         runs[job] = Run(job, folder, outcome, trace, latencies, measure(outcome, trace, latencies), outcome.status,
                         outcome.detail)
     return runs
+
+
+def _check_threads(runs: list[Run]) -> None:
+    """A thread that dies leaves its work undone, and the exit code 0. If it does so in every run, it may be meant."""
+    if not all(run.outcome.uncaught for run in runs):
+        for run in (run for run in runs if run.outcome.uncaught):
+            run.status, run.detail = ERROR, run.outcome.uncaught
 
 
 def _check_outputs(study: Study, runs: list[Run]) -> None:

@@ -4,9 +4,10 @@ A fault means that a program's timings say nothing about collectors, so it is le
 means that they do, but less sharply than they might.
 """
 
+import math
 from collections.abc import Iterator
 
-from ..running.trial import ADVICE, LEAST_BYTES, RUN_SHARE
+from ..running import trial
 from ..study.model import Program
 from ..units import list_text, size_text, time_text
 from .results import Programs, Results, Run
@@ -16,6 +17,7 @@ from .wording import Finding, count
 MOST_CHILD_SHARE, NOTABLE_CHILD_SHARE = 0.5, 0.1
 BUSY_LOAD = 0.1
 WARM_UP_TOLERANCE, STEADY_SHARE = 0.05, 0.8
+COMPILER_ADVICE = " If the compiler removes its objects, and does so sooner in some runs, add --iterations or -Xbatch."
 
 
 def faults(results: Results) -> dict[Program, Finding]:
@@ -38,6 +40,8 @@ def cautions(results: Results) -> Iterator[Finding]:
         if (share := _child_share(results.timed_runs((program,)))) > NOTABLE_CHILD_SHARE:
             yield Finding("Child processes", f"{share:.0%} of the CPU time of {program.name} went to processes that "
                                              "it started. If they are JVMs, their collections are not measured.")
+        if uncaught := [run.outcome.uncaught for run in results.timed_runs((program,)) if run.outcome.uncaught]:
+            yield Finding("A thread died", f"in every run of {program.name}, so its work may be missing. {uncaught[0]}")
         unfilled = [cell.collector.label for cell in results.at_focus(program)
                     if cell.ok and not cell.has_filled_its_heap and cell.collector.name != "epsilon"]
         if unfilled and not results.study.allow_no_collection:
@@ -92,9 +96,10 @@ def _fault(results: Results, program: Program) -> Finding | None:
                        "another JVM, give the lab that JVM's arguments, or tell the program not to fork.")
     for cell in (cell for cell in results.cells.values() if cell.program == program and cell.ok):
         first, *later = (run.metrics["allocated_bytes"] for run in cell.runs)
-        if first > LEAST_BYTES and (least := min(later, default=first)) < RUN_SHARE * first:
+        if first > trial.LEAST_BYTES and (least := min(later, default=first)) < trial.RUN_SHARE * first:
             return Finding("The work changed", f"under {cell.collector.label}, a later run of {program.name} allocated "
-                           f"{size_text(least)}, where the first allocated {size_text(first)}. {ADVICE}")
+                           f"{size_text(least)}, where the first allocated {size_text(first)}. {trial.ADVICE}"
+                           + COMPILER_ADVICE * (cell.runs[0].mode == "mixed"))
     cells = [cell for cell in results.cells.values() if cell.program == program and cell.ok]
     if results.study.allow_no_collection or any(cell.has_filled_its_heap for cell in cells):
         return None
@@ -102,13 +107,21 @@ def _fault(results: Results, program: Program) -> Finding | None:
     anyway = "To compare only allocation and barriers, add --allow-no-collection."
     if not any(run.trace.kinds for run in runs):
         allocated = [run.metrics["allocated_bytes"] for run in runs if run.job.collector.is_midden]
+        advice = _why_so_little(results, program, max(allocated, default=math.inf))
         where = " in the window" if any(run.trace.windows for run in runs) else ""
         return Finding("Nothing was collected", f"{program.name} " + (
             f"allocated {size_text(max(allocated))}{where}, and " if allocated else "") + f"never filled a heap of "
-            f"{heap}. Give it more work, its input (--input), or a smaller heap. {anyway}")
+            f"{heap}. {advice} {anyway}")
     return Finding("Only System.gc() collected", f"{program.name} asked for every one of its "
                    f"{count(max(len(run.trace.pauses) for run in runs), 'pause')}, and never filled a heap of "
                    f"{heap}. Add -XX:+DisableExplicitGC to its arguments, or give it a smaller heap. {anyway}")
+
+
+def _why_so_little(results: Results, program: Program, allocated_bytes: float) -> str:
+    written_bytes = trial.allocated_bytes(results.store, program)
+    if written_bytes > trial.LEAST_BYTES and allocated_bytes < trial.RUN_SHARE * written_bytes:
+        return f"The compiler removes its objects: with -XX:-DoEscapeAnalysis it allocates {size_text(written_bytes)}."
+    return "Give it more work, its input (--input), or a smaller heap."
 
 
 def _child_share(runs: list[Run]) -> float:

@@ -91,8 +91,9 @@ def ranking_table(results: Results, programs: Programs) -> Table:
                         f"{place.rank or '–'}{'=' if place.is_shared else ''}"))
     one = programs[0] if len(programs) == 1 else None
     headings = [heading for heading, *_ in columns]
+    mean = "arithmetic" if results.is_ever_zero(ranked_metric) else "geometric"
     return Table(f"Ranking by {RANKED_BY[study.rank_by]} at a heap of {results.heap_text(results.focus, one)}"
-                 + (f" (geometric mean of {len(programs)} programs)" if not one
+                 + (f" ({mean} mean of {len(programs)} programs)" if not one
                     else f" ({one.name} only)" if len(study.programs) > 1 else ""),
                  [headings[0], f"Ratio to {study.baseline or 'the first'}", *headings[1:]], rows, [1])
 

@@ -20,6 +20,7 @@ from .process import Exit, run_process
 from .store import CRASH, ERROR, OK, OUT_OF_MEMORY, PROBE, TIME_OUT, TRIAL, Job, Outcome, Store, locked
 
 UNCAUGHT_OUT_OF_MEMORY = re.compile(r"^(Exception in thread .*|Exception: )java\.lang\.OutOfMemoryError.*", re.M)
+UNCAUGHT = re.compile(r'^Exception in thread ".*', re.M)
 NO_ROOM = re.compile(r"^.*(OutOfMemoryError|[Tt]oo small .*heap|heap.* too small|GC triggered before VM init).*", re.M)
 UNTIMED_ITERATIONS = 2  # enough to show what one iteration leaves behind for the next
 
@@ -87,6 +88,7 @@ def _launch(installation: Installation, store: Store, job: Job, flags: Sequence[
                 records = hotspot_log.events(log, collector.name, ended.wall_ns, marks.windows)
                 file.writelines(json.dumps(record) + "\n" for record in records)
     status, detail = verdict(ended, output.tail(folder / "stderr.txt"), output.tail(folder / "stdout.txt"))
+    uncaught = UNCAUGHT.search((folder / "stderr.txt").read_text(encoding="utf-8", errors="replace"))
     if status == OK and (fault := marks.fault(iterations)):
         status, detail = ERROR, fault
     if status == OK and job.kind != PROBE and not re.search(r'"type": ?"end"', output.tail(events)):
@@ -95,7 +97,8 @@ def _launch(installation: Installation, store: Store, job: Job, flags: Sequence[
     if marks.windows:
         child_cpu_ns = marks.windows[-1][1].child_cpu_ns - marks.windows[-1][0].child_cpu_ns
     return Outcome(status, detail[:300], ended.code, ended.wall_ns, ended.cpu_ns, ended.peak_resident_bytes, digest,
-                   command, started, _machine(), child_cpu_ns, ended.machine_load, len(marks.windows))
+                   command, started, _machine(), child_cpu_ns, ended.machine_load, len(marks.windows),
+                   uncaught[0][:300] if uncaught else "")
 
 
 def verdict(ended: Exit, stderr: str, stdout: str) -> tuple[str, str]:

@@ -62,6 +62,7 @@ class Outcome:
     child_cpu_ns: int = 0  # of the processes that it started; within the last window, if it has any
     machine_load: float = 0
     windows: int = 0
+    uncaught: str = ""  # the first line of an exception that ended a thread
 
 
 class Store:

@@ -16,6 +16,7 @@ RUN_SHARE = 1 / 2  # A run that does less than this share of the first one's wor
 ITERATION_SHARE = 1 / 20  # A first iteration also loads classes and fills caches, so it may well do much more.
 CPU_SHARE = 1 / 4  # where the VM counts no bytes
 LEAST_BYTES = 4 * MIB
+AS_WRITTEN = ["-Xbatch", "-XX:-DoEscapeAnalysis"]  # or objects that the compiler removes would pass for skipped work
 ADVICE = "If it skips work whose result exists, remove that before each run, as in --prepare 'rm -f out.xml'."
 
 
@@ -34,8 +35,14 @@ def is_over(store: Store, program: Program) -> bool:
 def run(installation: Installation, store: Store, program: Program, on_start: Callable[[Job], None]) -> None:
     for job in jobs(store, program):
         on_start(job)
-        if run_job(installation, store, job, ["-Xbatch"] if job.collector.is_midden else []).status != OK:
+        if run_job(installation, store, job, AS_WRITTEN if job.collector.is_midden else []).status != OK:
             return  # The runs of the study will show whether it fails under every collector.
+
+
+def allocated_bytes(store: Store, program: Program) -> int:
+    """What the program allocates as it is written, in its window if it has one. 0 if it had no trial."""
+    [trace] = read_traces([store.events_path(jobs(store, program)[1])])
+    return trace.work.get("allocated_bytes", 0)
 
 
 def judge(store: Store, program: Program) -> None:
