@@ -96,6 +96,14 @@ def test_compiled_critical_calls_need_no_native_method(collector):
     assert not any("linkToNative" in line for line in lines)
 
 
+@pytest.mark.parametrize("flag", ["-XX:GC=appel", "-XX:GC=shenandoah", "-XX:+DeoptimizeALot"])
+def test_other_compiled_downcalls_need_none_either(flag):
+    lines = output(MIDDEN, flag, "-Xmx8m", "-Xbatch", "-XX:+VerifyIR",
+                   "-XX:CompileCommand=print,CompiledDowncalls::wrong", "CompiledDowncalls").splitlines()
+    assert lines[-1] == "wrong 0" and any("a C function" in line for line in lines)
+    assert "Deoptimize" in flag or not any("linkToNative" in line for line in lines)
+
+
 def test_no_page_is_both_writable_and_executable():
     assert output(MIDDEN, "Corners", "pages").strip() == "[]"
 

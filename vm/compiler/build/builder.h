@@ -165,10 +165,10 @@ struct access known_field_access(const struct class *holder, uint32_t offset_byt
 struct node *add_referent_load(struct builder *builder, struct node *reference);     /* which is not null */
 struct node *add_allocation(struct builder *builder, struct class *class, struct node *length);
 void build_call(struct builder *builder);
+/* False, with nothing built, if the method is not linkToNative or its downcall needs the native method. */
+bool build_downcall(struct builder *builder, const struct method *method, struct node **arguments);
 /* False if it is left to be called or inlined. Else the current path has finished the instruction, or has ended; and
  * `*declined` may be a path that still has to make the call. */
-/* False, with nothing built, if the method is not linkToNative or its downcall needs the native method. */
-bool build_critical_call(struct builder *builder, const struct method *method, struct node **arguments);
 bool build_intrinsic(struct builder *builder, struct method *method, struct node **arguments, struct path **declined);
 /* `sketch` is a leaf call. `*is_done` holds unless the body has declined. */
 struct node *add_body_call(struct builder *builder, enum intrinsic intrinsic, struct node sketch,

@@ -59,7 +59,7 @@ static void build_exact_call(struct builder *builder, struct call call, struct m
         finish_insn(builder, mirror_constant(builder->compilation, caller));
         return;
     }
-    if (build_critical_call(builder, method, call.arguments))
+    if (build_downcall(builder, method, call.arguments))
         return;
     keep_class(builder->compilation, method->holder);
     struct path *declined = NULL;

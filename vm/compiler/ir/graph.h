@@ -102,8 +102,9 @@ enum function {
 
 enum call_kind {
     CALL_DIRECT,
-    CALL_INDIRECT, /* its last input is the address of a `struct method` */
-    CALL_INTERFACE /* `method` is the declared one */
+    CALL_INDIRECT,  /* its last input is the address of a `struct method` */
+    CALL_INTERFACE, /* `method` is the declared one */
+    CALL_FOREIGN    /* of a C function, with the arguments of linkToNative; it has `downcall` for `method` */
 };
 
 enum access_trait {
@@ -200,6 +201,7 @@ struct node {
         uint32_t slot;
         struct access access;
         struct method *method;
+        const struct compiled_downcall *downcall;
         const void *leaf;
         const struct kernel *kernel;
         struct {

@@ -23,7 +23,9 @@ static void print_node(const struct node *node) {
         print_value(node->inputs[i]);
     if (node->kind == NODE_load || node->kind == NODE_store)
         printf(" %s at %+d", type_name(node->access.type), node->access.offset_bytes);
-    if (node->kind == NODE_call && node->method != NULL)
+    if (node->kind == NODE_call && node->call_kind == CALL_FOREIGN)
+        printf(" a C function");
+    else if (node->kind == NODE_call && node->method != NULL)
         printf(" %s::%s", node->method->holder->external_name, node->method->name->text);
     if (node->type == TYPE_REF && node->bound != NULL)
         printf(" : %s", node->bound->external_name);

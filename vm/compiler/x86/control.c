@@ -3,6 +3,7 @@
 
 #include "vm/compiler/ir/values.h"
 #include "vm/compiler/x86/stubs.h"
+#include "vm/intrinsics/compiled_downcalls.h"
 #include "vm/library/known.h"
 #include "vm/model/dispatch.h"
 
@@ -245,15 +246,33 @@ static void emit_yield(struct emitter *emitter) {
     bind(emitter, after);
 }
 
+/* No frame is pushed, so the thread's anchor is this one. */
+static void pass_image(struct emitter *emitter, const struct node *node) {
+    struct move moves[node->input_count];
+    uint32_t last = node->input_count - 1;
+    for (uint32_t i = 0; i < last; i++)
+        moves[i] = (struct move){input_location(node, i), NO_REGISTER,
+                                 callee_distance_slots(emitter) + node->downcall->image_words[i]};
+    moves[last] = (struct move){input_location(node, last), RDI};
+    emit_moves(emitter, moves, node->input_count);
+    EMIT(emitter, MOV, THREAD_FIELD(stack.anchor.slots), r64(FRAME));
+    emit_address(emitter, RAX, node->downcall->image_caller);
+}
+
 void emit_java_call(struct emitter *emitter, const struct node *node) {
     struct x86_operand distance = imm(callee_distance_slots(emitter) * sizeof(union value));
-    pass_arguments(emitter, node);
-    if (node->call_kind != CALL_INDIRECT)
+    if (node->call_kind == CALL_FOREIGN)
+        pass_image(emitter, node);
+    else
+        pass_arguments(emitter, node);
+    if (node->call_kind == CALL_DIRECT || node->call_kind == CALL_INTERFACE)
         emit_address(emitter, node->call_kind == CALL_DIRECT ? RAX : R10, node->method);
     EMIT(emitter, ADD, r64(FRAME), distance);
     if (node->call_kind == CALL_INTERFACE) {
         EMIT(emitter, MOV, r32(RAX), imm((int64_t)dispatch_hash(node->method)));
         assemble_call(&emitter->assembler, stub_call_interface);
+    } else if (node->call_kind == CALL_FOREIGN) {
+        assemble_call(&emitter->assembler, stub_call_foreign);
     } else if (node->call_kind == CALL_DIRECT && node->method == known.continuation_native_yield_method) {
         emit_yield(emitter);
     } else {

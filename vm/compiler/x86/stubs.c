@@ -59,6 +59,7 @@ static __attribute__((used)) void define_stubs(void) {
     SET(OP_BYTES, sizeof(struct op));
     SET(ANCHOR_SLOTS, offsetof(struct thread, stack.anchor.slots));
     SET(ANCHOR_PC, offsetof(struct thread, stack.anchor.pc));
+    SET(EXCEPTION, offsetof(struct thread, exception));
     SET(METHOD_CODE, offsetof(struct method, code));
     SET(METHOD_ENTRY, offsetof(struct method, entry));
     SET(METHOD_INTRINSIC, offsetof(struct method, intrinsic));
@@ -159,10 +160,20 @@ static __attribute__((used)) void define_stubs(void) {
         "    mov %rdi, %rcx; mov %r15, %rdi; mov %rbp, %rsi; mov %rax, %rdx; mov %r10, %r8\n"
         "    call compiled_select\n"
         "    .irp r, r10, r9, r8, rcx, rdx, rsi, rdi; pop %\\r; .endr\n"
-        "    test %rax, %rax; jz 3f\n"
+        "    test %rax, %rax; jz .Lunwind\n"
         "    jmp *METHOD_ENTRY(%rax)\n"
-        "3:  add $16, %rsp; lea op_unwind(%rip), %rax\n"
+        ".Lunwind:\n"
+        "    add $16, %rsp; lea op_unwind(%rip), %rax\n"
         "    jmp .Linterpret\n"
+
+        "STUB stub_call_foreign\n"
+        "    .cfi_startproc; .cfi_undefined rip\n" /* A crash report's C frames end here. */
+        "    mov (%rsp), %rcx; dec %rcx; mov %rcx, ANCHOR_PC(%r15)\n"
+        "    mov %r15, %rsi; mov %rbp, %rdx\n"
+        "    sub $8, %rsp; call *%rax; add $8, %rsp\n"
+        "    cmpl $0, EXCEPTION(%r15); jne .Lunwind\n" /* The function has thrown through JNI. */
+        "    ret\n"
+        "    .cfi_endproc\n"
 
         "STUB stub_search_interfaces\n" /* The target is in r11 too. */
         "    push %rax; push %rcx\n"

@@ -18,6 +18,8 @@ handler stub_enter_from_c, stub_enter_method, stub_enter_loop, stub_enter_handle
 stub stub_call_interpreted, stub_return_to_interpreter;
 /* With the declared method in r10 and its dispatch hash in eax. */
 stub stub_call_interface;
+/* Finishes the anchor, and calls the `image_caller` in rax for the entry point in edi. */
+stub stub_call_foreign;
 /* Saves the registers and calls `compiled_slow_path`. */
 stub stub_slow_path;
 

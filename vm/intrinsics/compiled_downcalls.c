@@ -1,6 +1,6 @@
 /* By the x86-64 System V convention, a function ignores the registers that it has no parameters for. The calls are made
  * as variadic ones, which suits either kind of function. */
-#include "vm/intrinsics/critical_calls.h"
+#include "vm/intrinsics/compiled_downcalls.h"
 
 #define FLOATING(word) ((union value){.bits = (word)}).d
 #define ARGUMENTS a, b, c, d, e, FLOATING(e), FLOATING(d), FLOATING(c), FLOATING(b), FLOATING(a)
