@@ -49,13 +49,22 @@ static void learn_class(struct builder *builder, struct node *object, struct cla
             builder->path->slots[slot] = pin;
 }
 
+static bool is_pinned_below(const struct node *value, const struct node *check) {
+    while (value->kind == NODE_pin && value->inputs[1] != check)
+        value = value->inputs[0];
+    return value->kind == NODE_pin;
+}
+
 /* Pins the value that the condition is about, which `refreshed` then gives. */
 static void learn(struct builder *builder, struct condition condition, struct node *check) {
     struct node *left = condition.left, *right = condition.right;
     unsigned relation = condition.relation;
     builder->path->value = NULL;
-    if (check == NULL || node_is_constant(left) || (right->kind != NODE_constant && relation != RELATION_BELOW))
+    if (check == NULL || node_is_constant(left) || (right->kind != NODE_constant && relation != RELATION_BELOW) ||
+        is_pinned_below(left, check))
         return;
+    if (relation == RELATION_BELOW)
+        right = check->inputs[1]; /* The pin may claim only what was known of the length at the check. */
     if (relation == RELATION_NE && left->type == TYPE_REF) {
         learn_class(builder, left, NULL, false, true, check);
     } else if (relation == RELATION_INSTANCE || relation == RELATION_CASTABLE) {
@@ -157,7 +166,7 @@ struct node *check_nonnull(struct builder *builder, struct node *object) {
 static struct node *pinned_below_check(struct builder *builder, struct node *checked, struct condition condition) {
     struct node *check;
     if (condition_truth(builder->graph, condition, builder->path->block, &check) != TRUTH_ALWAYS || check == NULL ||
-        (checked->kind == NODE_pin && checked->inputs[1] == check))
+        is_pinned_below(checked, check))
         return checked;
     struct node sketch = NODE(pin, checked->type, checked, check);
     sketch.bound = checked->bound;

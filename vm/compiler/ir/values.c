@@ -2,6 +2,8 @@
 #include "vm/compiler/ir/values.h"
 
 enum { FIRST_BUCKET_COUNT = 256 };
+/* A value may be computed on thousands of paths. Only its newest nodes are tried, which keeps the time linear. */
+enum { MAX_TRIED = 8 };
 
 /* A guard that has passed is a fact. */
 static enum node_kind hashed_kind(const struct node *node) {
@@ -34,6 +36,17 @@ static void link_into_bucket(struct graph *graph, struct node *node) {
     graph->hashed_count++;
 }
 
+static struct node *reversed(struct node *list) {
+    struct node *result = NULL;
+    for (struct node *next; list != NULL; list = next) {
+        next = list->next_in_bucket;
+        list->next_in_bucket = result;
+        result = list;
+    }
+    return result;
+}
+
+/* The newest stay first in their buckets. */
 static void rehash(struct graph *graph, uint32_t bucket_count, bool keeps_only_constants) {
     struct node **old = graph->buckets;
     uint32_t old_count = old == NULL ? 0 : graph->bucket_mask + 1;
@@ -41,7 +54,7 @@ static void rehash(struct graph *graph, uint32_t bucket_count, bool keeps_only_c
     graph->bucket_mask = bucket_count - 1;
     graph->hashed_count = 0;
     for (uint32_t i = 0; i < old_count; i++)
-        for (struct node *node = old[i], *next; node != NULL; node = next) {
+        for (struct node *node = reversed(old[i]), *next; node != NULL; node = next) {
             next = node->next_in_bucket;
             if (!keeps_only_constants || node->kind == NODE_constant)
                 link_into_bucket(graph, node);
@@ -62,10 +75,13 @@ void values_forget(struct graph *graph) {
 /* `block` is NULL for a constant. */
 static struct node *look_up(const struct graph *graph, const struct node *wanted, const struct basic_block *block) {
     struct node *node = graph->buckets == NULL ? NULL : graph->buckets[hash_of(wanted) & graph->bucket_mask];
-    for (; node != NULL; node = node->next_in_bucket)
-        if (compute_the_same(node, wanted) &&
-            (block == NULL || (node->block != NULL && block_dominates(node->block, block))))
+    for (unsigned tried = 0; node != NULL && tried < MAX_TRIED; node = node->next_in_bucket) {
+        if (!compute_the_same(node, wanted))
+            continue;
+        if (block == NULL || (node->block != NULL && block_dominates(node->block, block)))
             return node;
+        tried++;
+    }
     return NULL;
 }
 

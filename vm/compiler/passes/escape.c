@@ -26,8 +26,12 @@ struct candidate {
     struct node *allocation;
     struct basic_block *home;
     bool escapes;
-    uint32_t first, field_count; /* its variables: its lock count, and then its fields */
+    uint32_t last_id; /* it matters in the blocks from its home to this one */
+    uint32_t field_count;
     struct scalar fields[MAX_FIELDS];
+    /* Its variables are its lock count, and then its fields. These have a row of them for each of those blocks. */
+    struct node **values; /* at the block's end, or at the current node; NULL where it is not allocated */
+    struct node **phis;
 };
 
 struct analysis {
@@ -36,9 +40,7 @@ struct analysis {
     struct candidate **by_node;
     uint32_t node_count;
     VECTOR(struct candidate *) candidates;
-    uint32_t variable_count;
-    struct node ***at_end, ***phis; /* by block, and then by variable */
-    struct node **variables;        /* at the current node; NULL for an object that is not allocated there */
+    VECTOR(struct candidate *) current; /* the removed ones that matter in the current block */
     struct node *user;
 };
 
@@ -108,6 +110,7 @@ static void find_escapes(struct analysis *analysis) {
                     GRAPH_ARRAY(analysis->graph, struct candidate, 1);
                 candidate->allocation = node;
                 candidate->home = block;
+                candidate->last_id = block->id;
                 VECTOR_PUSH(&analysis->candidates, candidate);
             }
     if (analysis->candidates.count == 0)
@@ -121,15 +124,43 @@ static void find_escapes(struct analysis *analysis) {
                     candidate->escapes = true;
             }
     size_t kept = 0;
-    for (size_t i = 0; i < analysis->candidates.count; i++) {
-        struct candidate *candidate = analysis->candidates.items[i];
-        if (candidate->escapes)
-            continue;
-        analysis->candidates.items[kept++] = candidate;
-        candidate->first = analysis->variable_count;
-        analysis->variable_count += 1 + candidate->field_count;
-    }
+    for (size_t i = 0; i < analysis->candidates.count; i++)
+        if (!analysis->candidates.items[i]->escapes)
+            analysis->candidates.items[kept++] = analysis->candidates.items[i];
     analysis->candidates.count = kept;
+}
+
+/* An object from outside a loop that uses it matters until that loop's end. */
+static void note_mention(void *context, struct node **value) {
+    const struct analysis *analysis = context;
+    struct candidate *candidate = (*value)->type == TYPE_REF ? removed(analysis, *value) : NULL;
+    if (candidate == NULL)
+        return;
+    uint32_t last_id = analysis->user->block->id;
+    for (const struct loop *loop = analysis->user->block->loop; loop != NULL && !loop_contains(loop, candidate->home);
+         loop = loop->outer)
+        last_id = loop->last_id;
+    candidate->last_id = last_id > candidate->last_id ? last_id : candidate->last_id;
+}
+
+static void find_last_mentions(struct analysis *analysis) {
+    FOR_EACH_BLOCK (block, analysis->graph)
+        FOR_EACH_NODE (node, block) {
+            analysis->user = node;
+            for (uint32_t i = 0; i < node->input_count; i++)
+                note_mention(analysis, &node->inputs[i]);
+            node_visit_state(node, note_mention, analysis);
+        }
+}
+
+/* In `values` or in `phis`. */
+static struct node **row_of(const struct candidate *candidate, struct node **table, const struct basic_block *block) {
+    ASSERT(block->id >= candidate->home->id && block->id <= candidate->last_id);
+    return table + (size_t)(block->id - candidate->home->id) * (1 + candidate->field_count);
+}
+
+static struct node **variables_in(const struct candidate *candidate, const struct basic_block *block) {
+    return row_of(candidate, candidate->values, block);
 }
 
 static bool is_stored_in(const struct scalar *field, const struct loop *loop) {
@@ -139,44 +170,41 @@ static bool is_stored_in(const struct scalar *field, const struct loop *loop) {
     return site != NULL;
 }
 
-static bool differs_by_path(const struct analysis *analysis, const struct basic_block *block, uint32_t variable) {
+/* A back edge from beyond the last mention is of a loop that leaves the object alone. */
+static bool differs_by_path(const struct candidate *candidate, const struct basic_block *block, uint32_t variable) {
+    const struct node *first = variables_in(candidate, block->predecessors[0])[variable];
     for (uint32_t i = 1; i < block->predecessor_count; i++)
-        if (analysis->at_end[block->predecessors[i]->id][variable] !=
-            analysis->at_end[block->predecessors[0]->id][variable])
+        if (block->predecessors[i]->id <= candidate->last_id &&
+            variables_in(candidate, block->predecessors[i])[variable] != first)
             return true;
     return false;
 }
 
-/* The phis get their inputs once every block has been through. */
-static void merge_variables(struct analysis *analysis, struct basic_block *block) {
-    struct node **phis = analysis->phis[block->id] =
-        GRAPH_ARRAY(analysis->graph, struct node *, analysis->variable_count);
-    for (size_t i = 0; i < analysis->candidates.count; i++) {
-        const struct candidate *candidate = analysis->candidates.items[i];
-        bool is_allocated = candidate->home != block && block_dominates(candidate->home, block);
-        for (uint32_t n = 0; n <= candidate->field_count; n++) {
-            uint32_t variable = candidate->first + n;
-            if (!is_allocated)
-                analysis->variables[variable] = NULL;
-            else if (n != 0 && (block_is_loop_header(block) ? is_stored_in(&candidate->fields[n - 1], block->loop)
-                                                            : differs_by_path(analysis, block, variable)))
-                analysis->variables[variable] = phis[variable] = phi_new(
-                    analysis->graph, block, type_on_stack(candidate->fields[n - 1].type), block->predecessor_count);
-        }
+/* The block comes after the object's home. Its phis get their inputs once every block has been through. */
+static void inherit_variables(struct graph *graph, const struct candidate *candidate, struct basic_block *block) {
+    if (!block_dominates(candidate->home, block))
+        return;
+    struct node **variables = variables_in(candidate, block), **phis = row_of(candidate, candidate->phis, block);
+    memcpy(variables, variables_in(candidate, block->predecessors[0]),
+           (1 + candidate->field_count) * sizeof *variables);
+    for (uint32_t n = 1; n <= candidate->field_count; n++) {
+        const struct scalar *field = &candidate->fields[n - 1];
+        if (block_is_loop_header(block) ? is_stored_in(field, block->loop) : differs_by_path(candidate, block, n))
+            variables[n] = phis[n] = phi_new(graph, block, type_on_stack(field->type), block->predecessor_count);
     }
 }
 
-static void complete_phis(struct analysis *analysis, const struct basic_block *block) {
-    for (uint32_t variable = 0; variable < analysis->variable_count; variable++) {
-        struct node *phi = analysis->phis[block->id][variable];
-        for (; phi != NULL && phi->input_count < block->predecessor_count; phi->input_count++)
-            phi->inputs[phi->input_count] = analysis->at_end[block->predecessors[phi->input_count]->id][variable];
-    }
-    for (size_t i = 0; i < analysis->candidates.count; i++) {
-        const struct candidate *candidate = analysis->candidates.items[i];
-        if (candidate->home != block && block_dominates(candidate->home, block) &&
-            differs_by_path(analysis, block, candidate->first))
-            analysis->compilation->failure = "its locks are not balanced";
+static void complete_phis(struct compilation *compilation, const struct candidate *candidate) {
+    for (uint32_t id = candidate->home->id + 1; id <= candidate->last_id; id++) {
+        const struct basic_block *block = compilation->graph.blocks.items[id];
+        if (variables_in(candidate, block)[0] == NULL)
+            continue;
+        if (differs_by_path(candidate, block, 0))
+            compilation->failure = "its locks are not balanced";
+        for (uint32_t n = 1; n <= candidate->field_count; n++)
+            for (struct node *phi = row_of(candidate, candidate->phis, block)[n];
+                 phi != NULL && phi->input_count < block->predecessor_count; phi->input_count++)
+                phi->inputs[phi->input_count] = variables_in(candidate, block->predecessors[phi->input_count])[n];
     }
 }
 
@@ -189,7 +217,7 @@ static void describe_if_removed(void *context, struct node **value) {
             return;
     if (candidate == NULL)
         return;
-    struct node **variables = &analysis->variables[candidate->first];
+    struct node **variables = variables_in(candidate, analysis->user->block);
     struct virtual_object *object =
         arena_new(&analysis->graph->arena, sizeof *object + candidate->field_count * sizeof *object->fields);
     *object = (struct virtual_object){analysis->user->virtuals, candidate->allocation, (uint32_t)variables[0]->bits};
@@ -209,14 +237,22 @@ static struct node *loaded_value(struct analysis *analysis, struct node *load, s
     return value_add(analysis->graph, sketch, load->block, load);
 }
 
+static void start_variables(struct analysis *analysis, struct candidate *candidate) {
+    size_t count = (size_t)(candidate->last_id - candidate->home->id + 1) * (1 + candidate->field_count);
+    candidate->values = GRAPH_ARRAY(analysis->graph, struct node *, count);
+    candidate->phis = GRAPH_ARRAY(analysis->graph, struct node *, count);
+    candidate->values[0] = constant_int(analysis->graph, 0);
+    for (uint32_t i = 0; i < candidate->field_count; i++)
+        candidate->values[1 + i] = constant_of(analysis->graph, type_on_stack(candidate->fields[i].type), 0);
+    VECTOR_PUSH(&analysis->current, candidate);
+}
+
 /* The node is the allocation of a removed object, or its first input is one. */
 static void rewrite(struct analysis *analysis, struct node *node, struct candidate *candidate) {
-    struct node **variables = &analysis->variables[candidate->first];
-    if (node == candidate->allocation) {
-        variables[0] = constant_int(analysis->graph, 0);
-        for (uint32_t i = 0; i < candidate->field_count; i++)
-            variables[1 + i] = constant_of(analysis->graph, type_on_stack(candidate->fields[i].type), 0);
-    } else if (node->kind == NODE_load) {
+    if (node == candidate->allocation)
+        start_variables(analysis, candidate);
+    struct node **variables = variables_in(candidate, node->block);
+    if (node->kind == NODE_load) {
         node->replacement =
             loaded_value(analysis, node, variables[1 + (field_of(candidate, node) - candidate->fields)]);
     } else if (node->kind == NODE_store) {
@@ -230,13 +266,11 @@ static void rewrite(struct analysis *analysis, struct node *node, struct candida
 }
 
 static void rewrite_block(struct analysis *analysis, struct basic_block *block) {
-    size_t size_bytes = analysis->variable_count * sizeof(struct node *);
-    struct node **variables = analysis->variables = analysis->at_end[block->id] =
-        arena_new(&analysis->graph->arena, size_bytes);
-    if (block->predecessor_count != 0)
-        memcpy(variables, analysis->at_end[block->predecessors[0]->id], size_bytes);
-    if (block->predecessor_count > 1)
-        merge_variables(analysis, block);
+    size_t kept = 0;
+    for (size_t i = 0; i < analysis->current.count; i++)
+        if (analysis->current.items[i]->last_id >= block->id)
+            inherit_variables(analysis->graph, analysis->current.items[kept++] = analysis->current.items[i], block);
+    analysis->current.count = kept;
     FOR_EACH_NODE (node, block) {
         struct candidate *candidate = removed(analysis, node);
         if (node->kind == NODE_fact &&
@@ -260,15 +294,14 @@ bool replace_scalars(struct compilation *compilation) {
     find_escapes(&analysis);
     bool removes = analysis.candidates.count != 0;
     if (removes) {
-        analysis.at_end = GRAPH_ARRAY(graph, struct node **, graph->blocks.count);
-        analysis.phis = GRAPH_ARRAY(graph, struct node **, graph->blocks.count);
+        find_last_mentions(&analysis);
         values_forget(graph);
         FOR_EACH_BLOCK (block, graph)
             rewrite_block(&analysis, block);
-        FOR_EACH_BLOCK (block, graph)
-            if (block->predecessor_count > 1)
-                complete_phis(&analysis, block);
+        for (size_t i = 0; i < analysis.candidates.count; i++)
+            complete_phis(compilation, analysis.candidates.items[i]);
     }
+    VECTOR_FREE(&analysis.current);
     VECTOR_FREE(&analysis.candidates);
     return removes;
 }
