@@ -487,3 +487,46 @@ PARTS["mixed"] = """
      1 #(Integer Long).#(bitCount numberOfLeadingZeros numberOfTrailingZeros)((int) $mixed)
     .5 Integer.rotateLeft((int) $mixed, #(5 @i))
 """
+# Loops that have nothing to keep them from being vectorised, over long arrays. @a and @b may be the same.
+PARTS["vectors"] = """
+     1 { int @n = longLength(); $arrays ~N @k = $local:~N, @m = @k; ~W @s = $local:~W; $batch $results }
+"""
+PARTS["arrays"] = """
+     1 ~N[] @a = $long_array:~N, @b = below(3) == 0 ? @a : $long_array:~N; ~M[] @c = $long_array:~M;
+"""
+PARTS["results"] = """
+     1 note(@a); note(@b); note(@c); note(@m); note(@s);
+"""
+PARTS["batch"] = """
+     4 for (int @i = 3 + start, @j = $slack, @e = @n - 7; @i #(< < <=) @e; @i++, @j++) { $steps }
+     2 for (int @i = @n - 7, @j = @i + start, @e = 3 + start; @i #(> >=) @e; @i--, @j--) { $steps }
+     1 for (int @i = 3, @j = $slack, @l = @n - 10; @l != 0; @i++, @j++, @l--) { $steps }
+"""
+PARTS["steps"] = """
+     3 $stride
+     2 $stride $stride
+"""
+PARTS["stride"] = """
+     6 #(@a @b)[#(@i @i @j) + $near] = (~N) $wide;
+     2 @c[@i] = (~M) $wide;
+     3 @s #(+= += -= ^= |= &= *=) (~W) $wide;
+     2 @m = (~N) Math.#(min max)(@m, (~N) $wide);
+     1 { ~W @x = (~W) @b[@i]; @s = @x #(< > <= >=) @s ? @s : @x; }
+     1 if (@b[@i] #(< >) @a[@j]) @s += #(1 @i);
+     1 if (#(@i -@i @j) #(< <= > >=) #(99999+start -99999-start)) @s++; else @s ^= 5;
+"""
+PARTS["wide"] = """
+    10 #(@a @b @b @c)[#(@i @i @j) + $near]
+     3 #(@k @k @i @b[2] @c[1] 3 -129)
+     7 ($wide #(+ - *) $wide)
+     3 ((~W) $wide #(& | ^ << >> >>>) #(1 7 9 33 @i start))
+     2 ((#(byte short char int long float double)) $wide)
+     1 ((#(float double)) $wide / $wide)
+     2 Math.#(min max)($wide, $wide)
+     2 #(- Math.abs Math.abs Math.sqrt Math.floor Math.ceil Math.rint)($wide)
+     1 Math.fma((#(float double)) $wide, $wide, $wide)
+     1 Integer.#(bitCount numberOfLeadingZeros numberOfTrailingZeros)((int) $wide)
+     1 Long.#(bitCount numberOfLeadingZeros numberOfTrailingZeros)((long) $wide)
+     1 Long.#(rotateLeft rotateRight)((long) $wide, #(5 @i))
+     1 (@b[@i] #(< <= > >= == !=) #(@k @a[@j]) ? #(@k @b[@i]) : #(0 -@b[@i]))
+"""

@@ -150,6 +150,9 @@ class Writer:
     def element(self, kind):
         return f"({self.expression(kind + '[]')})[{self.symbol('index')}]"
 
+    def long_array(self, kind):
+        return f"({kind}[]) stretched({kind}_array, {self.name('n')})"
+
     def place(self, kind):
         return self.random.choices([self.writable, self.field, self.element, "static_{}".format], [6, 3, 3, 1])[0](kind)
 
@@ -253,6 +256,8 @@ class Writer:
             lines.append(self.labelled_loop(f"for (int @i = 0; @i < {LONG_LOOP_TRIPS}; @i++) {{ turn = @i % 61; "
                                             f"phase = @i / 900; try $body:{LONG_LOOP_TRIPS} "
                                             "catch (RuntimeException @e) { note(1); } }"))
+        elif local_count:
+            lines.append(self.expand("$vectors"))
         while self.statements_left > 0:
             lines.append(self.statement())
         # Some locals are left to die early.

@@ -89,6 +89,19 @@ class Inputs {
         cell = Cell_array[0];
     }
 
+    /** Enough for several vectors of any width, and now and then for more than the turns between two polls. */
+    static int longLength() { return below(40) == 0 ? 8180 + below(90) : 12 + below(below(4) == 0 ? 500 : 80); }
+
+    /** A new array of that length, made of runs from the given one. */
+    static Object stretched(Object array, int length) {
+        Object copy = Array.newInstance(array.getClass().componentType(), length);
+        for (int done = 0, count; done < length; done += count) {
+            int from = below(Array.getLength(array));
+            System.arraycopy(array, from, copy, done, count = Math.min(Array.getLength(array) - from, length - done));
+        }
+        return copy;
+    }
+
     static void chooseBounds() {
         start = isAmiss() ? below(5) - 3 : below(3);
         limit = isAmiss() ? below(40) - 2 : 3 + below(4);
