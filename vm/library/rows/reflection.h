@@ -117,6 +117,8 @@
     CLASS(resolved_method, "java/lang/invoke/ResolvedMethodName", SINCE_25)                               \
     FIELD(resolved_method, holder, "vmholder", SINCE_25)                                                  \
     INJECT(resolved_method, target, "J", SINCE_25)                                                        \
+    CLASS(live_frame, "java/lang/LiveStackFrameInfo")                                                     \
+    FIELD(live_frame, monitors, "monitors")                                                               \
     CLASS(stack_frame, "java/lang/StackFrameInfo")                                                        \
     FIELD(stack_frame, member, "memberName", UNTIL_21)                                                    \
     FIELD(stack_frame, name, "name", SINCE_25)                                                            \

@@ -8,6 +8,7 @@
 #include "vm/runtime/backtrace.h"
 #include "vm/runtime/call.h"
 #include "vm/runtime/exceptions.h"
+#include "vm/runtime/locked_monitors.h"
 #include "vm/runtime/strings.h"
 #include "vm/runtime/thread_view.h"
 
@@ -21,6 +22,8 @@ struct walk {
     struct frame_cursor frames;
     stack_trace trace;
     size_t position;
+    int32_t depth;                /* of that frame, among the caller's own */
+    locked_monitor_list monitors; /* only for live frames */
 };
 
 static void advance(struct walk *walk) {
@@ -31,6 +34,7 @@ static void advance(struct walk *walk) {
     } else {
         walk->method = frames_next(&walk->frames) ? walk->frames.method : NULL;
         walk->bci = walk->frames.bci;
+        walk->depth++;
     }
 }
 
@@ -84,6 +88,29 @@ static void fill_member_frame(struct mutator *mutator, const struct walk_request
             method);
 }
 
+static void add_monitor(void *walk, struct object *object, int32_t depth) {
+    VECTOR_PUSH(&((struct walk *)walk)->monitors,
+                ((struct locked_monitor){handle_push(&thread_current()->handles, object), depth}));
+}
+
+/* A LiveStackFrame gets its monitors, which -Djdk.tracePinnedThreads prints. Its locals and operands stay empty: a
+ * frame here does not keep those of the bytecode. */
+static bool fill_live_frame(struct thread *self, const struct walk_request *request, const struct walk *walk,
+                            int32_t index) {
+    uint32_t count = 0;
+    for (size_t i = 0; i < walk->monitors.count; i++)
+        count += walk->monitors.items[i].depth == walk->depth;
+    struct object *objects = known_array_new(self, &known.object_class, count);
+    if (objects == NULL)
+        return false;
+    for (size_t i = walk->monitors.count; i-- > 0;)
+        if (walk->monitors.items[i].depth == walk->depth)
+            array_store_ref(&self->mutator, objects, --count, handle_get(walk->monitors.items[i].object));
+    struct object *info = array_load_ref(&self->mutator, argument_object(request->buffer, 0), index);
+    field_store_ref(&self->mutator, info, known.live_frame_monitors_offset, objects);
+    return true;
+}
+
 static bool report_frame(struct thread *self, const struct walk_request *request, const struct walk *frame,
                          int32_t index) {
     if (known.class_frame_class == NULL)
@@ -94,7 +121,7 @@ static bool report_frame(struct thread *self, const struct walk_request *request
         struct object *info = array_load_ref(&self->mutator, argument_object(request->buffer, 0), index);
         FIELD_AT(int32_t, info, known.stack_frame_bci_offset) = (int32_t)frame->bci;
     }
-    return true;
+    return !(request->mode & WALK_LIVE_FRAMES) || fill_live_frame(self, request, frame, index);
 }
 
 /* Returns the index past the last that it filled. */
@@ -121,12 +148,14 @@ static int32_t fill_batch(struct thread *self, struct walk *walk, const struct w
     return end;
 }
 
-static void begin(struct thread *thread, struct walk_origin origin, struct walk *walk) {
+static void begin(struct thread *thread, struct walk_origin origin, bool is_live, struct walk *walk) {
     if (origin.continuation.ref != 0)
         capture_frozen(thread, origin, &walk->trace);
     else
         walk->frames =
             frames_above(thread, continuation_in_scope(&thread->mutator, thread, ref_decode(origin.scope.ref)));
+    if (is_live && origin.continuation.ref == 0)
+        locked_monitors_visit((struct thread_view){walk->frames, &thread->locks}, NULL, add_monitor, walk);
     do
         advance(walk);
     while (walk->method != NULL && is_walker(walk->method->holder));
@@ -137,13 +166,9 @@ BUILTIN(begin_walk) {
     if (walk_origin_of(arguments).continuation.ref != 0)
         chunks_expect_readers(self);
     struct walk_request request = walk_request_of(method, arguments);
-    if (request.mode & WALK_LIVE_FRAMES) {
-        throw_new(self, EXC_UNSUPPORTED_OPERATION, "midden's frames do not keep the locals and operands of bytecode");
-        return VALUE_VOID;
-    }
     HANDLE_SCOPE(scope, &self->handles);
-    struct walk walk = {0};
-    begin(self, walk_origin_of(arguments), &walk);
+    struct walk walk = {.depth = -1};
+    begin(self, walk_origin_of(arguments), request.mode & WALK_LIVE_FRAMES, &walk);
     int32_t skip_count = arguments[2].i;
     for (int32_t i = 0; i < skip_count && walk.method != NULL; i++)
         advance(&walk);
@@ -152,6 +177,7 @@ BUILTIN(begin_walk) {
     if (!exception_pending(self))
         result = call_library(self, call_to_consume_frames(arguments[0], &walk, skip_count, &request, end));
     VECTOR_FREE(&walk.trace);
+    VECTOR_FREE(&walk.monitors);
     return result;
 }
 

@@ -15,11 +15,6 @@
 /* The ordinals of ThreadSnapshot.BlockerLockType. */
 enum blocker_kind { BLOCKER_PARKED_FOR, BLOCKER_TO_LOCK, BLOCKER_WAITED_ON };
 
-struct held_lock {
-    struct handle object;
-    int32_t depth; /* in the trace */
-};
-
 /* The handles are the keeper's. */
 struct snapshot {
     struct thread *keeper;
@@ -28,7 +23,7 @@ struct snapshot {
     enum thread_status status;
     stack_trace trace;
     struct handle blocker, carrier;
-    VECTOR(struct held_lock) locks;
+    locked_monitor_list locks; /* with their depths in the trace */
 };
 
 /* `depth` counts hidden frames too, and the trace has none. */
@@ -38,7 +33,8 @@ static void add_lock(void *context, struct object *object, int32_t depth) {
     struct frame_cursor frame = snapshot->frames;
     for (int32_t i = 0; i < depth && frames_next(&frame); i++)
         shown_depth -= method_is_hidden(frame.method);
-    VECTOR_PUSH(&snapshot->locks, ((struct held_lock){handle_push(&snapshot->keeper->handles, object), shown_depth}));
+    VECTOR_PUSH(&snapshot->locks,
+                ((struct locked_monitor){handle_push(&snapshot->keeper->handles, object), shown_depth}));
 }
 
 static void record(struct snapshot *snapshot, struct thread_view view, enum thread_status status,
@@ -117,7 +113,7 @@ static bool take_virtual(struct thread *self, struct handle thread_object, struc
     return false;
 }
 
-static struct object *lock_new(struct thread *self, struct held_lock held) {
+static struct object *lock_new(struct thread *self, struct locked_monitor held) {
     struct object *lock = known_instance_new(self, &known.thread_lock_class);
     if (lock != NULL) {
         FIELD_AT(int32_t, lock, known.thread_lock_depth_offset) = held.depth;
