@@ -38,9 +38,9 @@ struct wait_totals {
 /* A platform thread as Java sees it. It is what blocks and is woken, also on behalf of a pinned virtual thread.
  * Thread.eetop points at this. Records are reused and never freed, so a late wake-up is spurious and no worse. */
 struct java_thread {
-    struct permit park_permit; /* Unsafe.park's */
-    struct permit wakeup;      /* for monitors and sleep */
-    struct thread *carrier;    /* guarded by threads_lock */
+    struct permit park_permit;    /* Unsafe.park's */
+    struct permit wakeup;         /* for monitors and sleep */
+    struct thread *system_thread; /* guarded by threads_lock */
     void (*serve)(struct thread *self);
     enum thread_status status; /* as its Thread object has it; stored with release */
     bool is_daemon;

@@ -434,7 +434,7 @@ bool monitor_notify(struct thread *self, struct handle object, bool all) {
         enqueue(waiter);
         monitor_note(MONITOR_NOTIFIED, monitor);
         if (waiter->thread != NULL)
-            thread_set_status(waiter->thread->carrier, THREAD_BLOCKED);
+            thread_set_status(waiter->thread->system_thread, THREAD_BLOCKED);
         else
             virtual_thread_notify(root_load(waiter->virtual_thread));
     }

@@ -1,6 +1,6 @@
 /* Java's monitors. A light lock is two header bits and an entry on the owner's lock stack; under contention, for
  * `wait`, or when that stack is full, it inflates to a monitor in a side table. The header is never displaced.
- * The owner is a Java thread: nothing in an object or a monitor names the carrier that it runs on.
+ * The owner is a Java thread: nothing in an object or a monitor names the system thread that it runs on.
  * A monitor is reclaimed as soon as no thread holds it or waits for it. */
 #ifndef VM_RUNTIME_MONITOR_H
 #define VM_RUNTIME_MONITOR_H

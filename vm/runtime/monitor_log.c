@@ -48,7 +48,7 @@ static void add_name(char **names, lock_owner thread) {
 
 static void add_names(char **names, const struct waiter *ring) {
     for (const struct waiter *waiter = ring; waiter != NULL; waiter = waiter->next != ring ? waiter->next : NULL)
-        add_name(names, waiter->thread != NULL ? (uintptr_t)waiter->thread->carrier : OWNER_UNKNOWN);
+        add_name(names, waiter->thread != NULL ? (uintptr_t)waiter->thread->system_thread : OWNER_UNKNOWN);
 }
 
 /* The count of a lock that a contender has inflated is still on its holder's lock stack. That thread may be running. */

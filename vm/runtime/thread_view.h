@@ -1,5 +1,6 @@
-/* Which frames and locks are a Java thread's. A carrier's stack has those of a platform thread, and above them perhaps
- * those of a virtual thread; an unmounted one's are in the heap. The carrier is the caller, or is stopped or held. */
+/* Which frames and locks are a Java thread's. A system thread's stack has those of a platform thread, and above them
+ * perhaps those of a virtual thread; an unmounted one's are in the heap. The system thread is the caller, or is stopped
+ * or held. */
 #ifndef VM_RUNTIME_THREAD_VIEW_H
 #define VM_RUNTIME_THREAD_VIEW_H
 

@@ -40,7 +40,7 @@ static struct thread *record_new(int64_t requested_bytes) {
     struct java_thread *java = spare_records != NULL ? spare_records : memory_new(sizeof *java);
     spare_records = java->next_spare;
     pthread_mutex_unlock(&lock);
-    *java = (struct java_thread){.carrier = thread};
+    *java = (struct java_thread){.system_thread = thread};
     thread->java = java;
     thread->jni_functions = java_thread_jni_functions;
     return thread;
@@ -108,7 +108,7 @@ void java_threads_await_last(struct thread *self) {
 
 struct thread *java_thread_of(const struct object *thread_object) {
     struct java_thread *java = java_thread_record(thread_object);
-    return java == NULL ? NULL : java->carrier;
+    return java == NULL ? NULL : java->system_thread;
 }
 
 static struct thread *find_by_object(void *context) {

@@ -1,5 +1,5 @@
-/* What a Java thread needs in order to run: its frames and its light locks. Neither names the carrier (the system
- * thread, `struct thread`) that it runs on, so both can be copied off one carrier and onto another. */
+/* What a Java thread needs in order to run: its frames and its light locks. Neither names the system thread
+ * (`struct thread`) that it runs on, so both can be copied off one and onto another. */
 #ifndef VM_THREAD_JAVA_STACK_H
 #define VM_THREAD_JAVA_STACK_H
 

@@ -1,4 +1,4 @@
-/* A carrier: a system thread that may touch the heap, with the Java stack and the locks of the Java thread that runs
+/* A system thread that may touch the heap, with the Java stack and the locks of the Java thread that runs
  * on it. It is running (in Java or in the VM's C code), or it is safe: in native code or blocked, with its references
  * all in roots. Only a running thread may hold a `struct object *`. */
 #ifndef VM_THREAD_THREAD_H
@@ -57,7 +57,7 @@ struct thread {
     struct mutator mutator;
     struct mutator_account account;
 
-    narrow_ref platform_object; /* the carrier's own java.lang.Thread; a root */
+    narrow_ref platform_object; /* never a virtual thread; a root */
     struct handle_stack handles;
     char *c_stack_limit;       /* below this, entering Java throws StackOverflowError */
     void *guard_page;          /* the one that we added to a C stack that had none, or NULL */
@@ -111,7 +111,7 @@ void threads_unlock(void);
 /* The roots outside Java frames: handles, locks, and the fields above. Null slots may be included. */
 void thread_visit_roots(struct thread *thread, slot_visitor *visit, void *context);
 
-/* The carrier's own java.lang.Thread; NULL while the thread is attaching. */
+/* The platform java.lang.Thread, even while it carries a virtual one; NULL while the thread is attaching. */
 ALWAYS_INLINE struct object *thread_java_object(const struct thread *thread) {
     return root_load(&thread->platform_object);
 }
