@@ -35,7 +35,7 @@ static struct {
 
 static struct sizer sizer;
 static size_t last_marked_bytes;
-static uint64_t logged_delay_count;
+static _Atomic uint64_t slept_ns; /* by all mutators, in this cycle */
 
 /* A cycle takes a core, so the heap grows until one is under way for at most a fifth of the time. */
 void pacing_set_defaults(void) {
@@ -98,7 +98,9 @@ bool pacing_await(size_t size_bytes, uint64_t waited_ns) {
     if (waited_ns == 0)
         __atomic_fetch_add(&pacing_delay_count, 1, __ATOMIC_RELAXED);
     /* The sleeps lengthen, so that many waiting threads do not take the collector's core. */
+    uint64_t start_ns = gc_host->now_ns();
     nanosleep(&(struct timespec){.tv_nsec = (long)MIN(MAX(waited_ns / 2, SHORTEST_SLEEP_NS), LONGEST_SLEEP_NS)}, NULL);
+    slept_ns += gc_host->now_ns() - start_ns;
     return true;
 }
 
@@ -150,8 +152,7 @@ void pacing_end_cycle(size_t needed_bytes, bool was_concurrent) {
     held_count = half.first_count = half.last_count = 0;
     is_in_cycle = false;
 
-    uint64_t delay_count = __atomic_load_n(&pacing_delay_count, __ATOMIC_RELAXED);
-    if (delay_count != logged_delay_count)
-        gc_host->log("gc", "Pacing delayed %lu allocations", delay_count - logged_delay_count);
-    logged_delay_count = delay_count;
+    uint64_t slept_us = atomic_exchange(&slept_ns, 0) / 1000;
+    if (slept_us != 0)
+        gc_host->log("gc", "Allocation Stall (Pacing) %lu.%03lums", slept_us / 1000, slept_us % 1000);
 }

@@ -181,7 +181,7 @@ static void init_evacuation(void *context, struct pause_report *report) {
     (void)context;
     if (phase != CHOOSE)
         return;
-    report->name = "Init Evacuation";
+    report->name = "Cleanup (Start Evacuation)";
     report->collected_spaces = 1;
     start_evacuation(ROOTS_CONCURRENT);
 }

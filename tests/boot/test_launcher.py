@@ -136,9 +136,9 @@ def test_an_embedding_program_is_never_started_again():
     assert output(result).count("machines") == 2 and "GLIBC_TUNABLES=" in result.stdout
 
 
-@pytest.mark.parametrize("option", ["-Xmx64mb", "-Xmx33g", "-XX:GC=apel", "-unknown"])
+@pytest.mark.parametrize("option", ["-Xmx64mb", "-XX:GC=appel -Xmx33g", "-XX:GC=apel", "-unknown"])
 def test_an_embedding_program_survives_a_wrong_option_and_hears_why(option):
-    result = run(HERE / "boot_embedder", option)
+    result = run(HERE / "boot_embedder", *option.split())
     first, message, *rest = output(result).splitlines()
     assert message.startswith("hook: midden: ") and result.stderr == ""
     assert [first, *rest] == ["machines 0", "create -1", "create again -1", "machines 0"]

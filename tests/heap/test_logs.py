@@ -8,8 +8,9 @@ from programs import COLLECTING, COLLECTORS, run
 TEXTBOOK = ["-Xms20m", "-Xmx20m", "-Xmn10m", "-XX:SurvivorRatio=8"]
 # GCViewer warns of an info line with these tags unless it knows the first words.
 KNOWN_TO_GCVIEWER = {
-    "gc": r"Using |GC\(\d+\) (Pause (Young|Full|Initial Mark|Remark|Cleanup|Init|Final|Degenerated GC) "
-          r"|Concurrent (Mark|Preclean|Sweep|Reset|[a-z ]+) [\d.]+ms|To-space exhausted)",
+    "gc": r"Using |GC\(\d+\) (Pause (Young|Full|(Initial|Init|Final) Mark|Remark|Cleanup|Degenerated GC) [(\d]"
+          r"|Concurrent (Mark|Preclean|Sweep|Reset|thread roots|weak references|class unloading|evacuation"
+          r"|update references|cleanup) [\d.]+ms|To-space exhausted)|(GC\(\d+\) )?Allocation Stall \(\w+\) [\d.]+ms",
     "gc,start": r"GC\(\d+\) Pause ",
     "gc,heap": r"GC\(\d+\) (DefNew|Tenured): \d+K\(\d+K\)->\d+K\(\d+K\)",
     "gc,phases": r"(?!)",

@@ -13,6 +13,8 @@ enum {
     FIRST_THREADS = 5,
     /* Beside its Java and C stacks; most is for its handles. */
     THREAD_BYTES = 18 << 20,
+    /* The compile thread's stacks, and both mappings of a small code cache. */
+    COMPILER_BYTES = 64 << 20,
     /* The JDK's native libraries, and the first classes. */
     LIBRARY_BYTES = 32 << 20,
     LIMIT_BYTES_PER_ARENA = 1 << 30,
@@ -44,7 +46,7 @@ static size_t class_library_bytes(const char *java_home) {
 void address_space_check(const char *java_home, size_t stack_bytes, size_t more_bytes) {
     if (limit_bytes() == RLIM_INFINITY)
         return;
-    size_t needed_bytes = used_bytes() + class_library_bytes(java_home) + LIBRARY_BYTES +
+    size_t needed_bytes = used_bytes() + class_library_bytes(java_home) + LIBRARY_BYTES + COMPILER_BYTES +
                           FIRST_THREADS * (THREAD_BYTES + 2 * stack_bytes) + more_bytes;
     if (needed_bytes > limit_bytes())
         refuse("too little address space: `ulimit -v` is %zu, and starting takes at least %zu; raise it%s",

@@ -7,11 +7,13 @@
 #include "vm/compiler/x86/stubs.h"
 #include "vm/heap/heap.h"
 #include "vm/heap/roots.h"
+#include "vm/heap/sizing.h"
 #include "vm/instruments/compiler_totals.h"
 #include "vm/interp/tiers.h"
 #include "vm/thread/safepoint.h"
 
 #include <string.h>
+#include <sys/param.h>
 
 enum { STACK_BYTES = 8 << 20 };
 /* A method whose code has been retired this often is compiled without speculation. */
@@ -111,8 +113,9 @@ static void run(struct thread *self) {
 
 static bool start_thread(void) {
     enum { NEAR_BYTES = 1 << 30 }; /* A larger cache could not all be within reach of the library. */
-    int error = code_cache_reserve(compiler_options.code_cache_bytes < NEAR_BYTES ? compiler_options.code_cache_bytes
-                                                                                  : NEAR_BYTES);
+    enum { SHARE_OF_ADDRESSES = 16 }; /* of what the heap may have under `ulimit -v` */
+    size_t most_bytes = MIN(NEAR_BYTES, sizing_address_space_share_bytes() / SHARE_OF_ADDRESSES);
+    int error = code_cache_reserve(MIN(compiler_options.code_cache_bytes, most_bytes));
     struct thread *thread = error == 0 ? thread_new(STACK_BYTES) : NULL;
     if (thread != NULL && thread_start(thread, run)) {
         null_faults_install();

@@ -84,18 +84,33 @@ static void log_pause(const struct pause_details *pause) {
     pthread_mutex_unlock(&lock);
 }
 
-/* HotSpot has tags of their own for the lesser steps of a marking cycle. */
-static const char *concurrent_tags(const char *name) {
-    static const char *const lesser_steps[] = {"Scan Root Regions", "Rebuild Remembered Sets", "Cleanup for Next Mark"};
-    for (size_t i = 0; i < COUNT_OF(lesser_steps); i++)
-        if (strcmp(name, lesser_steps[i]) == 0)
-            return "gc+marking";
-    return "gc";
+/* Readers such as GCViewer know a line with the bare tag "gc" only by HotSpot's words for it. */
+static const struct wording {
+    const char *phase, *tags, *words;
+} wordings[] = {
+    {"Scan Root Regions", "gc+marking", "Scan Root Regions"},
+    {"Rebuild Remembered Sets", "gc+marking", "Rebuild Remembered Sets"},
+    {"Cleanup for Next Mark", "gc+marking", "Cleanup for Next Mark"},
+    {"Decrement", "gc+phases", "Decrement"},
+    {"Scan Roots", "gc", "thread roots"},
+    {"References", "gc", "weak references"},
+    {"Unload Classes", "gc", "class unloading"},
+    {"Evacuation", "gc", "evacuation"},
+    {"Update References", "gc", "update references"},
+    {"Cleanup", "gc", "cleanup"},
+};
+
+static struct wording wording_of(const char *phase) {
+    for (size_t i = 0; i < COUNT_OF(wordings); i++)
+        if (strcmp(phase, wordings[i].phase) == 0)
+            return wordings[i];
+    return (struct wording){phase, "gc", phase};
 }
 
 static void log_concurrent(const struct concurrent_record *phase) {
+    struct wording wording = wording_of(phase->name);
     pthread_mutex_lock(&lock);
-    log_line(concurrent_tags(phase->name), "GC(%lu) Concurrent %s " THOUSANDTHS "ms", phase->id, phase->name,
+    log_line(wording.tags, "GC(%lu) Concurrent %s " THOUSANDTHS "ms", phase->id, wording.words,
              IN_UNITS(phase->duration_ns, NS_PER_MS));
     pthread_mutex_unlock(&lock);
 }

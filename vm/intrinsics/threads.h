@@ -43,6 +43,14 @@ INTRINSIC(notify_debugger) {
     return give_nothing();
 }
 
+INTRINSIC(hide_from_debugger) {
+    return give_nothing();
+}
+
+INTRINSIC(hold_off_debugger) {
+    return give_nothing();
+}
+
 INTRINSIC(tell_debugger) {
     return give_nothing();
 }

@@ -1,5 +1,6 @@
 #include "vm/library/methods.h"
 
+#include "vm/base/text.h"
 #include "vm/base/fatal.h"
 #include "vm/library/known.h"
 #include "vm/library/rows/natives.h"
@@ -46,6 +47,10 @@ static const char access_modes[] =
 
 static bool is_named(const struct symbol *name, const char *text) {
     return name->length == strlen(text) && strcmp(name->text, text) == 0;
+}
+
+bool name_is_in_java_lang(const struct symbol *class_name) {
+    return text_after(class_name->text, "java/lang/") != NULL;
 }
 
 bool name_is_polymorphic(const struct symbol *class_name, const struct symbol *name) {

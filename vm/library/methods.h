@@ -7,6 +7,7 @@
 /* The position of its row in rows/natives.h, or -1. For a native method of the boot loader. */
 int native_row_of(const struct method *method);
 
+bool name_is_in_java_lang(const struct symbol *class_name);
 /* Whether it is signature-polymorphic (JVMS 2.9.3). The question comes before the class is loaded. */
 bool name_is_polymorphic(const struct symbol *class_name, const struct symbol *name);
 /* LINKER_NONE for any other method of MethodHandle. */

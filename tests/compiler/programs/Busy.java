@@ -69,11 +69,34 @@ public class Busy {
         return (threads.getCurrentThreadAllocatedBytes() - before) / 50_000;
     }
 
+    static void scale(int[] to, int[] from, int factor) { for (int i = 0; i < to.length; i++) to[i] = from[i] * factor; }
+    static void spread(int[] array) { for (int i = 1; i < array.length; i++) array[i] += array[i - 1]; }
+    static float total(float[] array) {
+        float sum = 0;
+        for (int i = 0; i < array.length; i++) sum += array[i];
+        return sum;
+    }
+
+    static long loops() {
+        int[] from = new int[500], to = new int[500];
+        float[] floats = new float[500];
+        Arrays.setAll(from, i -> i);
+        long sum = 0;
+        for (int i = 0; i < 2000; i++) {
+            scale(to, from, i);
+            spread(to);
+            floats[i % 500] = to[499] / 7f;
+            sum = sum * 31 + Float.floatToIntBits(total(floats));
+        }
+        return sum;
+    }
+
     public static void main(String[] args) throws Exception {
         System.out.println(switch (args[0]) {
             case "calls" -> calls();
             case "changes" -> changes();
             case "library" -> library();
+            case "loops" -> loops();
             case "crash" -> crash();
             case "allocation" -> allocation(Busy::local) + " " + allocation(Busy::locked);
             case "maps" -> calls() + "\n" + Files.readString(Path.of("/proc/self/maps"));

@@ -4,6 +4,7 @@
 #include "vm/compiler/build/builder.h"
 
 #include "vm/library/known.h"
+#include "vm/library/methods.h"
 #include "vm/loader/loading/load.h"
 
 bool class_has_no_subtypes(const struct class *class) {
@@ -32,7 +33,7 @@ static struct class *declared_class(const struct class *declarer, const char *ty
     SCOPED_SYMBOL name = symbol_intern(type + 1, strcspn(type + 1, ";"));
     struct class *class = class_find_loaded(declarer->loader, name);
     /* Every loader must give the boot loader's class for such a name. */
-    return class == NULL && strncmp(name->text, "java/lang/", strlen("java/lang/")) == 0
+    return class == NULL && name_is_in_java_lang(name)
                ? class_find_loaded(known.object_class->loader, name)
                : class;
 }

@@ -155,6 +155,8 @@ static struct node *lift(struct builder *builder, const struct method *method, s
     case INTRINSIC_unsafe_add_long:
         return add_effect(builder, node_sketch(NODE_fetch_and_add, method->result_type, &arguments[1], 3));
     case INTRINSIC_notify_debugger:
+    case INTRINSIC_hide_from_debugger:
+    case INTRINSIC_hold_off_debugger:
     case INTRINSIC_tell_debugger:
         return &no_result;
     case INTRINSIC_unsafe_order:

@@ -53,7 +53,8 @@ struct class *resolved_class(struct class *from, unsigned index) {
     if (class == NULL || !class_is_accessible(from, class) || !class_check_package_access(NULL, from, class) ||
         resolution_error_is_kept(from, index))
         return NULL;
-    return keep_class(from, index, class);
+    /* The log names the instruction that resolves a class, and here the stack may not be fit to walk. */
+    return class_log_wants(class->name) ? NULL : keep(from, index, class);
 }
 
 struct class *resolve_class(struct thread *self, struct class *from, unsigned index) {
