@@ -151,17 +151,31 @@ def test_retired_code_makes_room_for_new():
     assert len(compiled(result)) > 20 and "code cache is full" not in result.stderr
 
 
-def test_a_method_that_is_too_large_stays_interpreted(tmp_path):
-    (tmp_path / "Large.java").write_text(f"""public class Large {{
-        static int large(int x) {{ {"x = x * x + x >> 1;" * 6000} return x; }}
+def compile_large(folder, body):
+    """Compiles a method with that body and nothing else. Returns the log, and the VM's peak memory in MB."""
+    (folder / "Large.java").write_text(f"""public class Large {{
+        static int large(int x) {{ {body} return x; }}
         public static void main(String[] args) {{ for (int i = 0; i < 3; i++) System.out.println(large(1)); }}
     }}""")
-    subprocess.run([Path(os.environ["MIDDEN_JDK"], "bin/javac"), "-J-XX:TieredStopAtLevel=1", tmp_path / "Large.java"],
+    subprocess.run([Path(os.environ["MIDDEN_JDK"], "bin/javac"), "-J-XX:TieredStopAtLevel=1", folder / "Large.java"],
                    check=True)
-    printed = subprocess.check_output([BUILD / "bin/midden", *LOGGED, "-XX:RetranslateThreshold=1",
-                                       "-XX:CompileThreshold=0", "-XX:CompileCommand=compileonly,Large::large", "-cp",
-                                       tmp_path, "Large"], text=True)
+    with subprocess.Popen([BUILD / "bin/midden", *LOGGED, "-XX:RetranslateThreshold=1", "-XX:CompileThreshold=0",
+                           "-XX:CompileCommand=compileonly,Large::large", "-cp", folder, "Large"],
+                          stdout=subprocess.PIPE, text=True) as vm:
+        printed = vm.stdout.read()
+        _, status, usage = os.wait4(vm.pid, 0)
+    assert status == 0
+    return printed, usage.ru_maxrss / 1024
+
+
+def test_a_method_that_is_too_large_stays_interpreted(tmp_path):
+    printed, _ = compile_large(tmp_path, "x = x * x + x >> 1;" * 6000)
     assert len(re.findall("Large::large .*SKIPPED.*too large", printed)) == 1 and "1" in printed.splitlines()
+
+
+def test_a_removed_object_takes_memory_only_in_the_blocks_that_use_it(tmp_path):
+    printed, peak_mb = compile_large(tmp_path, "{ int[] a = {x, 1}; if (x % 3 == 0) a[1] = 2; x = a[0] + a[1]; }" * 900)
+    assert "Large::large" in printed and "SKIPPED" not in printed and peak_mb < 80
 
 
 def test_no_page_is_writable_and_executable():

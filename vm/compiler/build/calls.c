@@ -107,8 +107,10 @@ static void add_dispatch(struct builder *builder, struct call call, struct metho
     }
     struct node *class = add_class_of(builder, call.arguments[0]);
     struct node *vtable = add_record_load(builder, class, offsetof(struct class, vtable), TYPE_LONG);
-    add_indirect_call(builder, call,
-                      add_record_load(builder, vtable, declared->vtable_index * sizeof(struct method *), TYPE_LONG));
+    /* The class may be known from before the receiver was cast, and above that cast its vtable may be too short. */
+    struct access entry = {declared, declared->vtable_index * (int32_t)sizeof(struct method *), TYPE_LONG,
+                           ACCESS_IN_PLACE};
+    add_indirect_call(builder, call, add_load(builder, vtable, NULL, entry));
 }
 
 struct likely_receiver {
