@@ -6,7 +6,7 @@
 #ifndef COMMON_SNAPSHOT_LOG_H
 #define COMMON_SNAPSHOT_LOG_H
 
-#include "common/worklist.h"
+#include "common/module.h"
 
 /* On the mutator's thread. They keep its buffer in `collector_state`. */
 void snapshot_log_add(struct mutator *mutator, const struct object *object);
@@ -16,8 +16,8 @@ void snapshot_log_detach(struct mutator *mutator);
 struct snapshot_buffer *snapshot_buffer_add(struct snapshot_buffer *buffer, const struct object *object);
 void snapshot_buffer_close(struct snapshot_buffer *buffer);
 
-/* On one thread at a time: moves about `budget` objects to the work list, and returns how many. With the world stopped,
+/* On one thread at a time: passes about `budget` objects to `take`, and returns how many. With the world stopped,
  * 0 means that the log is empty. */
-size_t snapshot_log_take(struct worklist *grey, size_t budget);
+size_t snapshot_log_take(void (*take)(struct object *object), size_t budget);
 
 #endif

@@ -52,10 +52,13 @@ ALWAYS_INLINE bool count_bytes(struct tracer *unused, struct object *object, siz
     return true;
 }
 
+static void push_grey(struct object *object) {
+    worklist_push(&tracer.grey, object);
+}
+
 /* Each step is false once it has nothing to do. */
 static bool trace_step(void) {
-    return !tracer_drain_some(&tracer, STEP_ITEMS, shade, count_bytes) ||
-           snapshot_log_take(&tracer.grey, STEP_ITEMS) > 0;
+    return !tracer_drain_some(&tracer, STEP_ITEMS, shade, count_bytes) || snapshot_log_take(push_grey, STEP_ITEMS) > 0;
 }
 
 /* A Reference among the survivors will move, so it cannot wait for the remark: its referent is strong. */
@@ -143,7 +146,7 @@ void marking_finish(void) {
 }
 
 void marking_abandon(void) {
-    snapshot_log_take(&tracer.grey, SIZE_MAX);
+    snapshot_log_take(push_grey, SIZE_MAX);
     worklist_clear(&tracer.grey);
     tracer.reference_count = root_regions.count = 0;
     stop();

@@ -6,7 +6,7 @@
 #include "common/assertions.h"
 #include "common/steps.h"
 
-enum { STEP_BYTES = 16 * KB, PREFETCH_BYTES = KB, LIVENESS_GRADES = 32 };
+enum { STEP_BYTES = 16 * KB, PREFETCH_BYTES = 4 * KB, LIVENESS_GRADES = 32 };
 enum { COPY_WASTE_DIVISOR = 8 }; /* allows for the unused ends of regions, and for copies that lose their race */
 
 static uint64_t garbage_percent = 25;
@@ -212,13 +212,41 @@ struct evacuation_plan evacuation_start(unsigned scan_mode) {
 
 /* Walking the objects that were live when evacuation began. */
 
-/* The first at or after the address, or the region's `final_top`. */
-ALWAYS_INLINE char *next_live(const struct region *region, char *address) {
-    if (LIKELY(address < region->marked_top && bitmap_test(marking_bits, address)))
-        return address; /* As a branch of its own, this lets the processor run ahead. */
-    if (address < region->marked_top)
-        address = bitmap_next_set(marking_bits, address, region->marked_top);
-    while (address >= region->marked_top && address < region->final_top && object_is_filler((struct object *)address))
+/* The marked ones are found in the bitmap and not by their sizes, so the processor can fetch several at once. */
+struct live_walk {
+    const struct region *region;
+    char *span;    /* of the bitmap's word that is being read */
+    uint64_t bits; /* those of it that are left */
+};
+
+ALWAYS_INLINE struct live_walk walk_from(const struct region *region, char *address) {
+    char *span = address - (uintptr_t)address % BITMAP_WORD_SPAN_BYTES;
+    return (struct live_walk){region, span, *bitmap_word(marking_bits, span) & -bitmap_bit(address)};
+}
+
+ALWAYS_INLINE void prefetch_if_live(const struct region *region, const char *span) {
+    if (span >= region->marked_top || *bitmap_word(marking_bits, span) == 0)
+        return;
+#pragma GCC unroll 8
+    for (size_t offset_bytes = 0; offset_bytes < BITMAP_WORD_SPAN_BYTES; offset_bytes += CACHE_LINE_BYTES)
+        __builtin_prefetch(span + offset_bytes);
+}
+
+/* The next object, or the region's `final_top`. `address` is where the last one ended. */
+ALWAYS_INLINE char *next_live(struct live_walk *walk, char *address) {
+    const struct region *region = walk->region;
+    while (walk->bits == 0 && walk->span + BITMAP_WORD_SPAN_BYTES < region->marked_top) {
+        walk->span += BITMAP_WORD_SPAN_BYTES;
+        walk->bits = *bitmap_word(marking_bits, walk->span);
+        prefetch_if_live(region, walk->span + PREFETCH_BYTES);
+    }
+    if (LIKELY(walk->bits != 0)) {
+        char *marked = walk->span + __builtin_ctzll(walk->bits) * OBJECT_ALIGN_BYTES;
+        walk->bits &= walk->bits - 1;
+        return marked;
+    }
+    address = MAX(address, region->marked_top);
+    while (address < region->final_top && object_is_filler((struct object *)address))
         address += object_bytes((struct object *)address);
     return address;
 }
@@ -246,8 +274,8 @@ bool evacuation_step(void) {
     }
     struct region *region = cursor.region;
     size_t done_bytes = 0, copied_bytes = 0;
-    while (done_bytes < STEP_BYTES && (cursor.next = next_live(region, cursor.next)) < region->final_top) {
-        __builtin_prefetch(cursor.next + PREFETCH_BYTES);
+    struct live_walk walk = walk_from(region, cursor.next);
+    while (done_bytes < STEP_BYTES && (cursor.next = next_live(&walk, cursor.next)) < region->final_top) {
         struct object *object = (struct object *)cursor.next;
         size_t size_bytes = object_bytes(object);
         if (evacuate(object) == object)
@@ -304,19 +332,20 @@ bool evacuation_update_step(void) {
     bool is_evacuated = is_in_set(region->space.start), stays = !is_evacuated || region->has_failed;
     char *next = cursor.next, *end = region->final_top;
     size_t done_bytes = 0;
+    struct live_walk walk = walk_from(region, next);
     while (done_bytes < STEP_BYTES && next < end) {
-        char *live = next_live(region, next);
+        char *live = next_live(&walk, next);
         if (stays)
             sweep(next, live);
         if ((next = live) == end)
             break;
-        __builtin_prefetch(live + PREFETCH_BYTES);
         struct object *object = (struct object *)live;
         const struct layout *layout = object_layout(object);
         size_t size_bytes = layout_object_bytes(layout, object);
         done_bytes += update_object(layout, is_evacuated ? evacuate(object) : object, size_bytes);
-        if (LIKELY(cursor.index == 0))
-            next += size_bytes;
+        if (UNLIKELY(cursor.index != 0))
+            break;
+        next += size_bytes;
     }
     cursor.next = next;
     pacing_note_work(done_bytes);
@@ -325,7 +354,8 @@ bool evacuation_update_step(void) {
 
 /* In a pause. The objects that stayed become ordinary ones again, and the originals of the others become fillers. */
 static void keep_failed_region(struct region *region) {
-    for (char *next = region->space.start; (next = next_live(region, next)) < region->final_top;) {
+    struct live_walk walk = walk_from(region, region->space.start);
+    for (char *next = region->space.start; (next = next_live(&walk, next)) < region->final_top;) {
         struct object *object = (struct object *)next;
         next += object_bytes(object);
         if (object_is_forwarded(object))

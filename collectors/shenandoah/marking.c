@@ -14,6 +14,7 @@ struct bitmap marking_bits;
 
 static struct barriers *barriers;
 static struct tracer tracer;
+static struct bitmap logged_bits; /* the objects that are in the snapshot log */
 static size_t step_bytes;
 static bool has_classes_to_unload;
 
@@ -24,10 +25,22 @@ static _Atomic bool references_are_undecided;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t decided = PTHREAD_COND_INITIALIZER;
 
-/* True for the one thread that turns a white object grey. */
-ALWAYS_INLINE bool try_mark(const struct object *object) {
-    return object != NULL && (const char *)object < region_of(object)->marked_top &&
-           bitmap_set_atomic(marking_bits, object);
+/* Only the thread that traces sets marks, so it needs no locked instruction for each object. Other threads read them.
+ */
+ALWAYS_INLINE void set_grey(struct object *object) {
+    uint64_t *word = bitmap_word(marking_bits, object), old = __atomic_load_n(word, __ATOMIC_RELAXED);
+    __atomic_store_n(word, old | bitmap_bit(object), __ATOMIC_RELAXED);
+    worklist_push_if(&tracer.grey, object, !(old & bitmap_bit(object)));
+}
+
+/* Any thread may log an unmarked object for the trace instead. True for the one that is to do so. */
+ALWAYS_INLINE bool claim_for_log(const struct object *object) {
+    return object != NULL && !marking_is_live(object) && bitmap_set_atomic(logged_bits, object);
+}
+
+static void take_from_log(struct object *object) {
+    set_grey(object);
+    bitmap_clear_range_atomic(logged_bits, (char *)object, (char *)object + OBJECT_ALIGN_BYTES);
 }
 
 /* The thread that decides needs no pause to finish, so a running mutator may wait for it. */
@@ -43,7 +56,7 @@ static void await_references(void) {
  */
 static void shade_for_mutator(struct mutator *mutator, struct object *object) {
     if (!is_finished) {
-        if (try_mark(object))
+        if (claim_for_log(object))
             snapshot_log_add(mutator, object);
     } else if (!marking_is_live(object)) {
         await_references();
@@ -56,7 +69,7 @@ static void shade_roots(void *context, narrow_ref *const *slots, size_t count) {
     struct snapshot_buffer *buffer = NULL;
     for (size_t i = 0; i < count; i++) {
         const struct object *object = ref_decode(__atomic_load_n(slots[i], __ATOMIC_RELAXED));
-        if (try_mark(object)) {
+        if (claim_for_log(object)) {
             RECORD_GC_STEP(GC_STEP_GREY, .object = object, .slot = slots[i]);
             buffer = snapshot_buffer_add(buffer, object);
         }
@@ -68,8 +81,8 @@ static void shade_roots(void *context, narrow_ref *const *slots, size_t count) {
 ALWAYS_INLINE void shade(void *context, narrow_ref *slot) {
     (void)context;
     struct object *object = ref_decode(__atomic_load_n(slot, __ATOMIC_RELAXED));
-    if (try_mark(object))
-        worklist_push(&tracer.grey, object);
+    if (object != NULL && (char *)object < region_of(object)->marked_top)
+        set_grey(object);
 }
 
 ALWAYS_INLINE bool count_bytes(struct tracer *unused, struct object *object, size_t size_bytes) {
@@ -81,6 +94,7 @@ ALWAYS_INLINE bool count_bytes(struct tracer *unused, struct object *object, siz
 
 void marking_initialize(struct barriers *vm_barriers) {
     marking_bits = bitmap_new();
+    logged_bits = bitmap_new();
     tracer_initialize(&tracer, true);
     barriers = vm_barriers;
     barriers->kinds |= BARRIER_SNAPSHOT | BARRIER_WEAK_LOAD;
@@ -103,7 +117,7 @@ void marking_start(unsigned scan_mode) {
 bool marking_step(void) {
     step_bytes = 0;
     bool has_more =
-        !tracer_drain_some(&tracer, STEP_ITEMS, shade, count_bytes) || snapshot_log_take(&tracer.grey, STEP_ITEMS) > 0;
+        !tracer_drain_some(&tracer, STEP_ITEMS, shade, count_bytes) || snapshot_log_take(take_from_log, STEP_ITEMS) > 0;
     __atomic_fetch_add(&gc_host->work->marked_bytes, step_bytes, __ATOMIC_RELAXED);
     pacing_note_work(step_bytes);
     return has_more;
@@ -158,7 +172,7 @@ void marking_stop(void) {
 }
 
 void marking_abandon(void) {
-    snapshot_log_take(&tracer.grey, SIZE_MAX);
+    snapshot_log_take(take_from_log, SIZE_MAX);
     worklist_clear(&tracer.grey);
     tracer.reference_count = 0;
     is_finished = true;

@@ -39,6 +39,7 @@ class Table:
     machines: dict[str, Command]  # midden first, then its peers
     programs: dict[str, Command]
     repeats: float = 1  # times --runs
+    subject_count: int = 1  # of the machines, how many come before the peers; each has a ratio
 
 
 def output_of(command: Command) -> str:
@@ -51,14 +52,15 @@ def wall_ms(vm: Command, program: Command) -> tuple[float, str]:
     return (time.perf_counter() - start) * 1e3, output
 
 
-def warm_ms(harness: Command, calls: int) -> Measure:
-    """The best of that many calls of `main` in one process."""
+def warm_ms(harness: Command, calls: int, takes_mean: bool) -> Measure:
+    """The best of that many calls of `main` in one process. That one may have missed the rarer collections, so where
+    collectors are compared it is the mean of the later half."""
     def measure(vm: Command, program: Command) -> tuple[float, str]:
         at = program.index("-cp")
         class_path = f"{program[at + 1]}:{harness[1]}"
         done = subprocess.run([*vm, *program[:at], "-cp", class_path, harness[2], str(calls), *program[at + 2:]],
                               check=True, capture_output=True, text=True)
-        return float(done.stderr.split()[-1]), done.stdout
+        return float(done.stderr.split()[-2 if takes_mean else -1]), done.stdout
     return measure
 
 
@@ -92,6 +94,11 @@ def minimum_heap_mb(vm: Command, program: Command) -> tuple[float, str]:
     if expected is None:
         sys.exit(f"{' '.join(vm + program)} fails in {sizes[-1] // MIB} MB")
     return smallest_that_fits(sizes, lambda size: output_in(size) == expected) / MIB, expected
+
+
+def at_twice_minimum_heap(vm: Command, program: Command, name: str) -> tuple[str, Command]:
+    heap_mb = round(2 * minimum_heap_mb(vm, program)[0])
+    return f"{name} in {heap_mb} MB", [f"-Xms{heap_mb}m", f"-Xmx{heap_mb}m", *program]
 
 
 def compiled(jdk: Path, folder: str) -> dict[str, Command]:
@@ -141,8 +148,8 @@ def tables(group: str, installation: Installation, options: argparse.Namespace) 
     def backed(machines: dict[str, Command]) -> dict[str, Command]:
         return {name: vm + BACKED_HEAP for name, vm in machines.items()}
 
-    def warmed(calls: int) -> Measure:
-        return warm_ms(compiled(installation.jdk, "warm")["Warm"], options.calls or calls)
+    def warmed(calls: int, takes_mean: bool = False) -> Measure:
+        return warm_ms(compiled(installation.jdk, "warm")["Warm"], options.calls or calls, takes_mean)
 
     defaults = {"midden": [midden]} | peers_with("Serial")
     if group == "apps":
@@ -183,6 +190,12 @@ def tables(group: str, installation: Installation, options: argparse.Namespace) 
         for collector in ("marksweep", "semispace", "refcount", "malloc"):
             machines = against(collector) | against("appel") | against("markcompact")
             yield Table("Against our best, ms", wall_ms, machines, applications(3, "-Xms256m", "-Xmx256m"))
+    elif group == "tight":
+        programs = dict(at_twice_minimum_heap([midden, "-XX:GC=markcompact"], program, name)
+                        for name, program in applications(1).items() if re.search(options.only, name))
+        machines = {name: [midden, f"-XX:GC={name}"] for name in ("lxr", "genimmix", "appel", "parallel", "g1")}
+        yield Table("Warmed up at twice the minimum heap, ms", warmed(60, takes_mean=True), machines, programs,
+                    subject_count=2)
     elif group == "minheap":
         yield Table("Minimum heap, MB", minimum_heap_mb, against("markcompact", "Serial"), applications(1), 0)
     else:
@@ -201,7 +214,9 @@ def tables(group: str, installation: Installation, options: argparse.Namespace) 
 
 
 def print_table(table: Table, runs: int, only: str) -> None:
-    print(f"\n| {table.title} | {' | '.join(table.machines)} | Ratio |\n|---|{'--:|' * (len(table.machines) + 1)}")
+    subjects = list(table.machines)[:table.subject_count]
+    columns = [*table.machines, *(["Ratio"] if len(subjects) == 1 else [f"Ratio, {name}" for name in subjects])]
+    print(f"\n| {table.title} | {' | '.join(columns)} |\n|---|{'--:|' * len(columns)}")
     ratios = []
     for name, program in table.programs.items():
         if not re.search(only, name):
@@ -214,23 +229,24 @@ def print_table(table: Table, runs: int, only: str) -> None:
         if len(outputs) != len(dict(outputs)):
             sys.exit(f"{name} printed different things in different runs")
         medians = [statistics.median(figure for figure, _ in results) for results in zip(*rounds)]
-        ratios.append(min(medians[1:]) / medians[0])
+        ratios.append([min(medians[len(subjects):]) / median for median in medians[:len(subjects)]])
         figures = " | ".join(f"{median:.{2 if median < 10 else 1 if median < 100 else 0}f}" for median in medians)
-        print(f"| {name} | {figures} | {ratios[-1]:.2f} |", flush=True)
+        print(f"| {name} | {figures} | {' | '.join(f'{ratio:.2f}' for ratio in ratios[-1])} |", flush=True)
     if len(ratios) > 1:
-        print(f"| Geometric mean |{' |' * len(table.machines)} {statistics.geometric_mean(ratios):.2f} |")
+        means = " | ".join(f"{statistics.geometric_mean(column):.2f}" for column in zip(*ratios))
+        print(f"| Geometric mean |{' |' * len(table.machines)} {means} |")
 
 
 def main() -> None:
     groups = ["apps", "apps10", "warm", "kernels", "features", "memory", "startup", "int-apps", "int-kernels",
-              "int-features", "appel", "markcompact", "parallel", "g1", "simple", "minheap", "growth", "virtual",
+              "int-features", "appel", "markcompact", "parallel", "g1", "simple", "tight", "minheap", "growth", "virtual",
               "foreign", "service", "cms"]
     jdks = dict(re.findall(r"^MIDDEN_JDK_?(\d*):\w+=(/.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
     parser = argparse.ArgumentParser(prog="experiments/benchmark", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(groups)} (default: all)")
     parser.add_argument("--runs", type=int, default=3, help="of each program on each VM (default: 3)")
     parser.add_argument("--calls", type=int, help="of main in one process, where programs are warmed up "
-                                                  "(default: 40 for applications, 10 for the others)")
+                                                  "(default: 40 or 60 for applications, 10 for the others)")
     parser.add_argument("--only", default="", metavar="REGEX", help="only the programs whose names match")
     parser.add_argument("--jdk11", type=Path, metavar="DIR", help="a JDK 11, the peer of cms")
     parser.add_argument("--jdk25", type=Path, default=jdks.get("25"), metavar="DIR",

@@ -14,7 +14,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { BASE_ALIGN_BYTES = 32 * MEGABYTE, LARGE_HEAP_BYTES = 512 * MEGABYTE };
+enum { BASE_ALIGN_BYTES = 32 * MEGABYTE, LARGE_HEAP_BYTES = 512 * MEGABYTE, HUGE_PAGE_BYTES = 2 * MEGABYTE };
 
 /* A gap at each end keeps null out of the heap, and lets the address just past the heap be encoded. */
 #define CEILING (ADDRESSABLE_BYTES - BASE_ALIGN_BYTES)
@@ -77,9 +77,20 @@ static bool must_limit_huge_pages(void) {
     return heap_options.use_huge_pages && host.reserved_bytes > host.max_bytes;
 }
 
+/* The system gives a huge page only if all of it is accessible at the first touch. Pretouching comes too soon for that
+ * if the collector commits a small region at a time, so it opens whole huge pages. */
+static bool make_accessible(const char *start, size_t size_bytes) {
+    size_t first = (size_t)(start - host.heap_base), end = first + size_bytes;
+    if (heap_options.pretouch && heap_options.use_huge_pages && !heap_options.verify && !must_limit_huge_pages()) {
+        first -= first % HUGE_PAGE_BYTES;
+        end = MIN(roundup(end, HUGE_PAGE_BYTES), host.reserved_bytes);
+    }
+    return mprotect(host.heap_base + first, end - first, PROT_READ | PROT_WRITE) == 0;
+}
+
 bool reservation_commit(void *start, size_t size_bytes) {
     check_pages("commit", start, size_bytes);
-    if (mprotect(start, size_bytes, PROT_READ | PROT_WRITE) != 0)
+    if (!make_accessible(start, size_bytes))
         return false;
     if (must_limit_huge_pages())
         huge_pages_note(start, size_bytes, false);

@@ -61,14 +61,14 @@ void snapshot_log_add(struct mutator *mutator, const struct object *object) {
     mutator->collector_state = snapshot_buffer_add(mutator->collector_state, object);
 }
 
-size_t snapshot_log_take(struct worklist *grey, size_t budget) {
+size_t snapshot_log_take(void (*take)(struct object *object), size_t budget) {
     size_t total = 0;
     adopt_arrivals();
     for (struct snapshot_buffer **link = &buffers, *buffer; total < budget && (buffer = *link) != NULL;) {
         bool is_closed = __atomic_load_n(&buffer->is_closed, __ATOMIC_ACQUIRE); /* First: the count is then final. */
         uint32_t count = __atomic_load_n(&buffer->added_count, __ATOMIC_ACQUIRE);
         for (; buffer->taken_count < count; total++)
-            worklist_push(grey, ref_decode(buffer->items[buffer->taken_count++]));
+            take(ref_decode(buffer->items[buffer->taken_count++]));
         if (is_closed) {
             *link = buffer->next;
             free(buffer);

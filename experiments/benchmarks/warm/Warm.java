@@ -1,16 +1,22 @@
 import java.lang.reflect.Method;
 import java.util.Arrays;
 
-/** `Warm COUNT MAIN_CLASS ARGUMENT...` calls that main method COUNT times, then prints its best time in ms on stderr. */
+/**
+ * `Warm COUNT MAIN_CLASS ARGUMENT...` calls that main method COUNT times. It then prints, in ms on stderr, the mean time
+ * of the later half of the calls, and the best time.
+ */
 public class Warm {
     public static void main(String[] args) throws ReflectiveOperationException {
         Method main = Class.forName(args[1]).getMethod("main", String[].class);
-        long bestNanos = Long.MAX_VALUE;
-        for (int calls = Integer.parseInt(args[0]); calls > 0; calls--) {
+        int count = Integer.parseInt(args[0]), laterCount = count - count / 2;
+        long bestNanos = Long.MAX_VALUE, laterNanos = 0;
+        for (int calls = count; calls > 0; calls--) {
             long start = System.nanoTime();
             main.invoke(null, (Object) Arrays.copyOfRange(args, 2, args.length));
-            bestNanos = Math.min(bestNanos, System.nanoTime() - start);
+            long nanos = System.nanoTime() - start;
+            bestNanos = Math.min(bestNanos, nanos);
+            if (calls <= laterCount) laterNanos += nanos;
         }
-        System.err.println(bestNanos / 1e6);
+        System.err.println(laterNanos / 1e6 / laterCount + " " + bestNanos / 1e6);
     }
 }
