@@ -1,9 +1,9 @@
-/* The longer cases of the intrinsics for arrays. */
-#include "vm/intrinsics/arrays.h"
+/* The longer cases of the intrinsics for arrays and strings. */
+#include "vm/intrinsics/strings.h"
 
 #include <sys/param.h>
 
-enum { FILL_BATCH_SLOTS = 128, FILL_SEED_BYTES = 512, FILL_STEP_BYTES = 8192 };
+enum { FILL_BATCH_SLOTS = 128, FILL_SEED_BYTES = 512, FILL_STEP_BYTES = 8192, MAX_SHORT_MOVES = 12 };
 
 /* If an element does not fit, the real call copies the ones before it again, and throws. */
 struct intrinsic_result copy_references(struct object *from, size_t from_index, struct object *to, size_t to_index,
@@ -17,6 +17,14 @@ struct intrinsic_result copy_references(struct object *from, size_t from_index, 
 
 struct intrinsic_result copy_long_run(void *to, const void *from, size_t size_bytes) {
     memmove(to, from, size_bytes);
+    return give_nothing();
+}
+
+struct intrinsic_result copy_by_short_moves(char *to, const char *from, size_t size_bytes) {
+    if (size_bytes > MAX_SHORT_MOVES * (size_t)SHORT_MOVE_BYTES || (uintptr_t)to - (uintptr_t)from < size_bytes)
+        return DECLINED;
+    for (size_t done = 0; done < size_bytes; done += SHORT_MOVE_BYTES)
+        bytes_move_short(to + done, from + done, MIN(size_bytes - done, SHORT_MOVE_BYTES));
     return give_nothing();
 }
 
@@ -52,4 +60,10 @@ struct intrinsic_result fill_references(struct object *array, size_t start, size
     for (; start < end; start += FILL_BATCH_SLOTS)
         array_write_refs(&thread->mutator, array, start, batch, MIN(end - start, FILL_BATCH_SLOTS));
     return give_nothing();
+}
+
+struct intrinsic_result order_long_texts(const uint8_t *left, unsigned left_shift, const uint8_t *right,
+                                         unsigned right_shift, size_t count, int32_t surplus) {
+    size_t index = chars_mismatch(left, left_shift, right, right_shift, count);
+    return give_i(index < count ? char_at(left, left_shift, index) - char_at(right, right_shift, index) : surplus);
 }

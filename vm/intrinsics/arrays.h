@@ -35,6 +35,8 @@ ALWAYS_INLINE int32_t count_up_to(struct intrinsic_call call, unsigned position)
 struct intrinsic_result copy_references(struct object *from, size_t from_index, struct object *to, size_t to_index,
                                         size_t count, struct thread *thread);
 struct intrinsic_result copy_long_run(void *to, const void *from, size_t size_bytes);
+/* Without the C library. Declines if that would be faster, or if the target starts inside the source. */
+struct intrinsic_result copy_by_short_moves(char *to, const char *from, size_t size_bytes);
 struct intrinsic_result compare_long_runs(const void *left, const void *right, size_t size_bytes);
 
 INTRINSIC(array_copy) {
@@ -114,11 +116,15 @@ ALWAYS_INLINE unsigned last_bits(__m128i outcomes, size_t count) {
     return (unsigned)_mm_movemask_epi8(outcomes) >> (VECTOR_BYTES - count);
 }
 
-/* As `bytes_mismatch`, for runs that lie in a byte[]. */
-ALWAYS_INLINE size_t elements_mismatch(const uint8_t *left, const uint8_t *right, size_t size_bytes) {
+/* As `bytes_mismatch`, for runs that lie in a byte[]. The first looks no further than VECTOR_BYTES. */
+ALWAYS_INLINE size_t leading_mismatch(const uint8_t *left, const uint8_t *right, size_t size_bytes) {
     size_t count = size_bytes < VECTOR_BYTES ? size_bytes : VECTOR_BYTES;
     __m128i same = _mm_cmpeq_epi8(vector_at(left + count - VECTOR_BYTES), vector_at(right + count - VECTOR_BYTES));
-    size_t position = __builtin_ctz(~last_bits(same, count));
+    return __builtin_ctz(~last_bits(same, count));
+}
+
+ALWAYS_INLINE size_t elements_mismatch(const uint8_t *left, const uint8_t *right, size_t size_bytes) {
+    size_t position = leading_mismatch(left, right, size_bytes);
     return LIKELY(position < VECTOR_BYTES) ? position : bytes_mismatch(left, right, size_bytes);
 }
 
@@ -130,9 +136,11 @@ ALWAYS_INLINE struct intrinsic_result give_equality(struct object *left, struct 
         return give_i(false);
     size_t size_bytes = (size_t)array_length(left) << shift, offset_bytes = array_element_offset(1U << shift, 0);
     const uint8_t *a = (uint8_t *)left + offset_bytes, *b = (uint8_t *)right + offset_bytes;
-    return size_bytes > SHORT_MOVE_BYTES ? compare_long_runs(a, b, size_bytes)
-                                         : give_i((shift == 0 ? elements_mismatch(a, b, size_bytes)
-                                                              : bytes_mismatch(a, b, size_bytes)) == size_bytes);
+    if (size_bytes > 2 * (size_t)VECTOR_BYTES)
+        return compare_long_runs(a, b, size_bytes);
+    if (shift != 0 || size_bytes > VECTOR_BYTES)
+        return give_i(bytes_mismatch(a, b, size_bytes) == size_bytes);
+    return give_i(leading_mismatch(a, b, size_bytes) == size_bytes);
 }
 
 INTRINSIC(bytes_equal) {

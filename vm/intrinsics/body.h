@@ -5,7 +5,7 @@
 #define VM_INTRINSICS_BODY_H
 
 #include "vm/heap/access.h"
-#include "vm/heap/heap.h"
+#include "vm/heap/inline_allocation.h"
 #include "vm/intrinsics/intrinsics.h"
 #include "vm/library/known.h"
 #include "vm/thread/thread.h"
@@ -59,19 +59,6 @@ ALWAYS_INLINE struct intrinsic_result give_nothing(void) {
 /* The load barrier, with no call: NULL for a stale reference. The body then declines, and the real method heals it. */
 ALWAYS_INLINE struct object *unless_stale(narrow_ref loaded) {
     return barrier_is_stale(&heap_barriers, loaded) ? NULL : ref_decode(loaded);
-}
-
-/* By the inline path alone; NULL if that has no room. `length` is ignored unless it is an array. */
-ALWAYS_INLINE struct object *try_allocating(struct thread *thread, uint32_t class_index, uint32_t length) {
-    const struct layout *layout = &layout_table[class_index];
-    size_t size_bytes = layout->traits & LAYOUT_ARRAY ? layout_array_bytes(layout, length) : layout->base_bytes;
-    struct object *object = heap_allocates_inline ? mutator_try_allocate(&thread->mutator, size_bytes) : NULL;
-    if (LIKELY(object != NULL)) {
-        *object = (struct object){class_index << STATUS_CLASS_SHIFT};
-        if (layout->traits & LAYOUT_ARRAY)
-            array_set_length(object, length);
-    }
-    return object;
 }
 
 /* For a copy into an object that has just come from the mutator's buffer. */

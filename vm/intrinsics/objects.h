@@ -39,14 +39,18 @@ INTRINSIC(reachability_fence) {
     return give_nothing();
 }
 
+/* Whether a clone takes no more than an allocation and a copy. */
+ALWAYS_INLINE bool instance_clones_plainly(const struct class *class) {
+    return class->is_cloneable && !class->has_finalizer && !(layout_table[class->index].traits & LAYOUT_REFERENCE);
+}
+
 INTRINSIC(object_clone) {
     struct object *object = OBJECT_ARGUMENT(0);
     if (UNLIKELY(object == NULL))
         return DECLINED;
     const struct layout *layout = layout_of(layout_table, object);
     bool is_array = layout->traits & LAYOUT_ARRAY;
-    if (!is_array && (!object_class(object)->is_cloneable || object_class(object)->has_finalizer ||
-                      (layout->traits & LAYOUT_REFERENCE)))
+    if (!is_array && !instance_clones_plainly(object_class(object)))
         return DECLINED;
     uint32_t length = is_array ? array_length(object) : 0;
     struct object *copy = try_allocating(call.self, object_class_index(object), length);

@@ -62,20 +62,25 @@ INTRINSIC(string_starts_with) {
                   elements_mismatch(bytes_of(bytes) + start, bytes_of(wanted), length) == (size_t)length);
 }
 
+/* Apart, so that the usual comparison needs no frame. `surplus` is the result if the first `count` are equal. */
+struct intrinsic_result order_long_texts(const uint8_t *left, unsigned left_shift, const uint8_t *right,
+                                         unsigned right_shift, size_t count, int32_t surplus);
+
 /* For the methods that take (left, right, left_length, right_length), with lengths in characters. */
 ALWAYS_INLINE struct intrinsic_result give_order(struct intrinsic_call call, unsigned left_shift,
                                                  unsigned right_shift) {
-    struct object *left = OBJECT_ARGUMENT(0), *right = OBJECT_ARGUMENT(1);
-    int32_t left_length = ARGUMENT(2).i, right_length = ARGUMENT(3).i;
-    if (!text_has_range(left, left_shift, 0, left_length) || !text_has_range(right, right_shift, 0, right_length))
+    int32_t left_length = ARGUMENT(2).i, right_length = ARGUMENT(3).i,
+            surplus = (int32_t)((uint32_t)left_length - right_length);
+    if (!text_has_range(OBJECT_ARGUMENT(0), left_shift, 0, left_length) ||
+        !text_has_range(OBJECT_ARGUMENT(1), right_shift, 0, right_length))
         return DECLINED;
-    size_t common = left_length < right_length ? left_length : right_length;
-    size_t index = left_shift == right_shift
-                       ? elements_mismatch(bytes_of(left), bytes_of(right), common << left_shift) >> left_shift
-                       : chars_mismatch(bytes_of(left), left_shift, bytes_of(right), right_shift, common);
-    return give_i(index < common
-                      ? char_at(bytes_of(left), left_shift, index) - char_at(bytes_of(right), right_shift, index)
-                      : left_length - right_length);
+    const uint8_t *left = bytes_of(OBJECT_ARGUMENT(0)), *right = bytes_of(OBJECT_ARGUMENT(1));
+    size_t common = (uint32_t)(surplus < 0 ? left_length : right_length);
+    size_t position = left_shift == right_shift ? leading_mismatch(left, right, common << left_shift) : VECTOR_BYTES;
+    if (position == VECTOR_BYTES)
+        return order_long_texts(left, left_shift, right, right_shift, common, surplus);
+    size_t index = position >> left_shift;
+    return give_i(index < common ? char_at(left, left_shift, index) - char_at(right, right_shift, index) : surplus);
 }
 
 INTRINSIC(latin1_compare) {

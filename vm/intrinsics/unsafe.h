@@ -3,8 +3,7 @@
 #ifndef VM_INTRINSICS_UNSAFE_H
 #define VM_INTRINSICS_UNSAFE_H
 
-#include "vm/base/bytes.h"
-#include "vm/intrinsics/body.h"
+#include "vm/intrinsics/arrays.h"
 
 ALWAYS_INLINE bool lacks_receiver(struct intrinsic_call call) {
     return UNLIKELY(ARGUMENT(0).ref == 0);
@@ -121,9 +120,12 @@ INTRINSIC(unsafe_fence) {
 
 /* Short copies only: the handler of SIGBUS can step over these moves, but not over those of the C library. */
 INTRINSIC(unsafe_copy) {
-    if (lacks_receiver(call) || ARGUMENT(5).bits > SHORT_MOVE_BYTES)
+    void *to = (void *)((uintptr_t)OBJECT_ARGUMENT(3) + ARGUMENT(4).j);
+    if (lacks_receiver(call))
         return DECLINED;
-    bytes_move_short((void *)((uintptr_t)OBJECT_ARGUMENT(3) + ARGUMENT(4).j), unsafe_address(call), ARGUMENT(5).bits);
+    if (ARGUMENT(5).bits > SHORT_MOVE_BYTES)
+        return copy_by_short_moves(to, unsafe_address(call), ARGUMENT(5).bits);
+    bytes_move_short(to, unsafe_address(call), ARGUMENT(5).bits);
     return give_nothing();
 }
 

@@ -97,7 +97,7 @@ bool method_orders_access(const struct method *method) {
 
 bool method_needs_own_frame(const struct method *method) {
     return (method->holder == known.reference_class && is_named(method->name, "reachabilityFence")) ||
-           method->holder == known.access_controller_class;
+           method_is_privileged_call(method);
 }
 
 bool method_is_shorter_than_it_looks(const struct method *method) {

@@ -218,13 +218,18 @@ static bool try_enter_monitor(struct monitor *monitor, struct thread *thread) {
     return true;
 }
 
-static bool try_enter(struct thread *thread, struct object *object) {
+bool monitor_enter_if_inflated(struct thread *thread, struct object *object) {
     if (lock_state(object) != LOCK_INFLATED)
-        return monitor_try_enter(thread, object);
+        return false;
     struct monitor_bucket *bucket = monitor_bucket_lock(object);
     bool is_entered = try_enter_monitor(monitor_find(bucket, object), thread);
     monitor_bucket_unlock(bucket);
     return is_entered;
+}
+
+static bool try_enter(struct thread *thread, struct object *object) {
+    return lock_state(object) == LOCK_INFLATED ? monitor_enter_if_inflated(thread, object)
+                                               : monitor_try_enter(thread, object);
 }
 
 /* The oldest lock goes, because it is the one that will be held for longest. */
@@ -332,18 +337,7 @@ static bool throw_not_owner(struct thread *self) {
     return false;
 }
 
-static bool try_exit(struct thread *thread, struct object *object) {
-    int position = stack_find(&thread->locks, object);
-    if (position > 0 && root_load(&thread->locks.objects[position - 1]) == object) {
-        stack_raise(&thread->locks, position);
-        thread->locks.count--;
-        return true;
-    }
-    if (position >= 0 && lock_state(object) == LOCK_LIGHT) {
-        stack_raise(&thread->locks, position);
-        if (monitor_try_exit(thread, object))
-            return true;
-    }
+static bool exit_through_monitor(struct thread *thread, struct object *object) {
     struct monitor_bucket *bucket = monitor_bucket_lock(object);
     struct monitor *monitor = claim(bucket, thread, object, MONITOR_INFLATED_TO_RELEASE);
     if (monitor != NULL && monitor->count == 1) {
@@ -357,6 +351,25 @@ static bool try_exit(struct thread *thread, struct object *object) {
     }
     monitor_bucket_unlock(bucket);
     return monitor != NULL;
+}
+
+static bool try_exit(struct thread *thread, struct object *object) {
+    int position = stack_find(&thread->locks, object);
+    if (position > 0 && root_load(&thread->locks.objects[position - 1]) == object) {
+        stack_raise(&thread->locks, position);
+        thread->locks.count--;
+        return true;
+    }
+    if (position >= 0 && lock_state(object) == LOCK_LIGHT) {
+        stack_raise(&thread->locks, position);
+        if (monitor_try_exit(thread, object))
+            return true;
+    }
+    return exit_through_monitor(thread, object);
+}
+
+bool monitor_exit_if_inflated(struct thread *thread, struct object *object) {
+    return lock_state(object) == LOCK_INFLATED && exit_through_monitor(thread, object);
 }
 
 bool monitor_exit(struct thread *self, struct handle object) {

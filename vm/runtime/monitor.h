@@ -55,6 +55,11 @@ void monitor_exit_all(struct thread *thread);
 /* Counts all the thread's holds in monitors, and so empties its lock stack. */
 void monitors_inflate_held(struct thread *thread);
 
+/* The usual steps for a busy lock, with no safepoint. If they succeed they have run a locked instruction, and if not
+ * they have changed nothing. */
+bool monitor_enter_if_inflated(struct thread *thread, struct object *object);
+bool monitor_exit_if_inflated(struct thread *thread, struct object *object);
+
 /* What `monitor_enter` does before it blocks. False if the lock is still another thread's after a short spin. */
 bool monitor_enter_briefly(struct thread *thread, struct object *object);
 

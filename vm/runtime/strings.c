@@ -7,7 +7,6 @@
 #include "vm/runtime/exceptions.h"
 #include "vm/runtime/objects.h"
 
-enum { CODER_LATIN1, CODER_UTF16 };
 enum { UTF8_MAX_UNIT_BYTES = 3 };
 
 static bool fits_latin1(const uint16_t *units, size_t length) {
@@ -62,14 +61,6 @@ struct object *string_from_utf8(struct thread *self, const char *text) {
 
 struct object *string_from_utf16(struct thread *self, const uint16_t *units, size_t length) {
     return string_from_view(self, (struct string_view){units, view_length(length), false});
-}
-
-struct string_view string_view(struct mutator *mutator, struct object *string) {
-    struct object *value = field_load_ref(mutator, string, known.string_value_offset);
-    if (value == NULL) /* JNI and Unsafe can make a string without running a constructor. */
-        return (struct string_view){"", 0, true};
-    bool is_latin1 = FIELD_AT(uint8_t, string, known.string_coder_offset) == CODER_LATIN1;
-    return (struct string_view){(char *)value + ARRAY_WIDE_BASE_OFFSET, array_length(value) >> !is_latin1, is_latin1};
 }
 
 char *string_to_utf8(struct mutator *mutator, struct object *string) {

@@ -10,6 +10,7 @@ import jdk.internal.misc.Unsafe;
 
 public class LiftedIntrinsics {
     static final Unsafe UNSAFE = Unsafe.getUnsafe();
+    static final long BYTES = 16; // where the elements of a byte[] start
     static final Runnable LAMBDA = () -> {};
     static final Class<?>[] CLASSES = {int.class, long.class, void.class, int[].class, String[].class, Object[].class, Object.class,
         Runnable.class, Plain.class, Plain[].class, Number.class, Integer.class, Class.class, LAMBDA.getClass()};
@@ -83,11 +84,28 @@ public class LiftedIntrinsics {
         return (wasKept ? "kept " : "other ") + weak.refersTo(null) + " " + strong.refersTo(kept) + " " + strong.refersTo(null);
     }
 
+    static String squares() {
+        StringBuilder out = new StringBuilder();
+        for (double base : new double[] {-0.0, 0.1, -3, 1e200, Double.NaN}) out.append(Math.pow(base, 2)).append(' ').append(Math.pow(base, -2) > 1).append(' ');
+        return out.toString();
+    }
+
+    /** Copies of middling length, which may overlap either way. */
+    static boolean copiesMemory(int round) {
+        byte[] bytes = new byte[2200];
+        new Random(round).nextBytes(bytes);
+        byte[] expected = bytes.clone();
+        int size = round * 4 + round % 3, from = round * 7 % 500, to = round * 13 % 500;
+        System.arraycopy(expected, from, expected, to, size);
+        UNSAFE.copyMemory(bytes, BYTES + from, bytes, BYTES + to, size);
+        return Arrays.equals(bytes, expected);
+    }
+
     public static void main(String[] args) throws Exception {
         List<String> first = null;
         for (int round = 0; round < 400; round++) {
             List<String> results = List.of(classes(), appended("plain \u00ff text"), appended("wide \u0100 text"), exchanges(), hashes(),
-                referents(round % 50 == 0), StrictMath.atan2(1, -2) + " " + StrictMath.cbrt(-27));
+                referents(round % 50 == 0), StrictMath.atan2(1, -2) + " " + StrictMath.cbrt(-27), squares() + copiesMemory(round));
             if (first == null) first = results;
             if (!results.equals(first)) throw new AssertionError(round + ": " + results);
         }

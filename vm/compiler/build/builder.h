@@ -161,6 +161,8 @@ void dispatch_exception(struct builder *builder, struct node *exception);
 /* insns.c, members.c, calls.c and intrinsics.c */
 void build_insn(struct builder *builder);
 void build_member_use(struct builder *builder);
+struct access element_access(enum type type); /* a boolean[] takes TYPE_BYTE */
+struct access field_access(const struct field *field);
 struct access known_field_access(const struct class *holder, uint32_t offset_bytes); /* of an instance */
 struct node *add_referent_load(struct builder *builder, struct node *reference);     /* which is not null */
 struct node *add_allocation(struct builder *builder, struct class *class, struct node *length);
@@ -178,6 +180,11 @@ struct node *add_body_call(struct builder *builder, enum intrinsic intrinsic, st
 bool build_class_intrinsic(struct builder *builder, const struct method *method, struct node **arguments);
 bool build_string_intrinsic(struct builder *builder, const struct method *method, struct node **arguments,
                             struct path **declined);
+bool build_concatenation(struct builder *builder, const struct method *method, struct node **arguments,
+                         struct path **declined);
+
+/* clone_intrinsics.c. False if the current path, which may be another one now, is left to make the copy. */
+bool try_cloning(struct builder *builder, struct node *object);
 
 /* inlining.c. False if it is not inlined. */
 bool try_inlining(struct builder *builder, struct method *method, struct node **arguments);

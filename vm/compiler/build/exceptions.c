@@ -2,6 +2,8 @@
  * handler, in the method itself or in one that it is inlined in. Where none has, the frame is deoptimised for it. */
 #include "vm/compiler/build/builder.h"
 
+#include "vm/classfile/opcodes.h"
+#include "vm/library/known.h"
 #include "vm/loader/resolving/resolve.h"
 
 static const float THROWING_SHARE = 0.005F, MATCHING_PROBABILITY = 0.9F;
@@ -52,7 +54,63 @@ void add_exception_edge(struct builder *builder, struct node *call) {
     builder->path = path;
 }
 
+/* The class of what a failed check throws; NULL if it is not sure. */
+static struct class *raised_class(const struct builder *builder, enum action action) {
+    switch (action) {
+    case ACTION_THROW_NULL_POINTER:
+        return known.exceptions[EXC_NULL_POINTER];
+    case ACTION_THROW_ZERO_DIVISOR:
+        return known.exceptions[EXC_ARITHMETIC];
+    case ACTION_THROW_INDEX:
+        return known.exceptions[EXC_ARRAY_INDEX];
+    case ACTION_THROW_ARRAY_STORE:
+        return known.exceptions[EXC_ARRAY_STORE];
+    case ACTION_THROW_CAST: /* The check of a receiver throws another. */
+        return builder->method->info->code[builder->insn->bci] == OP_checkcast ? known.exceptions[EXC_CLASS_CAST]
+                                                                               : NULL;
+    default:
+        return NULL;
+    }
+}
+
+/* Whether the handler drops the exception, or only stores it in a local that is never read. */
+static bool ignores_exception(const struct source *source, const struct clause *clause) {
+    const struct translation *translation = &source->translation;
+    const struct insn *catch = &translation->insns.items[translation->blocks.items[clause->landing].first];
+    if (catch[1].kind != INSN_jump)
+        return false;
+    const struct block *handler = &translation->blocks.items[catch[1].target];
+    const struct insn *first = &translation->insns.items[handler->first];
+    if (!slot_set_has(live_before(&source->live, handler->first), catch->result))
+        return true;
+    if (first->kind != INSN_move || handler->count == 1)
+        return false;
+    const uint32_t *live = live_before(&source->live, handler->first + 1);
+    return !slot_set_has(live, catch->result) && !slot_set_has(live, first->result);
+}
+
+/* Whether an exception of that class, thrown here, is sure to reach such a handler in this compilation. */
+static bool would_be_ignored(const struct builder *builder, const struct class *thrown) {
+    for (; builder != NULL; builder = builder->caller)
+        for (const struct clause *clause = &builder->source->translation.clauses.items[builder->insn->catches];
+             clause->landing != 0; clause++) {
+            const struct class *caught =
+                clause->catch_type == 0 ? NULL : resolved_class(builder->method->holder, clause->catch_type);
+            if (caught == NULL)
+                return false;
+            if (class_is_subtype(thrown, caught))
+                return ignores_exception(builder->source, clause);
+        }
+    return false;
+}
+
+/* An exception that no code can look at needs no message and no stack trace. Escape analysis then removes it. */
 void add_raise(struct builder *builder, enum action action, struct node **operands, unsigned count) {
+    struct class *class = raised_class(builder, action);
+    if (class != NULL && compiler_options.analyzes_escapes && would_be_ignored(builder, class)) {
+        dispatch_exception(builder, add_allocation(builder, class, NULL));
+        return;
+    }
     struct node raise = raise_sketch(builder, action, operands, count);
     if (!has_handlers(builder)) {
         end_path(builder, raise);

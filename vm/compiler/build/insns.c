@@ -133,7 +133,7 @@ static struct node *build_arithmetic(struct builder *builder) {
     return add_effect(builder, call);
 }
 
-static struct access element_access(enum type type) {
+struct access element_access(enum type type) {
     return (struct access){&known.arrays[type], (int32_t)array_element_offset(1U << type_size_shift(type), 0), type};
 }
 

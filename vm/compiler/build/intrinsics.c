@@ -133,6 +133,10 @@ static struct node *lift(struct builder *builder, const struct method *method, s
     case INTRINSIC_long_abs:
         return add_selection(builder, (struct condition){RELATION_LT, a, constant_of(builder->graph, a->type, 0)},
                              add_arithmetic(builder, OPERATION_NEG, a, NULL), a);
+    case INTRINSIC_math_pow: /* as `math_pow` does */
+        return arguments[1]->kind == NODE_constant && (union value){arguments[1]->bits}.d == 2
+                   ? add_arithmetic(builder, OPERATION_MUL, a, a)
+                   : &not_lifted;
     case INTRINSIC_reference_get:
         return add_referent_load(builder, a);
     case INTRINSIC_referent_is:
@@ -199,10 +203,14 @@ static struct path *call_body(struct builder *builder, const struct method *meth
 
 bool build_intrinsic(struct builder *builder, struct method *method, struct node **arguments, struct path **declined) {
     enum intrinsic intrinsic = method_intrinsic(method);
+    if (build_concatenation(builder, method, arguments, declined))
+        return true;
     if (intrinsic == INTRINSIC_NONE || !intrinsics_are_on() || is_better_inlined(intrinsic))
         return false;
     if (build_class_intrinsic(builder, method, arguments) ||
         build_string_intrinsic(builder, method, arguments, declined))
+        return true;
+    if (intrinsic == INTRINSIC_object_clone && try_cloning(builder, arguments[0]))
         return true;
     if ((intrinsic == INTRINSIC_object_hash || intrinsic == INTRINSIC_identity_hash) && arguments[0]->is_nonnull) {
         *declined = lift_hash(builder, arguments[0]);

@@ -6,6 +6,8 @@
 #include "vm/library/fields.h"
 #include "vm/library/known.h"
 
+#include <sys/param.h>
+
 static struct node *build_constant(struct builder *builder) {
     const struct insn *insn = builder->insn;
     if (insn->constant.class != NULL)
@@ -21,7 +23,7 @@ static bool is_referent(const struct field *field) {
            field->offset_bytes == REFERENT_OFFSET;
 }
 
-static struct access field_access(const struct field *field) {
+struct access field_access(const struct field *field) {
     return (struct access){field, (int32_t)field->offset_bytes, field->type,
                            (field->access & ACC_VOLATILE ? ACCESS_VOLATILE : 0) |
                                (is_referent(field) ? ACCESS_REFERENT : 0) |
@@ -105,12 +107,34 @@ struct node *add_allocation(struct builder *builder, struct class *class, struct
     return add_new(builder, length == NULL ? NODE(new, TYPE_REF) : NODE(new_array, TYPE_REF, length), class);
 }
 
+/* How many arrays that makes; more than MAX_NESTED_ARRAYS unless all lengths but the last are small constants. */
+enum { MAX_NESTED_ARRAYS = 12 };
+static uint64_t nested_array_count(struct node *const *lengths, unsigned count) {
+    if (count == 1)
+        return 1;
+    const struct node *length = node_unpinned(lengths[0]);
+    if (length->kind != NODE_constant || node_integer(length) < 1 || count > MAX_NESTED_ARRAYS)
+        return MAX_NESTED_ARRAYS + 1;
+    return MIN(1 + node_integer(length) * nested_array_count(lengths + 1, count - 1), MAX_NESTED_ARRAYS + 1);
+}
+
+static struct node *add_nested_arrays(struct builder *builder, struct class *class, struct node *const *lengths,
+                                      unsigned count) {
+    struct node *array = add_allocation(builder, class, lengths[0]);
+    for (int32_t i = 0; count > 1 && i < node_integer(node_unpinned(lengths[0])); i++)
+        add_store(builder, array, constant_int(builder->graph, i), element_access(TYPE_REF),
+                  add_nested_arrays(builder, class->component, lengths + 1, count - 1));
+    return array;
+}
+
 static struct node *build_multi_array(struct builder *builder) {
-    struct node *lengths[builder->insn->input_count];
-    for (unsigned i = 0; i < builder->insn->input_count; i++)
+    unsigned count = builder->insn->input_count;
+    struct node *lengths[count];
+    for (unsigned i = 0; i < count; i++)
         lengths[i] = input_of(builder, i);
-    return add_new(builder, node_sketch(NODE_new_multi, TYPE_REF, lengths, builder->insn->input_count),
-                   builder->insn->class);
+    if (nested_array_count(lengths, count) <= MAX_NESTED_ARRAYS)
+        return add_nested_arrays(builder, builder->insn->class, lengths, count);
+    return add_new(builder, node_sketch(NODE_new_multi, TYPE_REF, lengths, count), builder->insn->class);
 }
 
 static float instance_probability(const struct builder *builder) {

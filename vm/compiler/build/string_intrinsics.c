@@ -1,8 +1,9 @@
-/* The intrinsics for strings that are better as nodes than as calls of their bodies. They all speculate. */
+/* The intrinsics for strings that are better as nodes than as calls of their bodies. */
 #include "vm/compiler/build/builder.h"
 
 #include "vm/heap/access.h"
 #include "vm/library/known.h"
+#include "vm/loader/stand_ins/concatenation.h"
 
 static const float ROOM_PROBABILITY = 0.95F;
 
@@ -56,6 +57,40 @@ static struct path *lift_append_char(struct builder *builder, struct node *targe
     return other;
 }
 
+/* The current path goes on where the condition holds; elsewhere the instruction has that answer. */
+static bool answer_unless(struct builder *builder, struct condition condition, float probability, bool answer) {
+    struct path *other = add_branch(builder, condition, probability), *path = builder->path;
+    if (path_is_live(builder->path = other))
+        finish_insn(builder, constant_int(builder->graph, answer));
+    builder->path = path;
+    return path_is_live(path);
+}
+
+/* Most comparisons are settled by identity or by the lengths, with no call. */
+static void lift_equals(struct builder *builder, struct node *string, struct node *other) {
+    struct condition is_string = {RELATION_INSTANCE, other, constant_address(builder->graph, known.string_class)};
+    if (!answer_unless(builder, (struct condition){RELATION_NE, string, other}, 0.8F, true) ||
+        !answer_unless(builder, is_string, 0.95F, false))
+        return;
+    other = refreshed(builder, other);
+    struct access value = known_field_access(known.string_class, known.string_value_offset);
+    struct node *left = guard_nonnull(builder, add_load(builder, string, NULL, value), HISTORY_DECLINED);
+    struct node *right = guard_nonnull(builder, add_load(builder, other, NULL, value), HISTORY_DECLINED);
+    struct condition is_as_long = {RELATION_EQ, add_value(builder, NODE(length, TYPE_INT, left)),
+                                   add_value(builder, NODE(length, TYPE_INT, right))};
+    if (!answer_unless(builder, is_as_long, 0.4F, false))
+        return;
+    struct access coder = known_field_access(known.string_class, known.string_coder_offset);
+    struct condition is_as_wide = {RELATION_EQ, add_load(builder, string, NULL, coder),
+                                   add_load(builder, other, NULL, coder)};
+    if (!answer_unless(builder, is_as_wide, 0.99F, false))
+        return;
+    struct condition is_done; /* It is, as neither is null. */
+    struct node *answer =
+        add_body_call(builder, INTRINSIC_bytes_equal, NODE(leaf_call, TYPE_INT, left, right), &is_done);
+    finish_insn(builder, answer);
+}
+
 bool build_string_intrinsic(struct builder *builder, const struct method *method, struct node **arguments,
                             struct path **declined) {
     if (!may_speculate(builder, HISTORY_DECLINED))
@@ -68,10 +103,32 @@ bool build_string_intrinsic(struct builder *builder, const struct method *method
     case INTRINSIC_utf16_from_chars:
         lift_from_chars(builder, arguments[0], arguments[1], arguments[2]);
         return true;
+    case INTRINSIC_string_equals:
+        lift_equals(builder, arguments[0], arguments[1]);
+        return true;
     case INTRINSIC_builder_append_char:
         *declined = lift_append_char(builder, arguments[0], arguments[1]);
         return true;
     default:
         return false;
     }
+}
+
+bool build_concatenation(struct builder *builder, const struct method *method, struct node **arguments,
+                         struct path **declined) {
+    if (!intrinsics_are_on() || !method_is_short_concatenation(method))
+        return false;
+    struct node *inputs[SHORT_CONCATENATION_ARGUMENTS + 1];
+    for (unsigned i = 0; i < SHORT_CONCATENATION_ARGUMENTS; i++)
+        inputs[i] = i < method->argument_count ? arguments[i] : constant_int(builder->graph, 0);
+    inputs[SHORT_CONCATENATION_ARGUMENTS] = constant_address(builder->graph, method);
+    struct node call = node_sketch(NODE_leaf_call, TYPE_REF, inputs, COUNT_OF(inputs));
+    call.leaf = concatenate_at_once;
+    call.bound = known.string_class;
+    call.is_exact = true;
+    struct node *string = add_effect(builder, call);
+    *declined = add_branch(builder, (struct condition){RELATION_NE, string, constant_of(builder->graph, TYPE_REF, 0)},
+                           ROOM_PROBABILITY);
+    finish_insn(builder, refreshed(builder, string));
+    return true;
 }

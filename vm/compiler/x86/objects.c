@@ -183,6 +183,16 @@ static struct x86_operand lock_entry(int from_top) {
                    (int)offsetof(struct thread, locks.objects) - from_top * (int)sizeof(narrow_ref));
 }
 
+/* A lock that threads wait for stays inflated, so that case is spared the cost of the general slow path. */
+static void emit_inflated_lock(struct emitter *emitter, const struct deferred *deferred) {
+    EMIT(emitter, PUSH, r64(input_register(deferred->node, 0)));
+    EMIT(emitter, PUSH, r64(input_register(deferred->node, 0)));
+    assemble_call(&emitter->assembler, deferred->node->kind == NODE_lock ? stub_enter_inflated : stub_exit_inflated);
+    EMIT(emitter, TEST, r32(SCRATCH), r32(SCRATCH));
+    jump(emitter, IF_NOT_EQUAL, deferred->resume);
+    emit_slow_path(emitter, deferred);
+}
+
 static void emit_recursive_lock(struct emitter *emitter, const struct deferred *deferred) {
     uint32_t slow = new_label(emitter);
     EMIT(emitter, LEA, r32(RAX), at(8, SCRATCH, -1));
@@ -191,7 +201,7 @@ static void emit_recursive_lock(struct emitter *emitter, const struct deferred *
     EMIT(emitter, CMP, lock_entry(1), r32(input_register(deferred->node, 0)));
     jump(emitter, IF_EQUAL, deferred->other);
     bind(emitter, slow);
-    emit_slow_path(emitter, deferred);
+    emit_inflated_lock(emitter, deferred);
 }
 
 void emit_lock(struct emitter *emitter, const struct node *node) {
@@ -213,7 +223,7 @@ void emit_lock(struct emitter *emitter, const struct node *node) {
 }
 
 void emit_unlock(struct emitter *emitter, const struct node *node) {
-    struct deferred slow = *defer(emitter, node, emit_slow_path);
+    struct deferred slow = *defer(emitter, node, emit_inflated_lock);
     struct x86_operand object = r32(input_register(node, 0)),
                        status = field(4, object.base, offsetof(struct object, status));
     uint32_t is_last = new_label(emitter), pop = new_label(emitter);

@@ -8,6 +8,7 @@
 #include "vm/interp/threaded_code.h"
 #include "vm/library/intrinsics.h"
 #include "vm/model/dispatch.h"
+#include "vm/runtime/monitor.h"
 
 #include <string.h>
 
@@ -44,6 +45,14 @@ CALLED_BY_STUB uint64_t load_referent(struct thread *self, uint64_t holder, __at
 CALLED_BY_STUB uint64_t search_supertypes(__attribute__((unused)) struct thread *self, const struct class *class,
                                           const struct class *target) {
     return class_search_supertypes(class, target);
+}
+
+CALLED_BY_STUB uint64_t enter_inflated(struct thread *self, narrow_ref object) {
+    return monitor_enter_if_inflated(self, ref_decode(object));
+}
+
+CALLED_BY_STUB uint64_t exit_inflated(struct thread *self, narrow_ref object) {
+    return monitor_exit_if_inflated(self, ref_decode(object));
 }
 
 #define SET(name, value) __asm__(".set " #name ", %c0" : : "i"(value))
@@ -226,7 +235,7 @@ static __attribute__((used)) void define_stubs(void) {
         "    add $264, %rsp\n"
         "    ret $16\n"
         ".endm\n"
-        ".irp function, before_write, remember, load, heal, load_referent, search_supertypes, compiled_allocate_at_once\n"
+        ".irp function, before_write, remember, load, heal, load_referent, search_supertypes, compiled_allocate_at_once, enter_inflated, exit_inflated\n"
         "    KEEPING_REGISTERS \\function\n"
         ".endr\n"
         ".hidden op_unwind, ops_return_to_compiled, class_table, slow_enter\n"

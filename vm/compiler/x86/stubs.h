@@ -29,6 +29,8 @@ stub stub_before_write, stub_remember, stub_load, stub_heal, stub_load_referent;
 stub stub_search_supertypes, stub_search_interfaces;
 /* The same, with a class index and a length. */
 stub stub_compiled_allocate_at_once;
+/* The same, with an object twice. They give 0 unless its monitor is inflated, and they have entered or left it. */
+stub stub_enter_inflated, stub_exit_inflated;
 
 /* What invalidation writes at the return address of each call, so that the frame is deoptimised when it gets there. */
 enum { INVALIDATION_PATCH_BYTES = 5 };
