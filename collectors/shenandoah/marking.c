@@ -144,7 +144,8 @@ static void complete(void *context) {
 
 void marking_finish(void) {
     complete(NULL);
-    is_finished = references_are_undecided = true;
+    references_are_undecided = true;
+    is_finished = true;
 }
 
 static struct object *survivor(void *context, struct object *object) {

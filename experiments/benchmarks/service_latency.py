@@ -73,5 +73,6 @@ def print_service_tables(midden: str, jdk25: Path | None, classes: Path, runs: i
               f"Extra CPU, s |\n|---|{'--:|' * 7}")
         for name, results in zip(machines, zip(*rounds)):
             columns = zip(*(astuple(result[0]) for result in results if result))
-            cells = [f"{round(statistics.median(column), 3):g}" for column in columns] if all(results) else ["fails"] * 7
+            medians = [f"{round(statistics.median(column), 3):g}" for column in columns]
+            cells = medians if all(results) else ["fails"] * 7
             print(f"| {name} | {' | '.join(cells)} |", flush=True)

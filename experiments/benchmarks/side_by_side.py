@@ -157,7 +157,7 @@ def tables(group: str, installation: Installation, options: argparse.Namespace) 
     elif group == "apps10":
         yield Table("Applications at scale 10, ms", wall_ms, defaults, applications(10, "-Xmx256m"))
     elif group == "warm":
-        yield Table("Applications warmed up, ms", warmed(40), defaults, applications(1, "-Xmx256m"))
+        yield Table("Applications warmed up, ms", warmed(300), defaults, applications(1, "-Xmx256m"))
     elif group in ("kernels", "features"):
         yield Table(f"{group.title()} warmed up, ms", warmed(10), defaults, compiled(installation.jdk, group))
     elif group == "memory":
@@ -239,14 +239,14 @@ def print_table(table: Table, runs: int, only: str) -> None:
 
 def main() -> None:
     groups = ["apps", "apps10", "warm", "kernels", "features", "memory", "startup", "int-apps", "int-kernels",
-              "int-features", "appel", "markcompact", "parallel", "g1", "simple", "tight", "minheap", "growth", "virtual",
-              "foreign", "service", "cms"]
+              "int-features", "appel", "markcompact", "parallel", "g1", "simple", "tight", "minheap", "growth",
+              "virtual", "foreign", "service", "cms"]
     jdks = dict(re.findall(r"^MIDDEN_JDK_?(\d*):\w+=(/.*)", (BUILD / "CMakeCache.txt").read_text(), re.M))
     parser = argparse.ArgumentParser(prog="experiments/benchmark", description=__doc__)
     parser.add_argument("groups", nargs="*", metavar="GROUP", help=f"{', '.join(groups)} (default: all)")
     parser.add_argument("--runs", type=int, default=3, help="of each program on each VM (default: 3)")
     parser.add_argument("--calls", type=int, help="of main in one process, where programs are warmed up "
-                                                  "(default: 40 or 60 for applications, 10 for the others)")
+                                                  "(default: 300 in warm, 60 in tight, up to 10 in the others)")
     parser.add_argument("--only", default="", metavar="REGEX", help="only the programs whose names match")
     parser.add_argument("--jdk11", type=Path, metavar="DIR", help="a JDK 11, the peer of cms")
     parser.add_argument("--jdk25", type=Path, default=jdks.get("25"), metavar="DIR",

@@ -205,6 +205,7 @@ def test_a_crash_report_names_compiled_frames(tmp_path):
 
 def test_a_volatile_store_is_fenced_only_where_a_load_could_pass_it():
     printed = subprocess.check_output([BUILD / "bin/midden", "-Xbatch", "-XX:CompileCommand=exclude,Fences::main",
+                                       "-XX:LoopUnrollLimit=0",  # or each copy of a loop's body would be counted
                                        "-XX:CompileCommand=print,Fences::*", "-cp", HERE / "classes", "Fences"],
                                       text=True)
     codes = dict(re.findall(r"Fences::(\w+\d)\(.*\n((?:[ b].*\n)+)", printed))

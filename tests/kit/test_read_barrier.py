@@ -28,7 +28,8 @@ def test_only_the_loads_that_pass_the_tests_reach_the_module(tmp_path, engine):
     assert output_of(MIDDEN, SCRAMBLING, "-XX:ReadTests=sound", f"-XX:GCEvents={tmp_path}/events", *engine,
                      *EVERY_LOAD) == "all loaded\n"
     end = json.loads((tmp_path / "events").read_text().splitlines()[-1])
-    assert 60 < end["counters"]["healed_slots"] <= end["work"]["barrier_slow_paths"] < 2 * end["counters"]["healed_slots"]
+    healed = end["counters"]["healed_slots"]
+    assert 60 < healed <= end["work"]["barrier_slow_paths"] < 2 * healed
 
 
 def test_a_load_that_is_not_healed_crashes(tmp_path):

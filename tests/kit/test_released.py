@@ -24,9 +24,10 @@ def test_the_documented_headers_are_all_there(author):
 
 
 def test_the_headers_have_taken_no_plain_name_since(author):
-    """What a header gains starts with its own name, or with `gc_`. These are names that a collector is likely to have."""
+    """What a header gains starts with its own name, or with `gc_`. A collector is likely to have these names."""
     tags = "step step_kind marker pages fate header_word large_object_area subject site".split()
-    words = "STEP_GREY STEP_FREED SUBJECT_NONE FATE_OLD mark_grey mark_black pages_commit heal pin unpin handshake".split()
+    words = ("STEP_GREY STEP_FREED SUBJECT_NONE FATE_OLD mark_grey mark_black pages_commit heal pin unpin "
+             "handshake").split()
     (author.home / "plain.c").write_text(
         "".join(f'#include "common/{name}.h"\n' for name in HEADERS.split()) + "#define ASSERT(claim)\n"
         + "".join(f"struct {tag} {{ int own; }};\n" for tag in tags) + f"int {', '.join(words)};\n")

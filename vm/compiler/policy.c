@@ -72,6 +72,7 @@ void compiler_initialize(void) {
     frame_return_to_compiled = (const char *)&ops_return_to_compiled[1];
     frame_return_to_interpreter = (const char *)stub_return_to_interpreter;
     compiler_totals.mode = compiler_options.interprets_first ? "mixed" : "compiled";
+    compiler_totals.is_batch = !compiler_options.compiles_in_background;
     sweeper_initialize();
     if (compiler_options.writes_perf_map)
         atexit(write_perf_map);

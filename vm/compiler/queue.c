@@ -112,7 +112,7 @@ static void run(struct thread *self) {
 }
 
 static bool start_thread(void) {
-    enum { NEAR_BYTES = 1 << 30 }; /* A larger cache could not all be within reach of the library. */
+    enum { NEAR_BYTES = 1 << 30 };    /* A larger cache could not all be within reach of the library. */
     enum { SHARE_OF_ADDRESSES = 16 }; /* of what the heap may have under `ulimit -v` */
     size_t most_bytes = MIN(NEAR_BYTES, sizing_address_space_share_bytes() / SHARE_OF_ADDRESSES);
     int error = code_cache_reserve(MIN(compiler_options.code_cache_bytes, most_bytes));

@@ -2,10 +2,12 @@
 #ifndef VM_INSTRUMENTS_COMPILER_TOTALS_H
 #define VM_INSTRUMENTS_COMPILER_TOTALS_H
 
+#include <stdbool.h>
 #include <stdint.h>
 
 struct compiler_totals {
     const char *mode; /* "interpreted", "mixed" or "compiled"; set before heap_initialize */
+    bool is_batch;    /* -Xbatch: the user wants each run to compile and allocate like the last */
 };
 
 extern struct compiler_totals compiler_totals __attribute__((visibility("hidden")));

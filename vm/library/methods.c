@@ -1,7 +1,7 @@
 #include "vm/library/methods.h"
 
-#include "vm/base/text.h"
 #include "vm/base/fatal.h"
+#include "vm/base/text.h"
 #include "vm/library/known.h"
 #include "vm/library/rows/natives.h"
 

@@ -49,7 +49,8 @@ ALWAYS_INLINE void pack_class(void *context, struct class *class) {
     *transfer->packed.references++ = ref_encode(class_mirror(class));
 }
 
-struct frame_anchor frames_pack(struct frame_anchor top, union value *callee, struct packed_frames *out, size_t *frame_count) {
+struct frame_anchor frames_pack(struct frame_anchor top, union value *callee, struct packed_frames *out,
+                                size_t *frame_count) {
     struct transfer transfer = {*out};
     struct frame_anchor frame = top;
     size_t count = 0;

@@ -17,7 +17,8 @@ struct packed_frames {
 /* Packs the frames from `top` down to the nearest mark of a call from C, and returns the mark. `callee` is where the
  * callee of `top` has its slots, or its `frame_end` if it has none. `out` is moved past the frames. Each run needs room
  * for as many items as there are slots from the mark to `callee`. */
-struct frame_anchor frames_pack(struct frame_anchor top, union value *callee, struct packed_frames *out, size_t *frame_count);
+struct frame_anchor frames_pack(struct frame_anchor top, union value *callee, struct packed_frames *out,
+                                size_t *frame_count);
 
 /* Where the slots of a callee could start. */
 static inline union value *frame_end(struct frame_anchor frame) {

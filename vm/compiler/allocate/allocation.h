@@ -102,7 +102,7 @@ static inline uint32_t value_set_next(const struct allocation *allocation, const
          number = value_set_next(allocation, set, number + 1))
 
 static inline int8_t register_holding(struct node *const registers[REGISTER_COUNT], const struct node *value) {
-    for (int8_t reg = 0; reg < REGISTER_COUNT; reg++)
+    for (int reg = 0; reg < REGISTER_COUNT; reg++)
         if (registers[reg] == value)
             return reg;
     return NO_REGISTER;

@@ -305,7 +305,7 @@ static void start_block(struct scan *scan, struct basic_block *block) {
         place_phis(scan, from, ~sets->loop_clobbers);
         preload_loop(scan, from);
     } else if (from != NULL) {
-        for (int8_t reg = 0; reg < REGISTER_COUNT; reg++) {
+        for (int reg = 0; reg < REGISTER_COUNT; reg++) {
             struct node *value = from->allocation->exit_registers[reg];
             if (value != NULL && value_set_has(sets->live_in, value))
                 assign(scan, value, reg);

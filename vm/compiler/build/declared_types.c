@@ -33,9 +33,7 @@ static struct class *declared_class(const struct class *declarer, const char *ty
     SCOPED_SYMBOL name = symbol_intern(type + 1, strcspn(type + 1, ";"));
     struct class *class = class_find_loaded(declarer->loader, name);
     /* Every loader must give the boot loader's class for such a name. */
-    return class == NULL && name_is_in_java_lang(name)
-               ? class_find_loaded(known.object_class->loader, name)
-               : class;
+    return class == NULL && name_is_in_java_lang(name) ? class_find_loaded(known.object_class->loader, name) : class;
 }
 
 void note_declared_type(struct node *value, const struct class *declarer, const char *type) {

@@ -72,7 +72,7 @@ static float expected_turns(const struct builder *builder, const struct block *h
         turns = (float)profile->counters[last->counters] + (float)profile->counters[last->counters + 1];
     if (turns == 0)
         return UNPROFILED_TURNS;
-    builder->path->count = (uint32_t)fminf(turns, INT32_MAX);
+    builder->path->count = (uint32_t)fminf(turns, (float)INT32_MAX);
     return fminf(fmaxf(turns / fmaxf((float)entry_count, 1), 1), MAX_TURNS);
 }
 

@@ -29,9 +29,9 @@
     ROW(X, keep_scoped_value_cache, SINCE_21, THREAD_CLASS, "setScopedValueCache", "([" OBJECT_TYPE ")V")              \
     ROW(X, pin_continuation, SINCE_21, CONTINUATION_CLASS, "pin", "()V")                                               \
     ROW(X, unpin_continuation, SINCE_21, CONTINUATION_CLASS, "unpin", "()V")                                           \
-    ROW(X, notify_debugger, SINCE_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiMount notifyJvmtiUnmount", "(Z)V") \
-    ROW(X, hide_from_debugger, ONLY_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiHideFrames", "(Z)V") \
-    ROW(X, hold_off_debugger, SINCE_25, VIRTUAL_THREAD_CLASS, "notifyJvmtiDisableSuspend", "(Z)V") \
+    ROW(X, notify_debugger, SINCE_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiMount notifyJvmtiUnmount", "(Z)V")             \
+    ROW(X, hide_from_debugger, ONLY_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiHideFrames", "(Z)V")                         \
+    ROW(X, hold_off_debugger, SINCE_25, VIRTUAL_THREAD_CLASS, "notifyJvmtiDisableSuspend", "(Z)V")                     \
     ROW(X, tell_debugger, SINCE_21, VIRTUAL_THREAD_CLASS, "notifyJvmtiStart notifyJvmtiEnd", "()V")                    \
     ROW(X, materialize, SINCE_21, THREAD_CLASS, "ensureMaterializedForStackWalk", "(" OBJECT_TYPE ")V")                \
     ROW(X, reference_get, SOME_UPDATES, "java/lang/ref/Reference", "get0", "()" OBJECT_TYPE)                           \

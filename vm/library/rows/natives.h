@@ -6,11 +6,11 @@
 #include "vm/classfile/specified_names.h"
 #include "vm/library/rows/continuations.h"
 
-#define NATIVES(X)                                                                                       \
-    LANGUAGE_NATIVES(X)                                                                                  \
-    THREAD_NATIVES(X)                                                                                    \
-    CONTINUATION_NATIVES(X) REFLECTION_NATIVES(X) HANDLE_NATIVES(X) UNSAFE_NATIVES(X) FOREIGN_NATIVES(X) \
-        OTHER_NATIVES(X)
+#define NATIVES(X)          \
+    LANGUAGE_NATIVES(X)     \
+    THREAD_NATIVES(X)       \
+    CONTINUATION_NATIVES(X) \
+    REFLECTION_NATIVES(X) HANDLE_NATIVES(X) UNSAFE_NATIVES(X) FOREIGN_NATIVES(X) OTHER_NATIVES(X)
 
 #define LANGUAGE_NATIVES(X)                                                  \
     X(identity_hash, OBJECT_CLASS, "hashCode")                               \

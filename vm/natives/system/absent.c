@@ -30,11 +30,6 @@ JVM_EXPORT(jboolean, JVM_NeedsClassInitBarrierForCDS, UNUSED_RECEIVER) {
     return JNI_FALSE;
 }
 
-/* 0 means that no archive is being written. */
-JVM_EXPORT(jlong, JVM_GetRandomSeedForDumping, void) {
-    return 0;
-}
-
 /* The class finds its archived fields null, and computes them. */
 JVM_EXPORT(void, JVM_InitializeFromArchive, UNUSED_RECEIVER) {
 }

@@ -1,5 +1,6 @@
 /* The time, as System and Instant ask for it. */
 #include "vm/base/clock.h"
+#include "vm/instruments/compiler_totals.h"
 #include "vm/natives/binding.h"
 #include "vm/natives/entry.h"
 
@@ -21,6 +22,12 @@ static int64_t time_since_ns(int64_t origin_s) {
 
 JVM_EXPORT(jlong, JVM_GetNanoTimeAdjustment, UNUSED_RECEIVER, jlong origin_s) {
     return time_since_ns(origin_s);
+}
+
+/* The seed of the order in which `Set.of` and `Map.of` iterate. Given 0, the library takes it from the clock, and the
+ * counts that drive the compiler then differ from run to run. */
+JVM_EXPORT(jlong, JVM_GetRandomSeedForDumping, void) {
+    return compiler_totals.is_batch;
 }
 
 BUILTIN(nano_time) {
