@@ -14,7 +14,7 @@ struct bitmap marking_bits;
 
 static struct barriers *barriers;
 static struct tracer tracer;
-static struct bitmap logged_bits; /* the objects that are in the snapshot log */
+static struct bitmap logged_bits; /* the objects that wait in the snapshot log; all clear between markings */
 static size_t step_bytes;
 static bool has_classes_to_unload;
 
@@ -25,15 +25,15 @@ static _Atomic bool references_are_undecided;
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t decided = PTHREAD_COND_INITIALIZER;
 
-/* Only the thread that traces sets marks, so it needs no locked instruction for each object. Other threads read them.
- */
+/* Only the thread that traces sets marks, so that takes no locked instruction. Other threads read them. */
 ALWAYS_INLINE void set_grey(struct object *object) {
     uint64_t *word = bitmap_word(marking_bits, object), old = __atomic_load_n(word, __ATOMIC_RELAXED);
     __atomic_store_n(word, old | bitmap_bit(object), __ATOMIC_RELAXED);
     worklist_push_if(&tracer.grey, object, !(old & bitmap_bit(object)));
 }
 
-/* Any thread may log an unmarked object for the trace instead. True for the one that is to do so. */
+/* Any other thread logs an unmarked object instead, for the trace to mark. True for the one that is to do so. One that
+ * is late may log an object that has been marked since, which does no harm. */
 ALWAYS_INLINE bool claim_for_log(const struct object *object) {
     return object != NULL && !marking_is_live(object) && bitmap_set_atomic(logged_bits, object);
 }
@@ -106,6 +106,7 @@ void marking_start(unsigned scan_mode) {
     ASSERT(!barriers->marking && !barriers->healing && worklist_is_empty(&tracer.grey) && tracer.reference_count == 0);
     FOR_EACH_REGION (region) {
         ASSERT(bitmap_next_set(marking_bits, region->space.start, region->space.end) == region->space.end);
+        ASSERT(bitmap_next_set(logged_bits, region->space.start, region->space.end) == region->space.end);
         region->marked_top = region->space.top;
         region->marked_bytes = 0;
     }

@@ -1,5 +1,5 @@
 /* Concurrent marking from a snapshot at the beginning (Yuasa; GC Handbook, 15.2). All that was reachable when marking
- * began gets a mark, since the barrier shades a reference before the program overwrites it. Objects that are allocated
+ * began gets a mark, since the barrier logs a reference before the program overwrites it. Objects that are allocated
  * later lie above their region's `marked_top`, and are live with no mark. */
 #ifndef SHENANDOAH_MARKING_H
 #define SHENANDOAH_MARKING_H
@@ -20,7 +20,7 @@ void marking_initialize(struct barriers *barriers);
  */
 void marking_start(unsigned scan_mode);
 
-/* Does a little marking. False if no grey object is left, though a running mutator may shade more. */
+/* Does a little marking. False if no object is grey or logged, though a running mutator may log more. */
 bool marking_step(void);
 
 /* On the background thread, which yields meanwhile: marks until it runs out of work. */
@@ -33,8 +33,7 @@ void marking_finish(void);
 /* Lets the VM clear weak references and revive objects for their finalizers. */
 void marking_clear_references(bool is_concurrent);
 
-/* In a pause: turns the barrier off. The first has the dead classes unloaded; the second drops an unfinished marking.
- */
+/* In a pause: turns the barrier off. The first unloads the dead classes; the second drops an unfinished marking. */
 void marking_stop(void);
 void marking_abandon(void);
 

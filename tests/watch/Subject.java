@@ -3,6 +3,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.locks.LockSupport;
 
 /** The programs that the tests watch. The first argument chooses one. */
 public class Subject {
@@ -94,6 +96,42 @@ public class Subject {
         System.gc();
     }
 
+    static void startDaemon(String name, Runnable body) {
+        Thread thread = new Thread(body, name);
+        thread.setDaemon(true);
+        thread.start();
+    }
+
+    static void parkAtDepth(int depth, CountDownLatch parked) {
+        if (depth > 0)
+            parkAtDepth(depth - 1, parked);
+        parked.countDown();
+        while (true)
+            LockSupport.park();
+    }
+
+    /** Threads keep blocking on a lock whose holder sleeps. The deep stacks make a scan of the roots slow to reach it. */
+    static void contended() throws InterruptedException {
+        Other lock = new Other();
+        CountDownLatch parked = new CountDownLatch(101);
+        startDaemon("holder", () -> {
+            synchronized (lock) {
+                parkAtDepth(0, parked);
+            }
+        });
+        for (int i = 0; i < 100; i++)
+            startDaemon("deep", () -> parkAtDepth(2000, parked));
+        parked.await();
+        for (int i = 0; i < 200; i++) {
+            for (int j = 0; j < 100; j++)
+                sink = " ".repeat(1000);
+            startDaemon("contender", () -> {
+                synchronized (lock) {}
+            });
+            Thread.sleep(1);
+        }
+    }
+
     public static void main(String[] args) throws InterruptedException {
         switch (args[0]) {
             case "churn" -> churn();
@@ -102,6 +140,7 @@ public class Subject {
             case "markup" -> markup();
             case "many" -> many();
             case "nested" -> nested(8);
+            case "contended" -> contended();
             default -> throw new IllegalStateException(String.valueOf(new Other()));
         }
     }

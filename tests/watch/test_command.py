@@ -10,7 +10,7 @@ def classes_of(watched):
 
 def test_roots_have_their_names_and_the_collections_between_objects_are_drawn(watch):
     watched = watch("roots", "--gc", "semispace")
-    for pattern in (r"^A is reached from local `a` in roots, line 53,", r"sets static field `shared` in Subject to S",
+    for pattern in (r"^A is reached from local `a` in roots, line 55,", r"sets static field `shared` in Subject to S",
                     r"^S is reached from static field `shared` in Subject", r"^M is reached from `value` of Node #",
                     r"Other #1.* gone"):
         assert watched.says_in_order(pattern)

@@ -17,6 +17,13 @@ def test_the_lock_log_gives_the_thread_the_owner_and_the_reason():
     assert re.search(r'deflating .* in thread "main", owner none, because', text)
 
 
+def test_the_lock_log_finds_the_owner_of_a_lock_that_is_being_moved(subject):
+    text = log("-XX:GC=shenandoah", "-Xmx32m", "-XX:InitiatingHeapOccupancyPercent=0",
+               "-XX:ShenandoahGarbageThreshold=0", "-Xlog:monitorinflation+owner", "-XX:LogClasses=Subject$Other",
+               *subject, "contended")
+    assert set(re.findall(r"blocks in .*: owner (.*), count (\d+),", text)) == {('"holder"', "1")}
+
+
 def test_a_full_lock_stack_is_a_reason_to_inflate(subject):
     text = log("-Xint", "-Xlog:monitorinflation", "-XX:LogClasses=Subject$Other", *subject, "nested")
     assert re.findall(r"(\w+) the lock .* because (.*)", text) == [

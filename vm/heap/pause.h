@@ -20,7 +20,8 @@ bool pause_collect(const struct collection_request *request, const char *cause);
 /* Runs an instrument whose time does not count towards the pause. A crash report calls it `name`. */
 void pause_off_the_clock(const char *name, void (*instrument)(void));
 
-/* Stops the world to look at the heap; this is not recorded as a pause, and waits for no critical region. */
+/* Stops the world to look at the heap; this is not recorded as a pause, and waits for no critical region. The
+ * collector's threads stop too, and a barrier may wait for one of them: store no reference, and read no weak one. */
 void pause_inspection_begin(struct thread *self);
 void pause_inspection_end(struct thread *self);
 

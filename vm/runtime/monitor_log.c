@@ -51,6 +51,14 @@ static void add_names(char **names, const struct waiter *ring) {
         add_name(names, waiter->thread != NULL ? (uintptr_t)waiter->thread->system_thread : OWNER_UNKNOWN);
 }
 
+/* A concurrent collector may not have healed another thread's roots yet. `object` is a current copy, so its own
+ * forwarding is complete; that of any other may race with this. */
+__attribute__((no_sanitize("thread"))) static bool stands_for(narrow_ref entry, const struct object *object) {
+    if (!barrier_is_stale(&heap_barriers, entry) || entry == ref_encode(object))
+        return entry == ref_encode(object);
+    return object_is_forwarded(ref_decode(entry)) && object_forwardee(ref_decode(entry)) == object;
+}
+
 /* The count of a lock that a contender has inflated is still on its holder's lock stack. That thread may be running. */
 __attribute__((no_sanitize("thread"))) static lock_owner find_holder(const struct object *object, uint64_t *count) {
     size_t thread_count;
@@ -58,7 +66,7 @@ __attribute__((no_sanitize("thread"))) static lock_owner find_holder(const struc
     for (size_t i = 0; i < thread_count; i++) {
         const volatile struct lock_stack *locks = &threads[i]->locks;
         for (uint32_t entry = locks->count; entry-- > 0;)
-            *count += locks->objects[entry] == ref_encode(object);
+            *count += stands_for(locks->objects[entry], object);
         if (*count != 0)
             return locks->owner;
     }
