@@ -11,6 +11,7 @@ add_executable(no_executable_memory no_executable_memory.c)
 set_target_properties(no_executable_memory PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 add_custom_target(compiler_tests ALL DEPENDS classes.stamp no_executable_memory)
 
+midden_unit_test(code_cache_test SOURCES code_cache_test.c LIBRARIES midden_code)
 midden_python_test(compiler_flags test_flags.py)
 midden_python_test(compiler_generated test_generated.py -m "not long")
 midden_python_test(compiler_generated_long test_generated.py -m long)

@@ -40,6 +40,16 @@ static void *map_nearby(size_t size_bytes) {
     return MAP_FAILED;
 }
 
+/* Unmaps the views that were made, and returns the error that stopped the rest. */
+static int abandon_views(char *base, size_t size_bytes) {
+    int error = errno;
+    munmap(base, size_bytes);
+    if (writable != MAP_FAILED)
+        munmap(writable, size_bytes);
+    writable = NULL;
+    return error;
+}
+
 int code_cache_reserve(size_t size_bytes) {
     size_bytes &= -(size_t)PAGE_BYTES;
     char *base = map_nearby(size_bytes);
@@ -48,11 +58,11 @@ int code_cache_reserve(size_t size_bytes) {
     /* With an old size of 0, mremap makes a second mapping of the same shared pages. */
     writable = mremap(base, 0, size_bytes, MREMAP_MAYMOVE);
     if (writable == MAP_FAILED || mprotect(writable, size_bytes, PROT_READ | PROT_WRITE) != 0)
-        return errno;
+        return abandon_views(base, size_bytes);
     const struct code **owners = mmap(NULL, (size_bytes >> CODE_SEGMENT_SHIFT) * sizeof *owners, PROT_READ | PROT_WRITE,
                                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (owners == MAP_FAILED)
-        return errno;
+        return abandon_views(base, size_bytes);
     VECTOR_PUSH(&holes, (struct hole){0, size_bytes});
     code_cache.base = base;
     code_cache.owners = owners;
