@@ -29,8 +29,7 @@ static void optimize(struct compilation *compilation) {
     graph_find_loops(graph);
     finish_pass(compilation, "building");
     RUN_PASS(compilation, simplify);
-    bool removes_objects = compiler_options.analyzes_escapes && compiler_options.eliminates_allocations;
-    for (int round = 0; removes_objects && round < ESCAPE_ROUNDS && replace_scalars(compilation); round++) {
+    for (int round = 0; compiler_removes_objects() && round < ESCAPE_ROUNDS && replace_scalars(compilation); round++) {
         finish_pass(compilation, "replace_scalars");
         RUN_PASS(compilation, simplify);
     }

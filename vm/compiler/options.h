@@ -23,6 +23,10 @@ struct compiler_options {
 
 extern struct compiler_options compiler_options;
 
+static inline bool compiler_removes_objects(void) {
+    return compiler_options.analyzes_escapes && compiler_options.eliminates_allocations;
+}
+
 /* Reads -XX:CompileCommand. As HotSpot does, it warns of a wrong one and goes on. */
 void commands_parse(void);
 

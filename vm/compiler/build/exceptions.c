@@ -107,7 +107,7 @@ static bool would_be_ignored(const struct builder *builder, const struct class *
 /* An exception that no code can look at needs no message and no stack trace. Escape analysis then removes it. */
 void add_raise(struct builder *builder, enum action action, struct node **operands, unsigned count) {
     struct class *class = raised_class(builder, action);
-    if (class != NULL && compiler_options.analyzes_escapes && would_be_ignored(builder, class)) {
+    if (class != NULL && compiler_removes_objects() && would_be_ignored(builder, class)) {
         dispatch_exception(builder, add_allocation(builder, class, NULL));
         return;
     }
