@@ -52,6 +52,11 @@ foreach(release ${MIDDEN_TESTED_RELEASES})
                             -XX:ReservedCodeCacheSize=16k -XX:CompileCommand=compileonly,FrozenCode::lambda$static*
                             -XX:CompileCommand=dontinline,FrozenCode::pause)
             set_tests_properties(virtual_threads.${release}.${name}.swept PROPERTIES FAIL_REGULAR_EXPRESSION "cache is full")
+        elseif(name STREQUAL FrozenCodeOfDeadClasses)
+            add_virtual_run(.swept shenandoah "${label}" -XX:InitiatingHeapOccupancyPercent=0 -Xbatch
+                            -XX:RetranslateThreshold=1 -XX:CompileThreshold=1 -XX:ReservedCodeCacheSize=16k
+                            -XX:CompileCommand=compileonly,FrozenCodeOfDeadClasses*::run)
+            set_tests_properties(virtual_threads.${release}.${name}.swept PROPERTIES TIMEOUT 120)
         endif()
         foreach(collector ${MIDDEN_TESTED_COLLECTORS})
             if(name STREQUAL FrozenFrames AND NOT collector STREQUAL appel)

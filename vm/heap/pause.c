@@ -3,6 +3,8 @@
 #include "vm/heap/pause.h"
 
 #include "vm/base/clock.h"
+#include "vm/base/vector.h"
+#include "vm/heap/access.h"
 #include "vm/heap/accounting.h"
 #include "vm/heap/background.h"
 #include "vm/heap/critical.h"
@@ -215,15 +217,31 @@ void pause_run_for_collector(void (*operation)(void *context, struct pause_repor
     pause_unlock();
 }
 
+/* A module's `shade` may wait for its background thread, which an inspection has stopped. So those calls are put off
+ * until it ends. No trace can end and no object can die before then, since either takes a pause. */
+static void (*module_shade)(struct mutator *mutator, struct object *object);
+static VECTOR(struct object *) unshaded;
+
+static void shade_later(struct mutator *mutator, struct object *object) {
+    (void)mutator;
+    VECTOR_PUSH(&unshaded, object);
+}
+
 void pause_inspection_begin(struct thread *self) {
     pause_lock(self);
     stop_mutators(self);
     stop_background();
+    module_shade = heap_barriers.shade;
+    heap_barriers.shade = shade_later;
     activity = "inspection of the heap";
 }
 
 void pause_inspection_end(struct thread *self) {
     roots_forget_copies();
+    heap_barriers.shade = module_shade;
     resume_all(self);
+    for (size_t i = 0; i < unshaded.count; i++)
+        module_shade(&self->mutator, unshaded.items[i]);
+    VECTOR_FREE(&unshaded);
     pause_unlock();
 }

@@ -21,7 +21,7 @@ bool pause_collect(const struct collection_request *request, const char *cause);
 void pause_off_the_clock(const char *name, void (*instrument)(void));
 
 /* Stops the world to look at the heap; this is not recorded as a pause, and waits for no critical region. The
- * collector's threads stop too, and a barrier may wait for one of them: store no reference, and read no weak one. */
+ * collector's threads stop too, so a weak load may give an object that is about to be found dead: keep none. */
 void pause_inspection_begin(struct thread *self);
 void pause_inspection_end(struct thread *self);
 
