@@ -1,5 +1,8 @@
 """The running totals of the event file: marks, the collector's time on the mutators, and performance counters."""
 
+import os
+from pathlib import Path
+
 import pytest
 from programs import BUILD, COLLECTING, read, run
 
@@ -22,6 +25,17 @@ def count(work, events, counters, *flags):
     if "hardware" not in marks[0]:
         pytest.skip(read(events)[0]["hardware_unavailable"])
     return marks
+
+
+def stolen_ns():
+    return int(Path("/proc/stat").read_text().split()[8]) * 10**9 // os.sysconf("SC_CLK_TCK")
+
+
+def count_task_clock(events, *flags):
+    """The last mark, and how much time a hypervisor took meanwhile: `task_clock` counts that, and CPU clocks do not."""
+    before_ns = stolen_ns()
+    _, end = count("replace", events, "task_clock", *flags)
+    return end, stolen_ns() - before_ns
 
 
 @pytest.mark.parametrize("collector", COLLECTING)
@@ -77,16 +91,17 @@ def test_page_faults_go_to_whoever_touches_the_pages(events):
 @pytest.mark.parametrize("collector", ["parallel", "cms"])
 def test_collector_is_charged_for_its_workers_and_its_concurrent_phases(collector, events):
     """Two clocks of the kernel's count the same CPU time, so they agree however busy the machine is."""
-    _, end = count("replace", events, "task_clock", f"-XX:GC={collector}")
+    end, stolen = count_task_clock(events, f"-XX:GC={collector}")
     counted = {share: end["hardware"][share]["task_clock"] for share in ("mutator", "collector")}
-    assert counted["collector"] == pytest.approx(end["pause_cpu_ns"] + end["concurrent_cpu_ns"], rel=0.3)
-    assert sum(counted.values()) == pytest.approx(end["cpu_ns"] - end["compile_cpu_ns"], rel=0.3)
+    for count_ns, cpu_ns in [(counted["collector"], end["pause_cpu_ns"] + end["concurrent_cpu_ns"]),
+                             (sum(counted.values()), end["cpu_ns"] - end["compile_cpu_ns"])]:
+        assert 0.7 * cpu_ns <= count_ns <= 1.3 * cpu_ns + stolen
 
 
 def test_compiler_is_in_neither_share(events):
-    _, end = count("replace", events, "task_clock", "-Xcomp")
+    end, stolen = count_task_clock(events, "-Xcomp")
     counted_ns = sum(end["hardware"][share]["task_clock"] for share in ("mutator", "collector"))
-    assert counted_ns == pytest.approx(end["cpu_ns"] - end["compile_cpu_ns"], abs=end["compile_cpu_ns"] / 2)
+    assert counted_ns == pytest.approx(end["cpu_ns"] - end["compile_cpu_ns"], abs=end["compile_cpu_ns"] / 2 + stolen)
 
 
 def test_unknown_counter_is_refused_with_the_choices(events):

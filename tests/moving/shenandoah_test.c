@@ -122,17 +122,22 @@ static void test_a_late_cycle_degenerates_without_pacing(void **state) {
 }
 
 /* This thread stops polling once the evacuation has begun, so the cycle cannot get past its handshake and free
- * anything. */
+ * anything. It allocates only after that, or the copies might get the last region. */
 static void test_the_reserve_is_released_once_the_copies_are_made(void **state) {
     (void)state;
     enum { PIECE_BYTES = 32 * 1024, REGION_BYTES = 128 * 1024, PATIENCE_S = 60 };
     new_scattered_pairs();
     const char *last_region = host.heap_base + host.max_bytes - REGION_BYTES, *piece = NULL;
     for (time_t end = time(NULL) + PATIENCE_S; piece < last_region && time(NULL) < end;) {
-        if (!__atomic_load_n(&heap_barriers.healing, __ATOMIC_RELAXED))
+        if (__atomic_load_n(&heap_barriers.healing, __ATOMIC_RELAXED)) {
+            bool is_at_handshake = __atomic_load_n(&self->poll_limit, __ATOMIC_RELAXED) == NULL;
+            if (is_at_handshake && (piece = (char *)collector->allocate(&self->mutator, PIECE_BYTES)) != NULL)
+                filler_write((void *)piece, PIECE_BYTES);
+        } else if (heap_usage().used_bytes < host.max_bytes / 2) {
             fake_new(self, SHAPE_BYTES, 1000);
-        else if ((piece = (char *)collector->allocate(&self->mutator, PIECE_BYTES)) != NULL)
-            filler_write((void *)piece, PIECE_BYTES);
+        } else { /* If the heap filled first, the copies would go into the last region, and stay. */
+            fake_poll(self);
+        }
     }
     assert_true(piece >= last_region);
 }

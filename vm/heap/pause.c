@@ -21,6 +21,7 @@
 #include "vm/thread/safepoint.h"
 #include "vm/thread/turn.h"
 
+#include <sched.h>
 #include <string.h>
 
 const char pause_concurrent_cause[] = "Concurrent Cycle";
@@ -29,7 +30,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static const char *activity; /* only a crash report reads it from outside */
 
 static struct pause_details current;
-static bool is_open; /* `current` has started and is not yet recorded */
+static _Atomic bool is_open; /* `current` has started and is not yet recorded */
 static uint64_t request_ns, stopped_ns;
 static uint64_t excluded_ns, excluded_cpu_ns, start_cpu_ns, start_own_cpu_ns;
 static struct phase_record *open_phase;
@@ -217,6 +218,7 @@ void pause_run_for_collector(void (*operation)(void *context, struct pause_repor
     pause_unlock();
 }
 
+
 /* A module's `shade` may wait for its background thread, which an inspection has stopped. So those calls are put off
  * until it ends. No trace can end and no object can die before then, since either takes a pause. */
 static void (*module_shade)(struct mutator *mutator, struct object *object);
@@ -225,6 +227,11 @@ static VECTOR(struct object *) unshaded;
 static void shade_later(struct mutator *mutator, struct object *object) {
     (void)mutator;
     VECTOR_PUSH(&unshaded, object);
+}
+
+void pause_await_record(void) {
+    while (is_open)
+        sched_yield();
 }
 
 void pause_inspection_begin(struct thread *self) {

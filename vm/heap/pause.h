@@ -35,4 +35,8 @@ extern const char pause_concurrent_cause[];
 /* From any thread. */
 const char *pause_activity(void); /* the current phase, or NULL between pauses */
 
+/* For a thread that has stopped the world without the lock. A background thread records its pause after the world has
+ * resumed, so it may still be doing that. */
+void pause_await_record(void);
+
 #endif

@@ -4,6 +4,7 @@
 #include "vm/base/embedder.h"
 #include "vm/base/temporary_files.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/pause.h"
 #include "vm/instruments/instruments.h"
 #include "vm/instruments/watch/watch.h"
 #include "vm/natives/entry.h"
@@ -26,6 +27,7 @@ void vm_finish(struct thread *self) {
         areas_print(self, stdout);
     watch_last_view(self);
     world_stop(self);
+    pause_await_record();
     instruments_finish();
     temporary_files_remove();
     __atomic_store_n(&has_finished, true, __ATOMIC_SEQ_CST);
