@@ -133,10 +133,11 @@ static void test_the_reserve_is_released_once_the_copies_are_made(void **state) 
             bool is_at_handshake = __atomic_load_n(&self->poll_limit, __ATOMIC_RELAXED) == NULL;
             if (is_at_handshake && (piece = (char *)collector->allocate(&self->mutator, PIECE_BYTES)) != NULL)
                 filler_write((void *)piece, PIECE_BYTES);
-        } else if (heap_usage().used_bytes < host.max_bytes / 2) {
+        } else {
+            /* If the heap filled first, the copies would go into the last region, and stay. */
+            if (heap_usage().used_bytes > host.max_bytes / 2)
+                nanosleep(&(struct timespec){.tv_nsec = 200 * 1000}, NULL);
             fake_new(self, SHAPE_BYTES, 1000);
-        } else { /* If the heap filled first, the copies would go into the last region, and stay. */
-            fake_poll(self);
         }
     }
     assert_true(piece >= last_region);

@@ -218,6 +218,10 @@ void pause_run_for_collector(void (*operation)(void *context, struct pause_repor
     pause_unlock();
 }
 
+void pause_await_record(void) {
+    while (is_open)
+        sched_yield();
+}
 
 /* A module's `shade` may wait for its background thread, which an inspection has stopped. So those calls are put off
  * until it ends. No trace can end and no object can die before then, since either takes a pause. */
@@ -227,11 +231,6 @@ static VECTOR(struct object *) unshaded;
 static void shade_later(struct mutator *mutator, struct object *object) {
     (void)mutator;
     VECTOR_PUSH(&unshaded, object);
-}
-
-void pause_await_record(void) {
-    while (is_open)
-        sched_yield();
 }
 
 void pause_inspection_begin(struct thread *self) {
