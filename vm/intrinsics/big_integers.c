@@ -114,7 +114,7 @@ ALWAYS_INLINE struct intrinsic_result montgomery(struct object *x, struct object
     mp_size_t count = word_count / 2;
     if (!array_has_range(x, 0, word_count) || !array_has_range(y, 0, word_count) ||
         !array_has_range(modulus, 0, word_count) || !array_has_range(product, 0, word_count) || word_count % 2 != 0 ||
-        count == 0 || count > MAX_MODULUS_LIMBS)
+        count <= 0 || count > MAX_MODULUS_LIMBS)
         return DECLINED;
     mp_limb_t x_limbs[MAX_MODULUS_LIMBS], y_limbs[MAX_MODULUS_LIMBS], divisor[MAX_MODULUS_LIMBS],
         sum[2 * MAX_MODULUS_LIMBS];
