@@ -43,10 +43,13 @@ ALWAYS_INLINE mp_size_t limbs_for(int32_t word_count) {
     return ((mp_size_t)word_count + 1) / 2;
 }
 
+ALWAYS_INLINE mp_limb_t limb_at(struct object *magnitude, int32_t word_count, int32_t index) {
+    return __rolq(WORD_AT(uint64_t, ints_of(magnitude) + word_count - 2 * (index + 1), 0), 32);
+}
+
 ALWAYS_INLINE void read_limbs(mp_limb_t *limbs, struct object *magnitude, int32_t word_count) {
-    const uint32_t *pair = ints_of(magnitude) + word_count;
     for (int32_t i = 0; i < word_count / 2; i++)
-        limbs[i] = __rolq(WORD_AT(uint64_t, pair -= 2, 0), 32);
+        limbs[i] = limb_at(magnitude, word_count, i);
     if (word_count % 2 != 0)
         limbs[word_count / 2] = ints_of(magnitude)[0];
 }
@@ -114,13 +117,11 @@ ALWAYS_INLINE struct intrinsic_result montgomery(struct object *x, struct object
     mp_size_t count = word_count / 2;
     if (!array_has_range(x, 0, word_count) || !array_has_range(y, 0, word_count) ||
         !array_has_range(modulus, 0, word_count) || !array_has_range(product, 0, word_count) || word_count % 2 != 0 ||
-        count <= 0 || count > MAX_MODULUS_LIMBS)
+        count <= 0 || count > MAX_MODULUS_LIMBS || limb_at(modulus, word_count, 0) * inverse != UINT64_MAX)
         return DECLINED;
     mp_limb_t x_limbs[MAX_MODULUS_LIMBS], y_limbs[MAX_MODULUS_LIMBS], divisor[MAX_MODULUS_LIMBS],
         sum[2 * MAX_MODULUS_LIMBS];
     read_limbs(divisor, modulus, word_count);
-    if (divisor[0] * inverse != UINT64_MAX)
-        return DECLINED;
     read_limbs(x_limbs, x, word_count);
     if (x != y)
         read_limbs(y_limbs, y, word_count);
