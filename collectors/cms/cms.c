@@ -23,6 +23,8 @@ enum {
 
 static bool precleans = true, forces_failure;
 static uint64_t failure_count;
+static size_t last_round_cards;   /* how many this cycle's latest round of precleaning scanned */
+static atomic_bool is_room_short; /* The old generation will soon be full, however far it grows. */
 
 static const struct flag flags[] = {
     {"CMSPrecleaningEnabled", FLAG_BOOL, &precleans,
@@ -42,7 +44,9 @@ static void consider_cycle(void) {
     size_t promotion_bytes =
         concurrent_cycle_count == 0 ? young_latest_promotion_bytes() : young_expected_promotion_bytes();
     size_t step_bytes = 2 * promotion_bytes + awkward_bytes;
-    if (concurrent_is_due(free_list_used_bytes(&old_space), capacity_bytes, step_bytes))
+    size_t used_bytes = free_list_used_bytes(&old_space);
+    is_room_short = used_bytes + step_bytes >= (size_t)(old_space.end - old_space.start);
+    if (concurrent_is_due(used_bytes, capacity_bytes, step_bytes))
         concurrent_request();
 }
 
@@ -98,6 +102,7 @@ static void initial_mark(void *has_started, struct pause_report *report) {
         return;
     *(bool *)has_started = true;
     report->name = "Initial Mark";
+    last_round_cards = SIZE_MAX;
     marking_start();
 }
 
@@ -105,14 +110,14 @@ static void mark(void) {
     marking_trace();
 }
 
-/* Each round has only the cards that were dirtied during the last. It stops paying when the mutators keep up. */
+/* Each round has only the cards that were dirtied during the last. It stops paying when the mutators keep up. It also
+ * stops when room is short: a longer remark is better than a full collection. */
 static void preclean(void) {
-    size_t before = SIZE_MAX;
-    for (int round = 0; round < PRECLEAN_ROUNDS; round++) {
-        size_t count = marking_preclean();
-        if (count < FEW_CARDS || count > before / 3 * 2)
+    for (int round = 0; round < PRECLEAN_ROUNDS && !is_room_short; round++) {
+        size_t before = last_round_cards;
+        last_round_cards = marking_preclean(&is_room_short);
+        if (last_round_cards < FEW_CARDS || last_round_cards > before / 3 * 2)
             return;
-        before = count;
     }
 }
 

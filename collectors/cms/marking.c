@@ -189,9 +189,10 @@ static bool is_live(const struct object *object) {
 }
 
 /* Does part of the remark's work while the program runs: scans the changed cards again, and traces from them. */
-size_t marking_preclean(void) {
+size_t marking_preclean(const atomic_bool *must_stop) {
     size_t count = 0;
-    for (char *next = old_space.start; yield() && next < old_space.start + free_list_capacity_bytes(&old_space);
+    for (char *next = old_space.start;
+         yield() && !*must_stop && next < old_space.start + free_list_capacity_bytes(&old_space);
          next += CHANGED_CARDS_BATCH_BYTES) {
         count += rescan_batch(next, old_space.end);
         if (tracer.grey.top - tracer.grey.bottom > STEP_ITEMS)

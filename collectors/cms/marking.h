@@ -5,6 +5,8 @@
 
 #include "common/cards.h"
 
+#include <stdatomic.h>
+
 extern uint64_t marking_precleaned_cards, marking_remarked_cards, marking_remarked_bytes;
 
 void marking_initialize(void);
@@ -18,8 +20,9 @@ void marking_note_promotion(struct extent promoted); /* from any worker */
 bool marking_collect_young(void);                    /* `young_collect`, whether or not marking is active */
 
 /* On the background thread, working. They yield to pauses, and return early if marking is abandoned. */
-bool marking_trace(void);      /* false if so */
-size_t marking_preclean(void); /* returns how many cards it scanned */
+bool marking_trace(void); /* false if so */
+/* Returns how many cards it scanned. Once `*must_stop` is set, it leaves the rest to the remark. */
+size_t marking_preclean(const atomic_bool *must_stop);
 /* After marking has ended either way: clears the spare bitmap for the next cycle. */
 void marking_reset(void);
 

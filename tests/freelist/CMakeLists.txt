@@ -41,6 +41,7 @@ collector_claim(freelist_test cycle_frees_clears_and_unloads_without_moving cms 
 collector_claim(freelist_test promotion_into_small_holes_leaves_room_for_larger_objects cms
                 CMSInitiatingOccupancyFraction=88 MaxTenuringThreshold=0 NewSize=2m MaxNewSize=2m)
 collector_claim(freelist_test soft_cache_is_marked_before_the_remark cms ${always})
+collector_claim(freelist_test nearly_full_old_generation_is_not_precleaned cms ${always} NewSize=2m MaxNewSize=2m)
 collector_claim(freelist_test objects_that_move_between_slots_during_a_cycle_survive cms ${always})
 collector_claim(freelist_test failure_compacts_and_says_why cms ${always} +ConcurrentModeFailureALot)
 collector_claim(freelist_test failure_compacts_and_says_why cms +PromotionFailureALot)

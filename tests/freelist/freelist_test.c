@@ -360,6 +360,20 @@ static void test_soft_cache_is_marked_before_the_remark(void **state) {
     assert_pairs_intact(pairs);
 }
 
+static void test_nearly_full_old_generation_is_not_precleaned(void **state) {
+    (void)state;
+    hold(self, new_block(20 * MEGABYTE));
+    struct handle table = hold(self, fake_new(self, SHAPE_REFS, 1));
+    run_cycles(2);
+    uint64_t precleaned = counter_value("precleaned_cards"), remarked = counter_value("remarked_cards");
+    for (uint64_t stores = 0, wanted = counter_value("cycles") + 5; counter_value("cycles") < wanted; stores++) {
+        array_store_ref(&self->mutator, handle_get(table), 0, handle_get(table));
+        (stores % 500000 == 0 ? fake_collect_ordinary : fake_poll)(self);
+    }
+    assert_int_equal(counter_value("precleaned_cards"), precleaned);
+    assert_true(counter_value("remarked_cards") > remarked);
+}
+
 /* Each swap may take a pair from where the marker has yet to look, to where it has been. */
 static void test_objects_that_move_between_slots_during_a_cycle_survive(void **state) {
     (void)state;
@@ -413,6 +427,7 @@ int main(int count, char **arguments) {
         cmocka_unit_test(test_work_follows_the_changed_slots),
         cmocka_unit_test(test_cycle_frees_clears_and_unloads_without_moving),
         cmocka_unit_test(test_soft_cache_is_marked_before_the_remark),
+        cmocka_unit_test(test_nearly_full_old_generation_is_not_precleaned),
         cmocka_unit_test(test_objects_that_move_between_slots_during_a_cycle_survive),
         cmocka_unit_test(test_failure_compacts_and_says_why),
     };
