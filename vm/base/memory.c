@@ -1,7 +1,10 @@
 /* The C heap, with exhaustion reported once. */
 #include "vm/base/memory.h"
 
+#include <stdint.h>
 #include <stdio.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 static void *checked(void *block, size_t size_bytes) {
     if (block == NULL && size_bytes != 0)
@@ -15,6 +18,16 @@ void *memory_new(size_t size_bytes) {
 
 void *memory_resize(void *block, size_t size_bytes) {
     return checked(realloc(block, size_bytes), size_bytes);
+}
+
+/* A block too large for any hole of a new arena shows where its top is. Advice changes no contents, so it does no harm
+ * under a launcher that keeps no such room. */
+void memory_advise_huge_pages(void) {
+    SCOPED_FREE char *top = checked(malloc(64 << 10), 1);
+    char *page = top - (uintptr_t)top % (size_t)getpagesize();
+    madvise(page, MALLOC_ROOM_BYTES, MADV_HUGEPAGE);
+    /* The first huge page is partly in use, so its small pages are fetched together. */
+    madvise(page, HUGE_PAGE_BYTES - (uintptr_t)page % HUGE_PAGE_BYTES, MADV_POPULATE_WRITE);
 }
 
 char *text_format_v(const char *format, va_list arguments) {

@@ -17,6 +17,7 @@
 #include "vm/compiler/compiler.h"
 #include "vm/heap/access.h"
 #include "vm/heap/heap.h"
+#include "vm/heap/options.h"
 #include "vm/instruments/compiler_totals.h"
 #include "vm/instruments/instruments.h"
 #include "vm/interp/interpreter.h"
@@ -109,6 +110,7 @@ static bool run_phases(struct thread *self) {
     /* The arguments send its message to stderr, without a stack trace. */
     if (CALL(self, known.system_init_phase2_method, value_int(true), value_int(false)).i != 0)
         _exit(1);
+    compiler_end_startup();
     if (!exception_pending(self))
         call_method(self, known.system_init_phase3_method, NULL);
     return !exception_pending(self);
@@ -176,6 +178,8 @@ struct thread *vm_start(const JavaVMInitArgs *given) {
     if (!try_to_configure(given, &options))
         return NULL;
     flag_reports_print();
+    if (heap_options.use_huge_pages)
+        memory_advise_huge_pages();
     natives_initialize(options.java_home);
     interpreter_initialize(native_bind);
 

@@ -7,3 +7,6 @@ void compiler_initialize(void) {
     commands_parse();
     compiler_options.is_used = false;
 }
+
+void compiler_end_startup(void) {
+}

@@ -10,6 +10,18 @@
 
 #include <stdlib.h>
 
+static _Atomic bool has_started_up;
+
+void compiler_end_startup(void) {
+    has_started_up = true;
+}
+
+/* A method that is passed over asks again when its countdown next ends. */
+static void request(struct thread *self, struct method *method, uint32_t loop_insn) {
+    if (has_started_up || !compiler_options.compiles_in_background)
+        queue_request(self, method, loop_insn);
+}
+
 /* A loop that makes fewer turns for each call than the threshold will soon end, so compiling its method is enough. */
 static bool is_long_running(const struct profile *profile, uint32_t turns) {
     return turns / (profile->call_count + 1) >= compiler_options.threshold;
@@ -21,7 +33,7 @@ static int32_t full_countdown(void) {
 
 static void on_hot_method(struct thread *self, struct method *method) {
     method_profile(method)->countdown = full_countdown();
-    queue_request(self, method, NO_LOOP);
+    request(self, method, NO_LOOP);
 }
 
 /* Turns the interpreted frame at the anchor into a compiled one, if there is code for its loop. */
@@ -49,7 +61,7 @@ static const struct op *on_hot_loop(struct thread *self, struct method *method, 
     profile->countdown = full_countdown();
     if (turns < compiler_options.threshold && (is_stranded || profile->call_count <= 1))
         return NULL; /* This loop's profile is still thin. */
-    queue_request(self, method, replaces ? insn : NO_LOOP);
+    request(self, method, replaces ? insn : NO_LOOP);
     return replaces ? enter_loop(self, method, insn) : NULL;
 }
 

@@ -14,7 +14,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-enum { BASE_ALIGN_BYTES = 32 * MEGABYTE, LARGE_HEAP_BYTES = 512 * MEGABYTE, HUGE_PAGE_BYTES = 2 * MEGABYTE };
+enum { BASE_ALIGN_BYTES = 32 * MEGABYTE, LARGE_HEAP_BYTES = 512 * MEGABYTE };
 
 /* A gap at each end keeps null out of the heap, and lets the address just past the heap be encoded. */
 #define CEILING (ADDRESSABLE_BYTES - BASE_ALIGN_BYTES)

@@ -139,7 +139,7 @@ static void select_vm(argument_list *list, char *option) {
 /* glibc grows a thread's arena with a system call for each page, unless the arena starts with room. Setting that stops
  * it from raising its threshold for mapping blocks, so that is set too. */
 static void tune_malloc(void) {
-    mallopt(M_TOP_PAD, 8 << 20);
+    mallopt(M_TOP_PAD, MALLOC_ROOM_BYTES);
     mallopt(M_MMAP_THRESHOLD, 4 << 20);
     address_space_limit_arenas();
 }
