@@ -110,10 +110,11 @@ static void mark(void) {
     marking_trace();
 }
 
-/* Each round has only the cards that were dirtied during the last. It stops paying when the mutators keep up. It also
- * stops when room is short: a longer remark is better than a full collection. */
+/* Each round has only the cards that were dirtied during the last. It stops paying when the mutators keep up, so a
+ * round is compared with the one before, even if that was in an earlier phase of the cycle. No more cards are scanned
+ * once room is short: a longer remark is better than a full collection. */
 static void preclean(void) {
-    for (int round = 0; round < PRECLEAN_ROUNDS && !is_room_short; round++) {
+    for (int round = 0; round < PRECLEAN_ROUNDS; round++) {
         size_t before = last_round_cards;
         last_round_cards = marking_preclean(&is_room_short);
         if (last_round_cards < FEW_CARDS || last_round_cards > before / 3 * 2)

@@ -50,6 +50,16 @@ def test_xcomp_compiles_what_runs_once():
     assert "Busy::main" in compiled(busy("calls", "-Xcomp", "-XX:+PrintCompilation"))
 
 
+def test_background_compilation_waits_for_the_module_system():
+    def compiled_early(*flags):
+        result = busy("calls", "-XX:+PrintCompilation", "-Xlog:class+load", *flags)
+        before, module_layer, _ = result.stdout.partition(" java.lang.ModuleLayer$Controller ")
+        assert module_layer
+        return COMPILATION.findall(before)
+
+    assert compiled_early("-Xbatch") and not compiled_early()
+
+
 def test_on_stack_replacement_can_be_turned_off():
     assert "%Busy::calls" not in compiled(busy("calls", *LOGGED, "-XX:-UseOnStackReplacement"))
 

@@ -20,8 +20,7 @@ void *memory_resize(void *block, size_t size_bytes) {
     return checked(realloc(block, size_bytes), size_bytes);
 }
 
-/* A block too large for any hole of a new arena shows where its top is. Advice changes no contents, so it does no harm
- * under a launcher that keeps no such room. */
+/* A block too large for any hole of a new arena shows where its top is. */
 void memory_advise_huge_pages(void) {
     SCOPED_FREE char *top = checked(malloc(64 << 10), 1);
     char *page = top - (uintptr_t)top % (size_t)getpagesize();

@@ -17,7 +17,8 @@ enum { HUGE_PAGE_BYTES = 2 << 20 };
 /* The launcher has `malloc` keep this much room at the top of each arena (M_TOP_PAD). */
 enum { MALLOC_ROOM_BYTES = 12 << 20 };
 
-/* For a thread that is about to fill that room: asks for huge pages there, which saves a fault for each small page. */
+/* Only under that launcher, for a thread that is about to fill the room: asks for huge pages there, which saves a fault
+ * for each small page. */
 void memory_advise_huge_pages(void);
 
 static inline void memory_free_scoped(void *variable) {

@@ -59,8 +59,16 @@ static void refuse_spent_files(argument_list words, const argument_list *argumen
     }
 }
 
+static char ***find_expanded_arguments(void) {
+    return dlsym(RTLD_DEFAULT, "midden_expanded_arguments");
+}
+
+bool launcher_is_midden(void) {
+    return find_expanded_arguments() != NULL;
+}
+
 char **second_start_command_line(const argument_list *arguments) {
-    char ***expanded = dlsym(RTLD_DEFAULT, "midden_expanded_arguments");
+    char ***expanded = find_expanded_arguments();
     if (expanded != NULL)
         return *expanded;
     const char *variable = getenv("JDK_JAVA_OPTIONS");

@@ -8,6 +8,8 @@
 /* `midden` exports this: its command line, with the argument files read. */
 extern __attribute__((visibility("default"))) char **midden_expanded_arguments;
 
+bool launcher_is_midden(void); /* and not the JDK's `java`, nor a program that embeds the VM */
+
 /* The launcher's own, ending with NULL. Refuses one that cannot be run twice. */
 char **second_start_command_line(const argument_list *arguments);
 _Noreturn void second_start_begin(const argument_list *arguments);

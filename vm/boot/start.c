@@ -178,7 +178,7 @@ struct thread *vm_start(const JavaVMInitArgs *given) {
     if (!try_to_configure(given, &options))
         return NULL;
     flag_reports_print();
-    if (heap_options.use_huge_pages)
+    if (heap_options.use_huge_pages && launcher_is_midden())
         memory_advise_huge_pages();
     natives_initialize(options.java_home);
     interpreter_initialize(native_bind);
