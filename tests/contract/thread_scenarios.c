@@ -129,7 +129,7 @@ static void stress_counts_objects(struct thread *self) {
     struct pause_record record;
     for (uint64_t id = 0, end = pause_started_count(); id < end; id = record.id + 1) {
         history_await_pause(self, id, &record);
-        count += record.report.cause != pause_concurrent_cause;
+        count += !record.is_background;
     }
     REQUIRE(count == 3 * RACERS, "stress collects at every Nth object, but %d objects brought %zu collections",
             3 * RACERS * STRESS_INTERVAL, count);

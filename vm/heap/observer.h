@@ -10,6 +10,7 @@
 struct pause_record {
     uint64_t id, start_ns, duration_ns;
     uint64_t manager_count; /* how many pauses its manager has had, with this one */
+    bool is_background;     /* one that the collector's own thread ran, whatever cause it gave */
     struct pause_report report;
     size_t space_count;
     struct space_usage before[SPACES_MAX], after[SPACES_MAX];

@@ -111,6 +111,7 @@ static struct pause_report *begin_pause(const struct collection_request *request
     start_own_cpu_ns = clock_thread_cpu_ns();
     start_cpu_ns = start_own_cpu_ns + workers_cpu_ns();
     current.record = (struct pause_record){.id = pause_started_count(), .start_ns = request_ns, .report.cause = cause};
+    current.record.is_background = request == NULL;
     current.safepoint_ns = stopped_ns - request_ns;
     current.phase_count = 0;
     pause_count_start();
