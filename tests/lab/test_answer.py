@@ -174,3 +174,16 @@ def test_later_rounds_go_to_the_ranked_size_and_to_what_is_advised(tmp_path):
         add_runs(store, row, times(cost)[:3], heap=8 * MIB, pause_ms=1 if row == 2 else 10)
     assert [collector.label for _, collector, heap in next_round(Results(store)) if heap == "8m"] == [
         "fast", "second", "smooth"]
+
+
+@pytest.mark.parametrize("reserves, expected", [
+    ((1, 1, 1), "a holds back the most: 25% of its heap. It ties with b and c."),
+    ((1, 1, 0), "a holds back the most: 25% of its heap. It ties with b."),
+    ((0, 1, 0), "b holds back the most: 25% of its heap.")])
+def test_equal_shares_of_the_heap_are_called_a_tie(tmp_path, reserves, expected):
+    store = new_store(tmp_path, ["a", "b", "c"], census=True)
+    for row, reserve_mib in enumerate(reserves):
+        add_run(store, row, 100)
+        add_run(store, row, 100, kind=CENSUS,
+                records=[census(MIB, reserve_bytes=reserve_mib * MIB, live_bytes=(2 - reserve_mib) * MIB)])
+    assert said(summary(store).findings).get("Copy reserve") == expected

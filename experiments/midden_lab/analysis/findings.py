@@ -144,9 +144,13 @@ def _space(results: Results, programs: Programs) -> Iterator[Finding]:
         measured = {cell.collector for cell in cells if not math.isnan(measure(cell))}
         if len(measured) > 1 and (notable := [cell for cell in cells if measure(cell) >= NOTABLE_SHARE]):
             cell = max(notable, key=measure)
+            share = f"{measure(cell):.0%}"
+            equals = {each.collector.label: None for each in notable
+                      if each.collector != cell.collector and f"{measure(each):.0%}" == share}
             who = cell.collector.label + (f" on {cell.program.name}" if len(programs) > 1 else "")
             classes = "".join(f", above all {name}" for name, _ in cell.dead_classes()[:1])
-            yield Finding(topic, sentence.format(who=who, share=f"{measure(cell):.0%}", classes=classes))
+            yield Finding(topic, sentence.format(who=who, share=share, classes=classes)
+                          + (f" It ties with {list_text(equals)}." if equals else ""))
 
 
 def _other_vms(results: Results, programs: Programs, main_vm: str, vms: list[str]) -> Iterator[Finding]:
