@@ -45,7 +45,7 @@ static void summarize_inputs(struct node *phi) {
             phi->max = is_first || input->max > phi->max ? input->max : phi->max;
         } else if (phi->type == TYPE_REF && input->kind != NODE_constant) {
             phi->is_exact = input->is_exact && (is_first || (phi->is_exact && phi->bound == input->bound));
-            phi->bound = is_first ? input->bound : common_bound(phi->bound, input->bound);
+            phi->bound = is_first || phi->is_exact ? input->bound : common_bound(phi->bound, input->bound);
         } else {
             continue;
         }
