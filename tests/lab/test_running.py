@@ -113,9 +113,10 @@ def test_rounds_are_added_until_the_budget_ends_and_a_second_sitting_adds_none(l
     assert results(tmp_path) == before
 
 
-def test_a_killed_lab_leaves_no_grandchild(installation, subject, tmp_path):
+@pytest.mark.parametrize("command", [["compare", "--gc", "appel", *QUICK], ["sites"]])
+def test_a_killed_lab_leaves_no_grandchild(installation, subject, tmp_path, command):
     child = "-Dchild=setsid sh -c 'echo $$ > pid; exec sleep 600' & wait"
-    with subprocess.Popen([installation.lab, "compare", "--gc", "appel", *QUICK, "--", "-Dend=fork", child, *subject],
+    with subprocess.Popen([installation.lab, *command, "--", "-Dend=fork", child, *subject],
                           cwd=tmp_path, stdin=subprocess.DEVNULL) as running:
         wait_for(lambda: (tmp_path / "pid").exists() and (tmp_path / "pid").read_text())
         running.kill()

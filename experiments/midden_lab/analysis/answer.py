@@ -93,7 +93,10 @@ class _Adviser:
         own = next(each for each in self.by_cost if (each.collector, each.heap) == (pick.collector, pick.heap))
         if own is self.by_cost[0]:
             return ""
-        return f" Against the fastest, a run takes {margin(paired_ratio(own.estimate, self.by_cost[0].estimate))}."
+        ratio = paired_ratio(own.estimate, self.by_cost[0].estimate)
+        if ratio.value < 1 and not ratio.is_clear:  # as in `_runner_up`
+            return " A run's time is within the noise of the fastest's."
+        return f" Against the fastest, a run takes {margin(ratio)}."
 
     def _enough_memory(self, fastest: Standing) -> str:
         sizes = sorted((each for each in self.by_cost if each.collector == fastest.collector),

@@ -27,6 +27,8 @@ TICK_NS = 10 ** 9 // os.sysconf("SC_CLK_TCK")
 LONGEST_WAIT_SECONDS = 1e9  # select() takes no more.
 PARENT, CHILD_USER_TICKS, CHILD_SYSTEM_TICKS = 4, 16, 17  # fields in proc_pid_stat(5)
 
+Start = Callable[[], "subprocess.Popen[bytes]"]
+
 
 @dataclass(frozen=True)
 class Exit:
@@ -46,6 +48,11 @@ def run_process(command: Sequence[str], directory: Path, environment: Mapping[st
                                 pass_fds=pass_fds, start_new_session=True,
                                 preexec_fn=lambda: LIBC.prctl(PR_SET_PDEATHSIG, signal.SIGKILL))
 
+    return _run_supervised(start, timeout_seconds)
+
+
+def _run_supervised(start: Start, timeout_seconds: float, ends_gently: bool = False) -> Exit:
+    """With `ends_gently`, Ctrl-C sends the process SIGTERM, and its exit is returned as usual."""
     ours, theirs = multiprocessing.Pipe()
     supervisor = os.fork()
     if supervisor == 0:
@@ -56,7 +63,14 @@ def run_process(command: Sequence[str], directory: Path, environment: Mapping[st
             os._exit(0)
     theirs.close()
     try:
-        answer: Exit | OSError = ours.recv()
+        try:
+            answer: Exit | OSError = ours.recv()
+        except KeyboardInterrupt:
+            if not ends_gently:
+                raise
+            with suppress(BrokenPipeError):  # It may have ended meanwhile.
+                ours.send(signal.SIGTERM)
+            answer = ours.recv()
     except EOFError:
         raise LabError("the process that watches over a run was killed; the same command resumes") from None
     finally:
@@ -67,14 +81,24 @@ def run_process(command: Sequence[str], directory: Path, environment: Mapping[st
     return answer
 
 
-def _supervise(start: Callable[[], "subprocess.Popen[bytes]"], lab: Connection, timeout_seconds: float) -> None:
-    os.setsid()  # Out of reach of Ctrl-C, and of a kill that is aimed at the lab's process group.
+def _await_end(pid: int, lab: Connection, timeout_seconds: float) -> bool:
+    """Until the process or the lab ends, passing on the signals that the lab asks for. False if time runs out."""
+    awaited: list[int | Connection] = [os.pidfd_open(pid), lab]
+    with suppress(EOFError):
+        while lab in (ready := select.select(awaited, [], [], min(timeout_seconds, LONGEST_WAIT_SECONDS))[0]):
+            os.kill(pid, lab.recv())
+    return bool(ready)
+
+
+def _supervise(start: Start, lab: Connection, timeout_seconds: float) -> None:
     LIBC.prctl(PR_SET_CHILD_SUBREAPER, 1)
     try:
         busy_before_ns = _machine_busy_ns()
         child = start()
         start_ns = time.perf_counter_ns()  # Popen returns at the exec, so the fork is not timed.
-        ready, _, _ = select.select([os.pidfd_open(child.pid), lab], [], [], min(timeout_seconds, LONGEST_WAIT_SECONDS))
+        # Out of reach of Ctrl-C, and of a kill of the lab's process group. Only now, so the child has the terminal.
+        os.setsid()
+        has_ended = _await_end(child.pid, lab, timeout_seconds)
         wall_ns = time.perf_counter_ns() - start_ns
         busy_ns = _machine_busy_ns() - busy_before_ns
         os.kill(child.pid, signal.SIGKILL)  # If it has ended, it is a zombie, which this does not change.
@@ -89,7 +113,7 @@ def _supervise(start: Callable[[], "subprocess.Popen[bytes]"], lab: Connection, 
     # A child's peak starts from its parent's, so a figure below ours says nothing about the child.
     peak_is_its_own = usage.ru_maxrss > resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
     load = max(0, busy_ns - _cpu_ns(usage) - orphans_ns) / wall_ns / len(os.sched_getaffinity(0))
-    lab.send(Exit(os.waitstatus_to_exitcode(status), not ready, wall_ns, _cpu_ns(usage),
+    lab.send(Exit(os.waitstatus_to_exitcode(status), not has_ended, wall_ns, _cpu_ns(usage),
                   usage.ru_maxrss * 1024 if peak_is_its_own else None, waited_for_ns + orphans_ns, min(1.0, load)))
 
 
@@ -125,10 +149,8 @@ def _machine_busy_ns() -> int:
 
 def run_at_terminal(command: Sequence[str], directory: str | Path, environment: Mapping[str, str]) -> int:
     """The program keeps the terminal. Ctrl-C ends it in an orderly way, so that a server can be studied too."""
-    child = subprocess.Popen(command, cwd=directory, env=environment,
-                             preexec_fn=lambda: LIBC.prctl(PR_SET_PDEATHSIG, signal.SIGKILL))
-    try:
-        return child.wait()
-    except KeyboardInterrupt:
-        child.terminate()
-        return child.wait()
+    def start() -> "subprocess.Popen[bytes]":
+        return subprocess.Popen(command, cwd=directory, env=environment,
+                                preexec_fn=lambda: LIBC.prctl(PR_SET_PDEATHSIG, signal.SIGKILL))
+
+    return _run_supervised(start, LONGEST_WAIT_SECONDS, ends_gently=True).code
